@@ -1,0 +1,1 @@
+meadow_library(feed protocol PkgConfig::uv ZLIB::ZLIB)

@@ -1,0 +1,23 @@
+/* A file of the browser client, built into the daemon. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct asset_body {
+    const uint8_t *bytes; /* NULL if there is none in this encoding */
+    size_t size;
+} asset_body;
+
+/* `path` has no leading slash:
+ *   assets/NAME-HASH.EXT  immutable
+ *   embed.js              revalidated, by `hash`
+ *   page.html             a template, never served by this name. The gateway fills in {{root}} (the
+ *                         way back up to the server's root, such as "./" or "../../"), {{scene}},
+ *                         {{room}} and {{home}}, each escaped for an HTML attribute. */
+typedef struct asset {
+    const char *path;
+    const char *content_type;
+    const char *hash;
+    asset_body plain, gzip, brotli;
+} asset;

@@ -1,0 +1,65 @@
+/* The simulation of one room. It has no clock, socket, file or global: the same scene, seed and
+ * calls give the same bits on any machine. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cjson/cJSON.h>
+
+#include "protocol/buffer.h"
+#include "protocol/input.h"
+#include "protocol/layout.h"
+#include "protocol/stream.h"
+#include "scene/scene.h"
+
+/* Rises whenever the same inputs would give other bits. A recording is verified only by its own. */
+enum { WORLD_VERSION = 1 };
+
+typedef struct world world;
+
+/* A world at step 0. It copies what it needs, so the scene may be freed. */
+world *world_create(const scene *from, uint64_t seed);
+void world_destroy(world *self);
+
+/* Joins, inputs and leaves belong to the coming step, and take effect in the order of the calls.
+ * An input or a leave of a viewer who has not joined is ignored, as is a second join. */
+void world_join(world *self, uint32_t viewer);
+void world_input(world *self, uint32_t viewer, const input *sent);
+void world_leave(world *self, uint32_t viewer);
+
+/* Advances by 1/60 s. */
+void world_step(world *self);
+uint64_t world_step_count(const world *self);
+
+/* The wire's view. The layout lives as long as the world. */
+const layout *world_layout(const world *self);
+
+/* Fills the layout's `slot_count` slots. */
+void world_quantise(const world *self, int32_t *slots);
+
+/* Copies up to `capacity` of the last step's events, with an age of 0. Returns how many. */
+size_t world_quantise_events(const world *self, stream_event *events, size_t capacity);
+
+/* Appends, as a JSON value, the fixed shapes that a painter needs: null if the view has none. */
+void world_write_geography(const world *self, buffer *out);
+
+/* Appends the state as one `{"type":"state",...}` at full precision, with no newline. */
+void world_write_state(const world *self, buffer *out);
+
+/* Appends the last step's events at full precision, a line each, with their `step`. */
+void world_write_events(const world *self, buffer *out);
+
+/* Appends all that the world remembers, viewers included, as a JSON object with named fields. */
+void world_save(const world *self, buffer *out);
+
+typedef enum world_viewers {
+    WORLD_KEEP_VIEWERS, /* a reload or a replay: they are still here */
+    WORLD_DROP_VIEWERS, /* a restart: as if each had left */
+} world_viewers;
+
+/* Takes into a new world whatever of `saved` fits its scene. With the same scene and the viewers
+ * kept, it goes on bit for bit as the saved one would. Returns NULL, or why `saved` is damaged;
+ * then the world is fit only to be destroyed. */
+const char *world_restore(world *self, const cJSON *saved, world_viewers viewers);

@@ -1,0 +1,82 @@
+// Runs the programs under test. MEADOW_BUILD names another build folder, such as a sanitized one.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const build = resolve(root, process.env.MEADOW_BUILD ?? "build");
+export const meadowd = join(build, "meadowd");
+export const meadowBot = join(build, "meadow-bot");
+
+/** Waits until `condition` gives something truthy, and returns that. */
+export async function until(condition, what, timeoutMs = 30_000) {
+  const deadline = performance.now() + timeoutMs;
+  for (;;) {
+    const result = await condition();
+    if (result) return result;
+    if (performance.now() > deadline) throw new Error(`timed out waiting for ${what}`);
+    await sleep(20);
+  }
+}
+
+/** A folder that is removed when the test ends. */
+export function scratch(t) {
+  const folder = mkdtempSync(join(tmpdir(), "meadow-"));
+  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** Starts a program and gathers its output. `ended` gives `{status, signal, stdout, stderr}`. */
+export function start(program, args, options = {}) {
+  const child = spawn(program, args, { cwd: root, stdio: ["ignore", "pipe", "pipe"], ...options });
+  const running = { child, stdout: "", stderr: "", over: false };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      running[name] += text;
+    });
+  }
+  running.ended = once(child, "close").then(([status, signal]) => {
+    running.over = true;
+    return { status, signal, stdout: running.stdout, stderr: running.stderr };
+  });
+  running.stop = (signal = "SIGTERM") => {
+    child.kill(signal);
+    child.kill("SIGCONT");
+    return running.ended;
+  };
+  return running;
+}
+
+/** Runs a program to its end. */
+export function run(program, args, options = {}) {
+  return start(program, args, { timeout: 120_000, ...options }).ended;
+}
+
+/**
+ * Starts `meadowd` with `args`, on a free port unless they name one, and waits until it listens.
+ * If it is still running when the test ends it is stopped, and must exit cleanly: that is how a
+ * sanitizer's report fails a test.
+ */
+export async function startDaemon(t, args = [], options = {}) {
+  const listen = args.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
+  const command = args[0] === "replay" ? [] : ["serve"];
+  const daemon = start(meadowd, [...command, ...args, ...listen], options);
+  t.after(async () => {
+    if (daemon.child.killed) return daemon.stop("SIGKILL");
+    const { status, signal, stderr } = await daemon.stop();
+    if (status !== 0) throw new Error(`meadowd ended with ${status ?? signal}:\n${stderr}`);
+  });
+  const [, url] = await until(() => {
+    if (daemon.over) throw new Error(`meadowd did not start:\n${daemon.stderr}`);
+    return daemon.stdout.match(/listening on (\S+)\n/);
+  }, "meadowd to listen");
+  daemon.url = url;
+  daemon.port = Number(new URL(url).port);
+  daemon.socketUrl = (query = "") => `${url.replace(/^http/, "ws")}ws${query && `?${query}`}`;
+  return daemon;
+}

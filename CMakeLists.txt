@@ -57,6 +57,7 @@ endfunction()
 add_subdirectory(protocol)
 add_subdirectory(server/log)
 add_subdirectory(server/feed)
+add_subdirectory(clients/web)
 
 if(MEADOW_TESTS)
   enable_testing()

@@ -1,0 +1,9 @@
+/* The browser client, built into the daemon. build.js generates the table. */
+#pragma once
+
+#include <stddef.h>
+
+#include "gateway/asset.h"
+
+/* Every file of the client. The table is constant, and lasts as long as the program. */
+const asset *web_assets(size_t *count);

@@ -1,0 +1,3 @@
+/** Defines `<meadow-scene>`. */
+
+export {};

@@ -1,0 +1,75 @@
+#include "protocol/problems.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/memory.h"
+
+enum { MAX_TEXT_SIZE = 2048 };
+
+void problems_free(problems *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        free(self->items[i].text);
+    }
+    free(self->items);
+    *self = (problems){0};
+}
+
+/* Each kind has its own allowance, so that warnings never crowd out a mistake. */
+bool problems_are_full(const problems *self, problem_kind kind) {
+    size_t so_far = kind == PROBLEM_MISTAKE ? self->mistake_count : self->warning_count;
+    return so_far >= PROBLEMS_MAX_KEPT;
+}
+
+/* The text quotes the file, and goes to terminals and logs. */
+static char *copy_escaped(const char *text) {
+    buffer out = {0};
+    buffer_extend(&out, 0);
+    for (const char *c = text; *c; c++) {
+        if ((uint8_t)*c < 0x20 || *c == 0x7f) {
+            buffer_printf(&out, "\\u%04x", (unsigned)*c);
+        } else {
+            buffer_add(&out, c, 1);
+        }
+    }
+    return (char *)out.bytes;
+}
+
+void problems_add(problems *self, problem_kind kind, size_t line, const char *format, ...) {
+    bool is_full = problems_are_full(self, kind);
+    self->mistake_count += kind == PROBLEM_MISTAKE;
+    self->warning_count += kind == PROBLEM_WARNING;
+    if (is_full) {
+        return;
+    }
+    char text[MAX_TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    self->items = memory_grow(self->items, &self->capacity, self->count + 1, sizeof(problem));
+    size_t place = self->count++;
+    for (; place > 0 && self->items[place - 1].line > line; place--) {
+        self->items[place] = self->items[place - 1];
+    }
+    self->items[place] = (problem){kind, line, copy_escaped(text)};
+}
+
+void problems_write(const problems *self, const char *file_name, buffer *out) {
+    for (size_t i = 0; i < self->count; i++) {
+        const problem *item = &self->items[i];
+        buffer_add_text(out, file_name);
+        if (item->line > 0) {
+            buffer_printf(out, ":%zu", item->line);
+        }
+        buffer_printf(out, ": %s: %s\n", item->kind == PROBLEM_MISTAKE ? "error" : "warning",
+                      item->text);
+    }
+    size_t untold = self->mistake_count + self->warning_count - self->count;
+    if (untold > 0) {
+        buffer_printf(out, "%s: and %zu more\n", file_name, untold);
+    }
+}

@@ -1,0 +1,36 @@
+/* What is wrong with a file that a person wrote, gathered so that all of it is told at once. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "protocol/buffer.h"
+
+/* Later ones are counted and not kept. */
+enum { PROBLEMS_MAX_KEPT = 1000 };
+
+typedef enum problem_kind { PROBLEM_MISTAKE, PROBLEM_WARNING } problem_kind;
+
+typedef struct problem {
+    problem_kind kind;
+    size_t line; /* from 1; 0 for the file as a whole */
+    char *text;  /* "key.path: what is wrong", on one line, with no control characters */
+} problem;
+
+/* `{0}` is an empty list. Items are in the order of their lines. */
+typedef struct problems {
+    problem *items;
+    size_t count, capacity;
+    size_t mistake_count, warning_count;
+} problems;
+
+void problems_free(problems *self);
+
+void problems_add(problems *self, problem_kind kind, size_t line, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* Whether another of this kind would only be counted, so that its text need not be worked out. */
+bool problems_are_full(const problems *self, problem_kind kind);
+
+/* Appends a line for each: "FILE:LINE: error: key.path: what is wrong". */
+void problems_write(const problems *self, const char *file_name, buffer *out);

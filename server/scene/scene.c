@@ -1,0 +1,79 @@
+#include "scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+scene_limits scene_limits_default(void) {
+    return (scene_limits){
+        .file_bytes = 8 * 1024 * 1024, .nesting = 32, .parts = 200000, .rhythms = 64};
+}
+
+static scene_cast default_cast(scene_view view) {
+    bool all = view == VIEW_404;
+    return (scene_cast){
+        .fireflies = {all, .count = 48},
+        /* In the 404 view the middle of the sky belongs to the gate. */
+        .cloud = {all, .home = {all ? 330 : 800, all ? 230 : 300}},
+        .tablet = {all, 13, {"4", "0", "4", " ", "N", "O", "T", " ", "F", "O", "U", "N", "D"}},
+        .angler = {all, .mean_wait_s = 16},
+        .aircraft = {all},
+        .jay = {all},
+        .cat = {all},
+        .triathlete = {all},
+        .pet = {all},
+        .gate = {all},
+        .rope = {all},
+        .stick = {all},
+    };
+}
+
+static const scene_sky DUSK = {
+    .zenith = 0x1b1f4b,
+    .middle = 0x6a4c93,
+    .horizon = 0xf4b183,
+    .haze = 0x5b6496,
+    .visibility = 90,
+    .stars = 0.5,
+    .moon = {.azimuth_rad = 0.4, .elevation_rad = 0.3, .size_rad = 0.05, .color = 0xfff3d6},
+    .sun = {.azimuth_rad = -0.5, .intensity = 1, .color = 0xffc08a},
+};
+
+scene scene_default(scene_view view) {
+    return (scene){
+        .name = "Untitled",
+        .view = view,
+        .camera = {.position = {0, 1.6, 8}, .target = {0, 1, 0}, .fov_deg = 45},
+        .sky = DUSK,
+        .ground = {.color = 0x2f4a35, .patches = 0x3f5c3a},
+        .weather = {.cover = {0.1, 0.8}},
+        .cast = default_cast(view),
+    };
+}
+
+static void free_parts(scene_part *parts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        free(parts[i].name);
+        free(parts[i].animation);
+        if (parts[i].scatter) {
+            free(parts[i].scatter->clear);
+            free(parts[i].scatter);
+        }
+        free_parts(parts[i].children, parts[i].child_count);
+    }
+    free(parts);
+}
+
+void scene_free(scene *self) {
+    free(self->rhythms);
+    free_parts(self->parts, self->part_count);
+    *self = scene_default(VIEW_MEADOW);
+}
+
+const scene_rhythm *scene_find_rhythm(const scene *self, const char *name) {
+    for (size_t i = 0; i < self->rhythm_count; i++) {
+        if (strcmp(self->rhythms[i].name, name) == 0) {
+            return &self->rhythms[i];
+        }
+    }
+    return NULL;
+}

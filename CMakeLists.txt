@@ -57,6 +57,7 @@ endfunction()
 add_subdirectory(protocol)
 add_subdirectory(server/log)
 add_subdirectory(server/scene)
+add_subdirectory(server/world)
 add_subdirectory(server/feed)
 add_subdirectory(clients/web)
 

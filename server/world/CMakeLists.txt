@@ -1,0 +1,1 @@
+meadow_library(world scene protocol m)

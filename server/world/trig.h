@@ -1,0 +1,42 @@
+/* The elementary functions, built from operations that IEEE 754 rounds exactly, because no two C
+ * libraries agree on the last bit of theirs. Of <math.h>, a step may use only what is exact: sqrt,
+ * fabs, floor, round, fmod, fmin, fmax and copysign; not hypot or pow.
+ *
+ * Each is within a few units in the last place, and gives a finite result for a finite argument. */
+#pragma once
+
+#include <math.h>
+
+#define PI 3.14159265358979323846
+#define TAU (2 * PI)
+#define RADIANS_PER_DEGREE (PI / 180)
+
+typedef struct sine_cosine {
+    double sin, cos;
+} sine_cosine;
+
+/* Accurate to 5e10 radians, which is centuries of any motion here; beyond, only within [-1, 1]. */
+sine_cosine trig_sincos(double angle_rad);
+double trig_sin(double angle_rad);
+double trig_cos(double angle_rad);
+
+/* From -pi to pi; 0 at the origin. */
+double trig_atan2(double y, double x);
+
+/* `x` is held within +-700. */
+double trig_exp(double x);
+
+/* `x` is held at or above the least normal number. */
+double trig_log(double x);
+
+/* The same angle in [0, 2 pi). */
+double trig_wrap(double angle_rad);
+
+static inline double trig_length(double x, double y) {
+    return sqrt(x * x + y * y);
+}
+
+/* A NaN becomes `low`. */
+static inline double clamp(double value, double low, double high) {
+    return value > high ? high : value > low ? value : low;
+}

@@ -75,16 +75,7 @@ export interface Light {
 
 /** Each fills the box of its `size`, centred on its position. A `group` draws nothing. */
 export type Shape =
-  | "box"
-  | "sphere"
-  | "cylinder"
-  | "cone"
-  | "blade"
-  | "group"
-  | "rock"
-  | "dome"
-  | "disc"
-  | "pond";
+  "box" | "sphere" | "cylinder" | "cone" | "blade" | "group" | "rock" | "dome" | "disc" | "pond";
 
 export interface Part {
   /** Not unique. A part that has none is named after its shape. */

@@ -19,7 +19,7 @@ enum {
 
 typedef enum field_type {
     FIELD_NUMBER, /* slot * quantum */
-    FIELD_ANGLE,  /* slot * 2 pi / 2^bits radians, wrapping at a whole turn */
+    FIELD_ANGLE,  /* slot * 2 pi / 2^bits radians, given from 0 to 2 pi */
     FIELD_BOOL,
     FIELD_ENUM, /* an index into names */
     FIELD_ID,   /* a viewer; 0 is nobody */
@@ -97,6 +97,9 @@ static inline size_t group_slot(const group *self, size_t field_index, size_t ro
 /* The nearest slot value, saturating; 0 for a NaN. Booleans, enums and ids pass as numbers. */
 int32_t field_quantise(const field *self, double value);
 double field_value(const field *self, int32_t slot);
+
+/* The bits that a slot of this field has. Its arithmetic is two's complement, and wraps. */
+unsigned field_width(const field *self);
 
 void layout_write_json(const layout *self, buffer *out);
 

@@ -27,7 +27,8 @@ typedef struct stream {
     stream_event *events; /* of the last frame decoded */
     size_t event_count;
     size_t event_capacity;
-    uint8_t *rules; /* each slot's width and predictor, flattened out of the layout */
+    struct slot_rule *rules; /* each slot's width and predictor, flattened out of the layout */
+    int32_t *residuals;      /* scratch */
 } stream;
 
 typedef enum stream_status {

@@ -38,8 +38,8 @@ typedef struct feed feed;
 /* `loop` is the source's. Attach a source (feed/source.h) before opening any port. */
 feed *feed_create(uv_loop_t *loop);
 
-/* Call on the source's thread once every port is closed. Serves the last requests and closes any
- * channel that is left. The memory goes when the loop next turns. */
+/* Call on the source's thread once every port is closed. Serves the last requests, which close the
+ * last channels, so the source must still be there. The memory goes as the loop runs out. */
 void feed_destroy(feed *self);
 
 /* Any thread may call the rest. */

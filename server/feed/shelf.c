@@ -1,0 +1,169 @@
+#include "feed/shelf.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <uv.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "protocol/memory.h"
+
+/* A scene is shelved under a name, or, with no name, by its pins. */
+typedef struct entry {
+    char *name;
+    size_t pins;
+    scene_asset asset;
+} entry;
+
+struct shelf {
+    uv_mutex_t lock;
+    entry *entries;
+    size_t count, capacity;
+};
+
+/* FNV-1a. Recordings hold addresses made from it, so it never changes. */
+static uint64_t content_hash(const uint8_t *bytes, size_t size) {
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ bytes[i]) * 0x100000001b3U;
+    }
+    return hash;
+}
+
+static parcel *gzip(const void *bytes, size_t size) {
+    enum { GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
+    z_stream packer = {.next_in = bytes, .avail_in = (uInt)size};
+    if (deflateInit2(&packer, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
+        abort(); /* out of memory */
+    }
+    packer.avail_out = (uInt)deflateBound(&packer, size);
+    uint8_t *packed = packer.next_out = memory_take(packer.avail_out, 1);
+    deflate(&packer, Z_FINISH);
+    parcel *result = parcel_make(packed, packer.total_out);
+    deflateEnd(&packer);
+    free(packed);
+    return result;
+}
+
+scene_asset scene_asset_make(const void *json, size_t size) {
+    scene_asset self = {.json = parcel_make(json, size), .gzip = gzip(json, size)};
+    snprintf(self.address, sizeof self.address, "assets/scene-%016" PRIx64 ".json",
+             content_hash(json, size));
+    return self;
+}
+
+scene_asset scene_asset_hold(const scene_asset *self) {
+    parcel_hold(self->json);
+    parcel_hold(self->gzip);
+    return *self;
+}
+
+void scene_asset_drop(scene_asset *self) {
+    parcel_drop(self->json);
+    parcel_drop(self->gzip);
+    *self = (scene_asset){0};
+}
+
+shelf *shelf_create(void) {
+    shelf *self = memory_take(1, sizeof *self);
+    uv_mutex_init(&self->lock);
+    return self;
+}
+
+static entry *add(shelf *self, const char *name, const scene_asset *asset) {
+    self->entries =
+        memory_grow(self->entries, &self->capacity, self->count + 1, sizeof *self->entries);
+    self->entries[self->count] =
+        (entry){.name = name ? memory_copy_text(name) : NULL, .asset = scene_asset_hold(asset)};
+    return &self->entries[self->count++];
+}
+
+static void discard(shelf *self, entry *gone) {
+    free(gone->name);
+    scene_asset_drop(&gone->asset);
+    *gone = self->entries[--self->count];
+}
+
+void shelf_destroy(shelf *self) {
+    while (self->count > 0) {
+        discard(self, &self->entries[self->count - 1]);
+    }
+    uv_mutex_destroy(&self->lock);
+    free(self->entries);
+    free(self);
+}
+
+static bool has_name(const entry *self, const char *name) {
+    return self->name && strcmp(self->name, name) == 0;
+}
+
+static bool has_address(const entry *self, const char *address) {
+    return strcmp(self->asset.address, address) == 0;
+}
+
+static bool is_pin(const entry *self, const char *address) {
+    return !self->name && has_address(self, address);
+}
+
+typedef bool entry_test(const entry *self, const char *text);
+
+static entry *find(shelf *self, entry_test *matches, const char *text) {
+    for (size_t i = 0; i < self->count; i++) {
+        if (matches(&self->entries[i], text)) {
+            return &self->entries[i];
+        }
+    }
+    return NULL;
+}
+
+void shelf_put(shelf *self, const char *name, const scene_asset *asset) {
+    uv_mutex_lock(&self->lock);
+    entry *old = find(self, has_name, name);
+    if (old) {
+        discard(self, old);
+    }
+    if (asset) {
+        add(self, name, asset);
+    }
+    uv_mutex_unlock(&self->lock);
+}
+
+void shelf_pin(shelf *self, const scene_asset *asset) {
+    uv_mutex_lock(&self->lock);
+    entry *pin = find(self, is_pin, asset->address);
+    (pin ? pin : add(self, NULL, asset))->pins++;
+    uv_mutex_unlock(&self->lock);
+}
+
+void shelf_unpin(shelf *self, const scene_asset *asset) {
+    uv_mutex_lock(&self->lock);
+    entry *pin = find(self, is_pin, asset->address);
+    assert(pin);
+    if (--pin->pins == 0) {
+        discard(self, pin);
+    }
+    uv_mutex_unlock(&self->lock);
+}
+
+static bool hand_out(shelf *self, entry_test *matches, const char *text, scene_asset *found) {
+    uv_mutex_lock(&self->lock);
+    const entry *match = find(self, matches, text);
+    if (match && found) {
+        *found = scene_asset_hold(&match->asset);
+    }
+    uv_mutex_unlock(&self->lock);
+    return match;
+}
+
+bool shelf_find_name(shelf *self, const char *name, scene_asset *found) {
+    return hand_out(self, has_name, name, found);
+}
+
+bool shelf_find_address(shelf *self, const char *address, scene_asset *found) {
+    return hand_out(self, has_address, address, found);
+}

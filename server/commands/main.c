@@ -1,0 +1,47 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands/commands.h"
+#include "protocol/options.h"
+#include "protocol/spelling.h"
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+} COMMANDS[] = {
+    {0},
+};
+
+static int run(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], "--version") == 0) {
+        puts("meadowd " MEADOW_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (argc < 2) {
+        return EXIT_USAGE;
+    }
+    spelling guess = {.word = argv[1]};
+    for (const struct command *each = COMMANDS; each->name; each++) {
+        if (strcmp(argv[1], each->name) == 0) {
+            return each->run(argc - 1, argv + 1);
+        }
+        spelling_offer(&guess, each->name);
+    }
+    const command_line line = {.command = "meadowd"};
+    if (guess.nearest) {
+        return command_line_fail(&line, "unknown command '%s'; did you mean '%s'?", argv[1],
+                                 guess.nearest);
+    }
+    return command_line_fail(&line, "unknown command '%s'; a scene file is served by 'serve FILE'",
+                             argv[1]);
+}
+
+int main(int argc, char **argv) {
+    int status = run(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("meadowd: cannot write to standard output\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return status;
+}

@@ -1,0 +1,16 @@
+/* The scenes of deploy/scenes that are built into the daemon. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct shipped_scene {
+    const char *name;
+    const uint8_t *bytes;
+    size_t size;
+} shipped_scene;
+
+const shipped_scene *shipped_scenes(size_t *count);
+
+/* NULL if none has that name. */
+const shipped_scene *shipped_scene_find(const char *name);

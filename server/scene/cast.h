@@ -9,6 +9,7 @@ enum {
     CAST_MAX_FIREFLIES = 2000,
     TABLET_MAX_CHARACTERS = 34,
     TABLET_CHARACTER_SIZE = 64, /* bytes, with the NUL; the longest emoji takes 35 */
+    TABLET_TEXT_SIZE = TABLET_MAX_CHARACTERS * TABLET_CHARACTER_SIZE,
 };
 
 typedef struct cast_actor {
@@ -45,3 +46,6 @@ typedef struct scene_cast {
     cast_angler angler;
     cast_actor aircraft, jay, cat, triathlete, pet, gate, rope, stick;
 } scene_cast;
+
+/* The characters, end to end. */
+void cast_tablet_text(const cast_tablet *self, char text[TABLET_TEXT_SIZE]);

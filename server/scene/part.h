@@ -19,6 +19,10 @@ typedef enum part_shape {
     SHAPE_DOME,
     SHAPE_DISC,
     SHAPE_POND,
+    SHAPE_PINE,
+    SHAPE_BUSH,
+    SHAPE_FERN,
+    SHAPE_FLOWER,
 } part_shape;
 
 /* The keys of the kind of motion that it does not have are zero. */

@@ -28,13 +28,14 @@ static scene_cast default_cast(scene_view view) {
 }
 
 static const scene_sky DUSK = {
-    .zenith = 0x1b1f4b,
-    .middle = 0x6a4c93,
-    .horizon = 0xf4b183,
-    .haze = 0x5b6496,
+    .zenith = 0x141a45,
+    .middle = 0x6a5596,
+    .horizon = 0xffbf94,
+    .haze = 0x5d6a9e,
     .visibility = 90,
     .stars = 0.5,
-    .moon = {.azimuth_rad = 0.4, .elevation_rad = 0.3, .size_rad = 0.05, .color = 0xfff3d6},
+    .ridges = 4,
+    .moon = {.azimuth_rad = 0.3, .elevation_rad = 0.27, .size_rad = 0.05, .color = 0xfff3d6},
     .sun = {.azimuth_rad = -0.5, .intensity = 1, .color = 0xffc08a},
 };
 

@@ -11,7 +11,7 @@
 #include "scene/cast.h"
 #include "scene/part.h"
 
-enum { SCENE_FORMAT = 1, SCENE_NAME_SIZE = 128, RHYTHM_NAME_SIZE = 48 };
+enum { SCENE_FORMAT = 1, SCENE_MAX_NESTING = 128, SCENE_NAME_SIZE = 128, RHYTHM_NAME_SIZE = 48 };
 
 typedef enum scene_view { VIEW_MEADOW, VIEW_404 } scene_view;
 
@@ -33,6 +33,7 @@ typedef struct scene_camera {
 typedef struct scene_sky {
     uint32_t zenith, middle, horizon, haze;
     double visibility, stars;
+    uint32_t ridges;
     struct scene_moon {
         double azimuth_rad, elevation_rad, size_rad;
         uint32_t color;
@@ -68,7 +69,7 @@ typedef struct scene {
 
 typedef struct scene_limits {
     size_t file_bytes;
-    size_t nesting; /* of parts within parts; a part at the top is level 1 */
+    size_t nesting; /* of parts within parts, the top being level 1; at most SCENE_MAX_NESTING */
     size_t parts;   /* after scatter */
     size_t rhythms;
 } scene_limits;

@@ -1,0 +1,238 @@
+#include "protocol/document.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "protocol/unicode.h"
+
+enum { MAX_QUOTED_BYTES = 48, MAX_MESSAGE_SIZE = 1024, MAX_LISTED_NAMES = 64 };
+
+/* cJSON keeps no line numbers, but each item has a deprecated `valueint` with room for one. */
+static const tidy_mark *attach_marks(cJSON *item, const tidy_mark *mark) {
+    item->valueint = mark->line;
+    if (mark->is_bare) {
+        item->type = cJSON_Raw;
+    }
+    mark++;
+    for (cJSON *child = item->child; child; child = child->next) {
+        mark = attach_marks(child, mark);
+    }
+    return mark;
+}
+
+node document_read(const void *bytes, size_t size, const tidy_rules *rules, problems *found) {
+    assert(rules->max_depth < CJSON_NESTING_LIMIT);
+    buffer text = {0};
+    unicode_settle(bytes, size, &text);
+    tidied strict;
+    bool is_json = tidy(&strict, &text, rules, found);
+    buffer_free(&text);
+
+    cJSON *root = is_json ? cJSON_Parse(buffer_text(&strict.json)) : NULL;
+    if (root) {
+        attach_marks(root, strict.marks);
+    } else if (is_json) {
+        problems_add(found, PROBLEM_MISTAKE, 0, "there is not enough memory to read it");
+    }
+    tidied_free(&strict);
+    return (node){.value = root, .found = found};
+}
+
+void document_free(node *root) {
+    cJSON_Delete((cJSON *)root->value);
+    root->value = NULL;
+}
+
+node node_first(const node *self) {
+    return (node){self->value ? self->value->child : NULL, self, 0, self->found};
+}
+
+void node_advance(node *self) {
+    self->value = self->value->next;
+    self->index++;
+}
+
+size_t node_line(const node *self) {
+    return (size_t)self->value->valueint;
+}
+
+static void add_shortened(buffer *out, const char *text) {
+    size_t length = unicode_prefix(text, MAX_QUOTED_BYTES);
+    buffer_add(out, text, length);
+    buffer_add_text(out, text[length] ? "..." : "");
+}
+
+static void write_path(const node *self, buffer *out) {
+    if (!self->parent) {
+        return;
+    }
+    write_path(self->parent, out);
+    if (self->value->string) {
+        buffer_add_text(out, out->size ? "." : "");
+        add_shortened(out, self->value->string);
+    } else {
+        buffer_printf(out, "[%zu]", self->index);
+    }
+}
+
+__attribute__((format(printf, 3, 0))) static void report(const node *self, problem_kind kind,
+                                                         const char *format, va_list arguments) {
+    char message[MAX_MESSAGE_SIZE] = "";
+    buffer path = {0};
+    if (!problems_are_full(self->found, kind)) {
+        vsnprintf(message, sizeof message, format, arguments);
+        write_path(self, &path);
+    }
+    problems_add(self->found, kind, node_line(self), "%s%s%s", buffer_text(&path),
+                 path.size ? ": " : "", message);
+    buffer_free(&path);
+}
+
+bool node_mistake(const node *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(self, PROBLEM_MISTAKE, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void node_warning(const node *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(self, PROBLEM_WARNING, format, arguments);
+    va_end(arguments);
+}
+
+static void describe(const cJSON *value, buffer *out) {
+    if (cJSON_IsString(value)) {
+        const char *text = value->valuestring;
+        buffer_add_text(out, "\"");
+        add_shortened(out, text);
+        bool has_comma = strchr(text, ',') && !text[strspn(text, "0123456789-.,")];
+        buffer_add_text(out, has_comma ? "\" (a number has no commas: write 1.5 or 1500)" : "\"");
+    } else if (cJSON_IsRaw(value)) {
+        add_shortened(out, value->valuestring);
+        buffer_add_text(out, " without quotes");
+    } else if (cJSON_IsNumber(value) && isfinite(value->valuedouble)) {
+        buffer_add_json_number(out, value->valuedouble);
+    } else if (cJSON_IsNumber(value)) {
+        buffer_add_text(out, "a number too large to be finite");
+    } else if (cJSON_IsArray(value)) {
+        buffer_printf(out, "a list of %d", cJSON_GetArraySize(value));
+    } else if (cJSON_IsBool(value)) {
+        buffer_add_text(out, cJSON_IsTrue(value) ? "true" : "false");
+    } else {
+        buffer_add_text(out, cJSON_IsObject(value) ? "an object" : "null");
+    }
+}
+
+bool node_must_be(const node *self, const char *allowed) {
+    buffer actual = {0};
+    describe(self->value, &actual);
+    node_mistake(self, "must be %s, not %s", allowed, buffer_text(&actual));
+    buffer_free(&actual);
+    return false;
+}
+
+static int lower(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* The fewest letters to add, drop, change or swap. Only the start of a long name counts. */
+static size_t distance(const char *a, const char *b) {
+    size_t rows = unicode_prefix(a, MAX_QUOTED_BYTES), columns = unicode_prefix(b, MAX_QUOTED_BYTES);
+    size_t cost[MAX_QUOTED_BYTES + 1][MAX_QUOTED_BYTES + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
+                               cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
+            if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) &&
+                lower(a[i - 2]) == lower(b[j - 1])) {
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+            }
+        }
+    }
+    return cost[rows][columns];
+}
+
+/* NULL if even the nearest differs in more than half of its letters. */
+static const char *nearest(const char *name, const char *const *names, size_t count) {
+    const char *best = NULL;
+    size_t best_distance = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        size_t apart = distance(name, names[i]);
+        if (apart < best_distance && 2 * apart <= strlen(names[i]) + 1) {
+            best = names[i];
+            best_distance = apart;
+        }
+    }
+    return best;
+}
+
+bool node_unknown(const node *self, const char *what, const char *name, const char *const *names,
+                  size_t count) {
+    buffer text = {0};
+    if (!problems_are_full(self->found, PROBLEM_MISTAKE)) {
+        buffer_printf(&text, "unknown %s \"", what);
+        add_shortened(&text, name);
+        const char *meant = nearest(name, names, count);
+        buffer_printf(&text, meant ? "\"; did you mean \"%s\"?" : "\".", meant);
+        buffer_add_text(&text, count ? " Allowed: " : " There are none here");
+        for (size_t i = 0; i < least(count, MAX_LISTED_NAMES); i++) {
+            buffer_printf(&text, "%s%s", i ? ", " : "", names[i]);
+        }
+    }
+    node_mistake(self, "%s", buffer_text(&text));
+    buffer_free(&text);
+    return false;
+}
+
+bool node_number(const node *self, double *number) {
+    if (cJSON_IsNumber(self->value)) {
+        *number = self->value->valuedouble;
+        return true;
+    }
+    if (!cJSON_IsString(self->value)) {
+        return false;
+    }
+    const char *text = self->value->valuestring + strspn(self->value->valuestring, " \t");
+    size_t length = strcspn(text, " \t");
+    return !text[length + strspn(text + length, " \t")] && tidy_read_number(text, length, number);
+}
+
+bool node_bool(const node *self, bool *value) {
+    if (cJSON_IsString(self->value) || cJSON_IsRaw(self->value)) {
+        *value = document_names_match(self->value->valuestring, "true");
+        return *value || document_names_match(self->value->valuestring, "false");
+    }
+    *value = cJSON_IsTrue(self->value);
+    return cJSON_IsBool(self->value);
+}
+
+static const char *skip_separators(const char *text) {
+    while (*text == ' ' || *text == '-' || *text == '_') {
+        text++;
+    }
+    return text;
+}
+
+bool document_names_match(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a = skip_separators(a);
+        b = skip_separators(b);
+        if (!*a || lower(*a) != lower(*b)) {
+            return *a == *b;
+        }
+    }
+}

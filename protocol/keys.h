@@ -1,0 +1,61 @@
+/* Tables that say which keys an object may have, what each may be, and where it goes in a struct.
+ * One table drives the reader, its messages and the writer. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "protocol/buffer.h"
+#include "protocol/document.h"
+
+enum { KEYS_MAX = 64 }; /* in one table */
+
+typedef enum key_type {
+    KEY_NUMBER,  /* a double from `min` to `max` */
+    KEY_WHOLE,   /* a uint32_t from `min` to `max` */
+    KEY_NUMBERS, /* `size` doubles, each from `min` to `max` */
+    KEY_BOOL,
+    KEY_COLOR,  /* "#rrggbb" or "#rgb", into a uint32_t */
+    KEY_CHOICE, /* one of `names`, as its index, into an enum */
+    KEY_TEXT,   /* into a char[size] */
+    KEY_OBJECT, /* a struct that `keys` describes */
+    KEY_OTHER,  /* the caller reads and writes it */
+} key_type;
+
+/* A table is an array of these that ends with `{0}`. */
+typedef struct key_rule {
+    const char *name;
+    key_type type;
+    size_t offset;
+    double min, max;  /* -DBL_MAX and DBL_MAX: any finite number */
+    const char *unit; /* for messages; may be NULL */
+    size_t size;
+    const char *const *names; /* ends with NULL */
+    const struct key_rule *keys;
+    bool optional; /* keys_write leaves it out */
+} key_rule;
+
+/* The members that an object had. */
+typedef struct keys_given {
+    const key_rule *keys;
+    node members[KEYS_MAX]; /* in the table's order */
+} keys_given;
+
+/* Reads an object's members into `into`, and reports each that is unknown, repeated or not allowed.
+ * What is absent or wrong keeps its value. `given` may be NULL. Returns false if it is no object. */
+bool keys_read(const node *object, const key_rule *keys, void *into, keys_given *given);
+
+/* The member for a key of the table, or NULL if the object did not have it. */
+const node *keys_find(const keys_given *given, const char *name);
+
+/* Reads one value to `rule->offset` of `into`, or reports why not. */
+bool key_read(const node *value, const key_rule *rule, void *into);
+
+/* Appends `"key":value` for each key that is not optional or KEY_OTHER, with no braces. */
+void keys_write(const key_rule *keys, const void *from, buffer *out);
+
+/* The same for one key, optional or not. */
+void keys_write_one(const key_rule *keys, const char *name, const void *from, buffer *out);
+
+/* Appends a JSON list. */
+void key_write_numbers(const double *numbers, size_t count, buffer *out);

@@ -1,0 +1,17 @@
+/* Text encodings. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "protocol/buffer.h"
+
+/* Reads the code point that `bytes` starts with. Returns its length, or 0 if it is not UTF-8. */
+size_t unicode_read(const uint8_t *bytes, size_t size, uint32_t *code);
+
+/* The length of the longest start of `text` that has at most `size` bytes and cuts no code point. */
+size_t unicode_prefix(const char *text, size_t size);
+
+/* Appends JSON that was saved as UTF-8, UTF-16 or UTF-32 as UTF-8, with every line ending in LF. A
+ * byte-order mark becomes U+FEFF. What cannot be converted becomes a byte that is not UTF-8. */
+void unicode_settle(const uint8_t *bytes, size_t size, buffer *out);

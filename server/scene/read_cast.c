@@ -1,0 +1,143 @@
+#include <string.h>
+
+#include "scene/character.h"
+#include "scene/reader.h"
+
+/* Where the cloud's centre may be, in stage units. */
+static const key_rule HOME_AXES[] = {
+    {.type = KEY_NUMBER, .min = 90, .max = 1510},
+    {.type = KEY_NUMBER, .min = 55, .max = 945},
+};
+
+static const char *const GATE_CREW[] = {"pet", "rope", "stick"};
+
+static void check_home(cast_cloud *cloud, const node *list) {
+    if (!list || !cJSON_IsArray(list->value) || cJSON_GetArraySize(list->value) != 2) {
+        return;
+    }
+    for (node item = node_first(list); item.value; node_advance(&item)) {
+        double number;
+        if (node_number(&item, &number) && number == cloud->home[item.index]) {
+            key_read(&item, &HOME_AXES[item.index], &number);
+        }
+    }
+}
+
+static bool add_character(cast_tablet *tablet, const char *text, size_t length, const node *from) {
+    if (length >= TABLET_CHARACTER_SIZE) {
+        return node_mistake(from, "has a character of %zu bytes, and one may have at most %d",
+                            length, TABLET_CHARACTER_SIZE - 1);
+    }
+    for (size_t i = 0; i < length; i++) {
+        if ((uint8_t)text[i] < ' ' || text[i] == 0x7f) {
+            return node_mistake(from, "must be one line, with no tab or other control character");
+        }
+    }
+    char *character = tablet->characters[tablet->character_count++];
+    memcpy(character, text, length);
+    character[length] = 0;
+    return true;
+}
+
+static bool read_text(cast_tablet *tablet, const node *value) {
+    static const key_rule NUMBER_AS_TEXT = {.type = KEY_TEXT, .size = TABLET_CHARACTER_SIZE};
+    char digits[TABLET_CHARACTER_SIZE];
+    const char *text = cJSON_GetStringValue(value->value);
+    if (!text && !key_read(value, &NUMBER_AS_TEXT, digits)) {
+        return false;
+    }
+    text = text ? text : digits;
+    tablet->character_count = 0;
+    size_t count = 0;
+    for (size_t length; (length = character_length(text)) > 0; text += length) {
+        if (++count <= TABLET_MAX_CHARACTERS && !add_character(tablet, text, length, value)) {
+            return false;
+        }
+    }
+    return count <= TABLET_MAX_CHARACTERS ||
+           node_mistake(value, "must be at most %d characters, not %zu", TABLET_MAX_CHARACTERS, count);
+}
+
+static bool read_characters(cast_tablet *tablet, const node *list) {
+    if (!cJSON_IsArray(list->value) || cJSON_GetArraySize(list->value) > TABLET_MAX_CHARACTERS) {
+        return node_must_be(list, "a list of at most 34 characters");
+    }
+    tablet->character_count = 0;
+    bool all = true;
+    for (node item = node_first(list); item.value; node_advance(&item)) {
+        const char *text = cJSON_GetStringValue(item.value);
+        all &= text && *text ? add_character(tablet, text, strlen(text), &item)
+                             : node_must_be(&item, "a character in double quotes");
+    }
+    return all;
+}
+
+/* `characters` is the canonical form's record of the split. It wins, since a later release may
+ * know a later Unicode, but it must spell the text. */
+static void read_tablet(cast_tablet *tablet, const keys_given *given) {
+    const node *text = keys_find(given, "text"), *characters = keys_find(given, "characters");
+    if (!characters) {
+        if (text) {
+            read_text(tablet, text);
+        }
+        return;
+    }
+    if (!read_characters(tablet, characters) || !text) {
+        return;
+    }
+    char spelled[TABLET_TEXT_SIZE];
+    cast_tablet_text(tablet, spelled);
+    if (!cJSON_IsString(text->value) || strcmp(spelled, text->value->valuestring) != 0) {
+        node_mistake(characters, "does not spell \"text\"; leave it out, and the text is split for you");
+    }
+}
+
+/* An actor is its settings, or true for its defaults, or false. */
+static void read_actor(scene *into, const key_rule *rule, const node *member) {
+    scene_cast *cast = &into->cast;
+    void *settings = (char *)cast + rule->offset;
+    bool *present = settings;
+    *present = false;
+    if (!member || (node_bool(member, present) && !*present)) {
+        return;
+    }
+    if (into->view != VIEW_404 && settings != &cast->fireflies && settings != &cast->cloud) {
+        node_mistake(member, "belongs to \"view\": \"404\"; a meadow may have fireflies and cloud");
+    }
+    if (*present) {
+        return;
+    }
+    *present = true;
+    keys_given given;
+    keys_read(member, rule->keys, settings, &given);
+    if (settings == &cast->cloud) {
+        check_home(&cast->cloud, keys_find(&given, "home"));
+    } else if (settings == &cast->tablet) {
+        read_tablet(&cast->tablet, &given);
+    }
+}
+
+static void check_crew(const keys_given *given) {
+    for (size_t i = 0; i < sizeof GATE_CREW / sizeof *GATE_CREW; i++) {
+        const node *member = keys_find(given, GATE_CREW[i]);
+        bool wanted;
+        if (member && (!node_bool(member, &wanted) || wanted)) {
+            node_mistake(member, "needs the gate: add \"gate\": {} to the cast");
+        }
+    }
+}
+
+void reader_read_cast(reader *self, const node *object) {
+    scene *into = self->into;
+    into->cast = scene_default(into->view).cast;
+    keys_given given;
+    if (!object || !keys_read(object, CAST_KEYS, &into->cast, &given)) {
+        return;
+    }
+    for (const key_rule *rule = CAST_KEYS; rule->name; rule++) {
+        read_actor(into, rule, keys_find(&given, rule->name));
+    }
+    if (into->view == VIEW_404 && !into->cast.gate.present) {
+        check_crew(&given);
+    }
+}

@@ -1,0 +1,132 @@
+#include "scene/format.h"
+#include "scene/scene.h"
+
+static void open_member(const char *key, const char *bracket, buffer *out) {
+    buffer_add_json_key(out, key);
+    buffer_add_text(out, bracket);
+}
+
+static void write_text(const char *key, const char *text, buffer *out) {
+    buffer_add_json_key(out, key);
+    buffer_add_json_string(out, text);
+}
+
+static void write_object(const char *key, const key_rule *keys, const void *from, buffer *out) {
+    open_member(key, "{", out);
+    keys_write(keys, from, out);
+    buffer_add_text(out, "}");
+}
+
+static void write_rhythms(const scene *self, buffer *out) {
+    open_member("rhythms", "{", out);
+    for (size_t i = 0; i < self->rhythm_count; i++) {
+        const scene_rhythm *rhythm = &self->rhythms[i];
+        open_member(rhythm->name, "{", out);
+        keys_write(RHYTHM_KEYS, rhythm, out);
+        if (rhythm->wavelength > 0) {
+            keys_write_one(RHYTHM_KEYS, "wavelength", rhythm, out);
+        }
+        buffer_add_text(out, "}");
+    }
+    buffer_add_text(out, "}");
+}
+
+static void write_animation(const scene *self, const part_animation *animation, buffer *out) {
+    open_member("animation", "{", out);
+    if (animation->follows_rhythm) {
+        write_text("rhythm", self->rhythms[animation->rhythm].name, out);
+    }
+    const char *const *name = animation->follows_rhythm ? RHYTHM_MOTION_NAMES : OWN_MOTION_NAMES;
+    for (; *name; name++) {
+        keys_write_one(ANIMATION_KEYS, *name, animation, out);
+    }
+    keys_write_one(ANIMATION_KEYS, "pulse", animation, out);
+    keys_write_one(ANIMATION_KEYS, "glow", animation, out);
+    if (animation->has_pivot) {
+        keys_write_one(ANIMATION_KEYS, "pivot", animation, out);
+    }
+    buffer_add_text(out, "}");
+}
+
+static void write_scatter(const part_scatter *scatter, buffer *out) {
+    open_member("scatter", "{", out);
+    keys_write(SCATTER_KEYS, scatter, out);
+    keys_write_one(SCATTER_KEYS, scatter->is_ring ? "ring" : "area", scatter, out);
+    if (scatter->is_ring) {
+        keys_write_one(SCATTER_KEYS, "arc", scatter, out);
+    }
+    open_member("clear", "[", out);
+    for (size_t i = 0; i < scatter->clear_count; i++) {
+        buffer_add_json_comma(out);
+        key_write_numbers(scatter->clear[i], 3, out);
+    }
+    buffer_add_text(out, "]}");
+}
+
+static void write_parts(const scene *self, const char *key, const scene_part *parts, size_t count,
+                        buffer *out) {
+    open_member(key, "[", out);
+    for (size_t i = 0; i < count; i++) {
+        const scene_part *part = &parts[i];
+        buffer_add_text(out, i > 0 ? ",{" : "{");
+        write_text("name", part->name, out);
+        keys_write(PART_KEYS, part, out);
+        if (part->has_tip) {
+            keys_write_one(PART_KEYS, "tip", part, out);
+        }
+        if (part->light.present) {
+            write_object("light", LIGHT_KEYS, &part->light, out);
+        }
+        if (part->animation) {
+            write_animation(self, part->animation, out);
+        }
+        if (part->scatter) {
+            write_scatter(part->scatter, out);
+        }
+        write_parts(self, "children", part->children, part->child_count, out);
+        buffer_add_text(out, "}");
+    }
+    buffer_add_text(out, "]");
+}
+
+static void write_tablet(const cast_tablet *tablet, buffer *out) {
+    char text[TABLET_TEXT_SIZE];
+    cast_tablet_text(tablet, text);
+    open_member("tablet", "{", out);
+    write_text("text", text, out);
+    open_member("characters", "[", out);
+    for (size_t i = 0; i < tablet->character_count; i++) {
+        buffer_add_json_comma(out);
+        buffer_add_json_string(out, tablet->characters[i]);
+    }
+    buffer_add_text(out, "]}");
+}
+
+static void write_cast(const scene_cast *cast, buffer *out) {
+    open_member("cast", "{", out);
+    for (const key_rule *rule = CAST_KEYS; rule->name; rule++) {
+        const void *settings = (const char *)cast + rule->offset;
+        if (!*(const bool *)settings) {
+            continue;
+        }
+        if (settings == &cast->tablet) {
+            write_tablet(&cast->tablet, out);
+        } else {
+            write_object(rule->name, rule->keys, settings, out);
+        }
+    }
+    buffer_add_text(out, "}");
+}
+
+void scene_write(const scene *self, buffer *out) {
+    buffer_printf(out, "{\"format\":%d", SCENE_FORMAT);
+    keys_write(SCENE_KEYS, self, out);
+    if (self->camera.present) {
+        keys_write_one(SCENE_KEYS, "camera", self, out);
+    }
+    write_object("weather", WEATHER_KEYS, &self->weather, out);
+    write_rhythms(self, out);
+    write_parts(self, "parts", self->parts, self->part_count, out);
+    write_cast(&self->cast, out);
+    buffer_add_text(out, "}");
+}

@@ -1,0 +1,121 @@
+/** The rift: a paper whirl, motes that shine as its arms pass through them, and its light. */
+
+import { hash } from "../chance";
+import { cycle, mix, smooth, TURN } from "../easing";
+import type { Frame } from "../frame";
+import { moteOf, orbitAngle } from "../orbit";
+import { faded, LIGHT, RIFT } from "../palette";
+import type { Pen } from "../paper/pen";
+import { polar, polygon } from "../paper/scissors";
+import { addGrain, Sheet, square } from "../paper/sheet";
+import { paintRingLight } from "../scenery/ring";
+import type { Gate, Geography } from "../state";
+
+const ARMS = 3;
+const MOTES = 230;
+/** The arms turn by themselves once in this time, besides following the orbit. */
+const DRIFT_SECONDS = 110;
+const HALO = 400;
+const CENTRE = { x: 0, y: 0 };
+const LAYERS = [...RIFT.slice(1), LIGHT.amber, LIGHT.gold, LIGHT.white];
+
+/** How far an arm trails behind the centre at a radius. */
+function trail(radius: number): number {
+  return -2.5 * Math.log(1 + radius / 26);
+}
+
+/** A disc of radius `hub` with arms that thin to nothing at `reach`. */
+function pinwheel(hub: number, reach: number, layer: number): Path2D {
+  const edge = [];
+  for (let arm = 0; arm < ARMS; arm++) {
+    const tip = reach * mix(0.88, 1.08, hash(layer, arm));
+    for (let step = -30; step <= 30; step++) {
+      const share = Math.abs(step) / 30;
+      const radius = mix(tip, hub, share) + hash(step, arm + layer) - 0.5;
+      const spread = (Math.sign(step) * share ** 1.25) / 2;
+      edge.push(polar(CENTRE, radius, ((arm + spread) * TURN) / ARMS + trail(radius)));
+    }
+  }
+  return polygon(edge);
+}
+
+function paintWhirl(pen: Pen, opening: number): void {
+  pen.oval(RIFT[0], 0, 0, opening + 8);
+  pen.inside(
+    `M${-opening - 8} 0a1 1 0 0 0 ${2 * opening + 16} 0a1 1 0 0 0 ${-2 * opening - 16} 0`,
+    () => {
+      for (const [layer, color] of LAYERS.entries()) {
+        const size = 1 - layer / LAYERS.length;
+        const outline = pinwheel(
+          opening * 0.56 * size ** 1.15,
+          opening * 1.7 * size ** 0.95,
+          layer,
+        );
+        pen.paste(color, outline, { lift: 3 * size ** 2 });
+      }
+    },
+  );
+  addGrain(pen);
+  pen.glow(LIGHT.gold, 0.75, 0, 0, opening * 0.8);
+  pen.glow(LIGHT.white, 1, 0, 0, opening * 0.4);
+}
+
+function whirlAngle(gate: Gate, time: number, opening: number): number {
+  return orbitAngle(gate, opening * 0.7) + TURN * cycle(time / DRIFT_SECONDS);
+}
+
+export class Rift {
+  private readonly whirl: Sheet;
+  private readonly light: Sheet;
+  private readonly flare: Sheet;
+
+  constructor(geography: Geography, scale: number) {
+    const { x, y, radius, outer } = geography.gate;
+    this.whirl = new Sheet(square(0, 0, radius + 9), scale, (pen) => paintWhirl(pen, radius));
+    this.light = new Sheet(square(x, y, outer + 30), scale, (pen) => {
+      paintRingLight(pen, geography, 0.3);
+      pen.glow(LIGHT.amber, 0.3, x, y, outer + 30);
+    });
+    this.flare = new Sheet(square(x, y, HALO), scale, (pen) => {
+      paintRingLight(pen, geography, 1);
+      pen.glow(LIGHT.amber, 0.7, x, y, HALO);
+      pen.glow(LIGHT.white, 0.9, x, y, radius);
+    });
+  }
+
+  /** What lies behind the stones. */
+  paintOpening({ pen, geography, state, time }: Frame): void {
+    if (!state.gate) return;
+    const angle = whirlAngle(state.gate, time, geography.gate.radius);
+    pen.at({ ...geography.gate, angle }, () => this.whirl.warp(pen));
+  }
+
+  /** What lies over them. */
+  paintLight(frame: Frame): void {
+    const { pen, geography, state, time } = frame;
+    const { gate } = state;
+    if (!gate) return;
+    this.light.blit(pen);
+    if (gate.heat > 0.02) {
+      pen.faint(gate.heat * (0.92 + 0.08 * Math.sin(time * 5)), () => this.flare.blit(pen));
+    }
+    pen.at(geography.gate, () => paintMotes(frame, gate));
+  }
+}
+
+function paintMotes({ pen, geography, time }: Frame, gate: Gate): void {
+  const opening = geography.gate.radius;
+  const whirl = whirlAngle(gate, time, opening);
+  // The faster the rift, the longer the streak that each mote draws.
+  const streak = 0.0045 * gate.rate;
+  for (let index = 0; index < MOTES; index++) {
+    const { radius, angle, presence } = moteOf(gate, index, opening);
+    const onArm = smooth(-0.6, 1, Math.cos(ARMS * (angle - whirl - trail(radius))));
+    const twinkle = 0.75 + 0.25 * Math.sin(time * (1 + (index % 5) * 0.5) + index);
+    const size = mix(0.9, 2.7, hash(24, index) ** 3) * mix(0.6, 1.15, onArm) * twinkle;
+    const color = faded(index % 3 ? LIGHT.gold : LIGHT.white, presence * mix(0.55, 1, onArm));
+    const head = polar(CENTRE, radius, angle);
+    if (streak < 0.02) pen.oval(color, head.x, head.y, size);
+    else pen.taper(color, head, size, polar(CENTRE, radius + gate.inflow * 9, angle - streak), 0.2);
+  }
+}

@@ -1,0 +1,51 @@
+/** Every colour of the 404 world. A material's tones run from dark to light. */
+
+export const INK = "#12122a";
+export const SHADOW = "#0d0b2466";
+
+/** Gold and rose are kept for light. */
+export const LIGHT = {
+  rose: "#f0a08e",
+  dimRose: "#b9788a",
+  amber: "#f7b56d",
+  gold: "#ffdc94",
+  white: "#fff8e2",
+} as const;
+
+/** From the zenith to the afterglow. */
+export const SKY = ["#1a1f4a", "#33336a", "#67497f", "#b36c85", "#e99a83", "#f8cd98"] as const;
+export const CLOUD = ["#3d3970", "#5d4a80", "#8d5f88", "#c47f8a"] as const;
+export const FAR_RIDGE = ["#6d5585", "#84608a", "#ab748b", "#d5948c"] as const;
+export const NEAR_RIDGE = ["#3b3f6b", "#4b4876", "#615380", "#8f6888"] as const;
+export const HILL = ["#1d2745", "#273454", "#324362", "#41566d"] as const;
+export const STONE = ["#23233f", "#373553", "#4e4868", "#6b607c", "#918191"] as const;
+export const LEAF = ["#14243a", "#1c3846", "#285054", "#3e6b5f", "#678c6c"] as const;
+export const WOOD = ["#2a1f33", "#47303d", "#6e4947", "#9a6c58"] as const;
+export const WATER = ["#131a3e", "#222c5a", "#41497c", "#8c86ad"] as const;
+export const RIFT = ["#1d1745", "#37235f", "#64327a", "#a94d82", "#e87f7c"] as const;
+
+export const LINEN = ["#8f8598", "#c4b5b4", "#eee0cd"] as const;
+export const SKIN = ["#a96f5e", "#d9a082"] as const;
+export const RUST = ["#7d3740", "#b04f48", "#cf7355"] as const;
+export const GINGER = ["#8c4c3a", "#b0663f", "#d48d55"] as const;
+export const BLUE = ["#25396f", "#3d64ab", "#6c9bd6"] as const;
+export const TEAL = ["#27626c", "#47949a", "#8fc7bb"] as const;
+
+/** `color`, which is "#rrggbb", at an opacity from 0 to 1. */
+export function faded(color: string, opacity: number): string {
+  const byte = Math.round(255 * opacity);
+  return color + byte.toString(16).padStart(2, "0");
+}
+
+/** The colour that lies `share` (0 to 1) of the way along `tones`. */
+export function toneAt(tones: readonly string[], share: number): string {
+  const place = Math.min(1, Math.max(0, share)) * (tones.length - 1);
+  const index = Math.min(tones.length - 2, Math.floor(place));
+  const channels = [1, 3, 5].map((at) => {
+    const read = (tone: string) => Number.parseInt(tone.slice(at, at + 2), 16);
+    const from = read(tones[index]);
+    const byte = Math.round(from + (read(tones[index + 1]) - from) * (place - index));
+    return byte.toString(16).padStart(2, "0");
+  });
+  return `#${channels.join("")}`;
+}

@@ -1,0 +1,154 @@
+/** Lays coloured shapes on a canvas. Colour comes first in every call, and lengths are units. */
+
+import type { Point } from "../../view";
+import { TURN } from "../easing";
+import { faded, LIGHT, SHADOW } from "../palette";
+
+export type Paint = string | CanvasGradient;
+
+/** A path, or SVG path data that never changes: it is parsed once. */
+export type Outline = Path2D | string;
+
+export interface Placing extends Point {
+  /** Clockwise on the screen, whichever way it faces. */
+  readonly angle?: number;
+  readonly facing?: number;
+  readonly scale?: number;
+}
+
+export interface Finish {
+  /** The colour of the edge that faces the afterglow. */
+  readonly rim?: string;
+  /** How far the piece stands off what is behind it, which sets its shadow. */
+  readonly lift?: number;
+}
+
+/** The afterglow is to the left: a rim shows this far out from a shape. */
+const RIM: Point = { x: -1.3, y: -1.1 };
+
+export class Pen {
+  private readonly parsed = new Map<string, Path2D>();
+  /** While set, it replaces every colour. */
+  private flat: string | undefined;
+
+  /** `scale` is pixels to the stage unit. */
+  constructor(
+    readonly context: CanvasRenderingContext2D,
+    readonly scale: number,
+  ) {
+    context.lineCap = "round";
+    context.lineJoin = "round";
+  }
+
+  fill(paint: Paint, outline: Outline): void {
+    this.context.fillStyle = this.flat ?? paint;
+    this.context.fill(this.path(outline));
+  }
+
+  stroke(paint: Paint, width: number, outline: Outline): void {
+    this.context.strokeStyle = this.flat ?? paint;
+    this.context.lineWidth = width;
+    this.context.stroke(this.path(outline));
+  }
+
+  line(paint: Paint, width: number, ...points: readonly Point[]): void {
+    const path = new Path2D();
+    for (const { x, y } of points) path.lineTo(x, y);
+    this.stroke(paint, width, path);
+  }
+
+  /** A line from `from` to `to` that is drawn toward `pull`. */
+  curve(paint: Paint, width: number, from: Point, pull: Point, to: Point): void {
+    const path = new Path2D();
+    path.moveTo(from.x, from.y);
+    path.quadraticCurveTo(pull.x, pull.y, to.x, to.y);
+    this.stroke(paint, width, path);
+  }
+
+  oval(paint: Paint, x: number, y: number, radiusX: number, radiusY = radiusX): void {
+    this.context.fillStyle = this.flat ?? paint;
+    this.context.beginPath();
+    this.context.ellipse(x, y, radiusX, radiusY, 0, 0, TURN);
+    this.context.fill();
+  }
+
+  /** A limb: round at both ends, and tapering from one radius to the other. */
+  taper(paint: Paint, from: Point, fromRadius: number, to: Point, toRadius: number): void {
+    const across = Math.atan2(to.y - from.y, to.x - from.x) + TURN / 4;
+    const path = new Path2D();
+    path.arc(from.x, from.y, fromRadius, across, across + Math.PI);
+    path.arc(to.x, to.y, toRadius, across + Math.PI, across);
+    this.fill(paint, path);
+  }
+
+  /** A soft round light. Its cost grows with its area: large ones belong on a sheet. */
+  glow(color: string, opacity: number, x: number, y: number, radius: number): void {
+    const gradient = this.context.createRadialGradient(x, y, 0, x, y, radius);
+    for (const stop of [0, 0.15, 0.3, 0.5, 0.75, 1]) {
+      gradient.addColorStop(stop, faded(color, opacity * (1 - stop) ** 2));
+    }
+    this.oval(gradient, x, y, radius);
+  }
+
+  /** Evenly spaced `tones`, from `top` down to `bottom`. */
+  wash(top: number, bottom: number, ...tones: readonly string[]): CanvasGradient {
+    const gradient = this.context.createLinearGradient(0, top, 0, bottom);
+    for (const [index, tone] of tones.entries()) {
+      gradient.addColorStop(index / (tones.length - 1), tone);
+    }
+    return gradient;
+  }
+
+  /** A piece of paper with a soft shadow. Blurring is slow, so this is for sheets alone. */
+  paste(paint: Paint, outline: Outline, { rim, lift = 3 }: Finish = {}): void {
+    const { context, scale } = this;
+    context.save();
+    context.shadowColor = SHADOW;
+    context.shadowBlur = 2 * lift * scale;
+    context.shadowOffsetX = 0.4 * lift * scale;
+    context.shadowOffsetY = 0.5 * lift * scale;
+    if (rim) context.translate(RIM.x, RIM.y);
+    this.fill(rim ?? paint, outline);
+    context.restore();
+    if (rim) this.fill(paint, outline);
+  }
+
+  /** Draws twice: first flat and shifted toward the light, which leaves a thin bright edge. */
+  rimmed(draw: () => void, rim: string = LIGHT.rose, toward: Point = RIM): void {
+    this.flat = rim;
+    this.at({ x: toward.x * 0.7, y: toward.y * 0.7 }, draw);
+    this.flat = undefined;
+    draw();
+  }
+
+  at({ x, y, angle = 0, facing = 1, scale = 1 }: Placing, draw: () => void): void {
+    this.context.save();
+    this.context.translate(x, y);
+    this.context.rotate(angle);
+    this.context.scale(facing * scale, scale);
+    draw();
+    this.context.restore();
+  }
+
+  inside(outline: Outline, draw: () => void): void {
+    this.context.save();
+    this.context.clip(this.path(outline));
+    draw();
+    this.context.restore();
+  }
+
+  faint(opacity: number, draw: () => void): void {
+    if (opacity <= 0) return;
+    const before = this.context.globalAlpha;
+    this.context.globalAlpha = before * Math.min(1, opacity);
+    draw();
+    this.context.globalAlpha = before;
+  }
+
+  private path(outline: Outline): Path2D {
+    if (typeof outline !== "string") return outline;
+    const path = this.parsed.get(outline) ?? new Path2D(outline);
+    this.parsed.set(outline, path);
+    return path;
+  }
+}

@@ -1,0 +1,88 @@
+/** A picture that is painted once and copied into every frame. */
+
+import { hash } from "../chance";
+import type { Stretch } from "../state";
+import { Pen } from "./pen";
+
+/** A part of the stage. */
+export interface Area extends Stretch {
+  readonly top: number;
+  readonly bottom: number;
+}
+
+const GRAIN_PIXELS = 128;
+const GRAIN_OPACITY = 9 / 255;
+
+export function blankContext(width: number, height: number): CanvasRenderingContext2D {
+  const canvas = document.createElement("canvas");
+  canvas.width = Math.max(1, width);
+  canvas.height = Math.max(1, height);
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("this browser gives no 2D canvas");
+  return context;
+}
+
+export function square(x: number, y: number, reach: number): Area {
+  return { from: x - reach, to: x + reach, top: y - reach, bottom: y + reach };
+}
+
+/** Gives the tooth of paper to all that `pen` has drawn so far. */
+export function addGrain({ context }: Pen): void {
+  const tile = blankContext(GRAIN_PIXELS, GRAIN_PIXELS);
+  const image = tile.createImageData(GRAIN_PIXELS, GRAIN_PIXELS);
+  for (let at = 0; at < image.data.length; at += 4) {
+    image.data.fill(hash(1, at) < 0.4 ? 255 : 0, at, at + 3);
+    image.data[at + 3] = 255 * GRAIN_OPACITY * hash(2, at);
+  }
+  tile.putImageData(image, 0, 0);
+  context.save();
+  context.resetTransform();
+  context.globalCompositeOperation = "source-atop";
+  context.fillStyle = context.createPattern(tile.canvas, "repeat") ?? "transparent";
+  context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+  context.restore();
+}
+
+export class Sheet {
+  private readonly canvas: HTMLCanvasElement;
+  /** Its corner, in whole pixels from the stage's origin. */
+  private readonly left: number;
+  private readonly top: number;
+
+  constructor(
+    area: Area,
+    private readonly scale: number,
+    paint: (pen: Pen) => void,
+  ) {
+    this.left = Math.floor(area.from * scale);
+    this.top = Math.floor(area.top * scale);
+    const width = Math.ceil(area.to * scale) - this.left;
+    const context = blankContext(width, Math.ceil(area.bottom * scale) - this.top);
+    context.setTransform(scale, 0, 0, scale, -this.left, -this.top);
+    paint(new Pen(context, scale));
+    this.canvas = context.canvas;
+  }
+
+  /** Copies it pixel for pixel, moved by (x, y): sharp, and several times faster than `warp`. */
+  blit({ context }: Pen, x = 0, y = 0): void {
+    const { e, f } = context.getTransform();
+    const left = Math.round(e + x * this.scale) + this.left;
+    const top = Math.round(f + y * this.scale) + this.top;
+    context.save();
+    context.resetTransform();
+    context.drawImage(this.canvas, left, top);
+    context.restore();
+  }
+
+  /** Draws it turned and scaled as the pen is. */
+  warp({ context }: Pen): void {
+    const { canvas, left, top, scale } = this;
+    context.drawImage(
+      canvas,
+      left / scale,
+      top / scale,
+      canvas.width / scale,
+      canvas.height / scale,
+    );
+  }
+}

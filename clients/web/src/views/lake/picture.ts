@@ -1,0 +1,93 @@
+/** The whole picture at one size: its cached sheets, and the order in which all is painted. */
+
+import { ACTOR_DEPTH, type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH } from "../view";
+import { Rift } from "./actors/gate";
+import type { Frame } from "./frame";
+import { Pen } from "./paper/pen";
+import type { Sheet } from "./paper/sheet";
+import { Clouds } from "./scenery/clouds";
+import { Foreground } from "./scenery/foreground";
+import { paintGrass } from "./scenery/grass";
+import { islandSheet } from "./scenery/island";
+import { ridgeSheet } from "./scenery/ridges";
+import { skySheet } from "./scenery/sky";
+import { Water } from "./scenery/water";
+import type { Geography } from "./state";
+
+const SKY_DEPTH = 0.1;
+const RIDGE_DEPTH = 0.18;
+const FOREGROUND_DEPTH = 1;
+/** More than parallax can bring into view at the side of a sheet. */
+const MARGIN = 16;
+
+export class Picture {
+  private readonly pen: Pen;
+  private readonly sky: Sheet;
+  private readonly clouds: Clouds;
+  private readonly ridges: Sheet;
+  private readonly rift: Rift;
+  private readonly island: Sheet;
+  private readonly water: Water;
+  private readonly foreground: Foreground;
+  /** The window's width in stage units. */
+  private readonly width: number;
+
+  /** The sheets cover the whole stage even in a narrow window, so that panning only copies. */
+  constructor(
+    context: CanvasRenderingContext2D,
+    private readonly geography: Geography,
+  ) {
+    const scale = context.canvas.height / STAGE_HEIGHT;
+    this.width = context.canvas.width / scale;
+    const beyond = Math.max(0, (this.width - STAGE_WIDTH) / 2);
+    const stretch = { from: -beyond - MARGIN, to: STAGE_WIDTH + beyond + MARGIN };
+    this.pen = new Pen(context, scale);
+    this.sky = skySheet(stretch, scale);
+    this.clouds = new Clouds(scale);
+    this.ridges = ridgeSheet(stretch, scale);
+    this.rift = new Rift(geography, scale);
+    this.island = islandSheet(geography, stretch, scale);
+    this.water = new Water(geography, stretch, scale, context.canvas.width);
+    this.foreground = new Foreground({ from: -beyond, to: STAGE_WIDTH + beyond }, scale);
+  }
+
+  /** `left` is the stage x at the window's left edge. */
+  paint(
+    now: Pick<Frame, "state" | "events" | "time" | "wind">,
+    left: number,
+    parallax: Point,
+  ): void {
+    const { pen, geography } = this;
+    const visible = { from: left - MARGIN, to: left + this.width + MARGIN };
+    const frame: Frame = { ...now, pen, geography, visible };
+    const enterLayer = (depth: number) => {
+      const { x, y } = parallaxShift(parallax, depth);
+      const { scale } = pen;
+      pen.context.setTransform(
+        scale,
+        0,
+        0,
+        scale,
+        Math.round((x - left) * scale),
+        Math.round(y * scale),
+      );
+    };
+
+    enterLayer(SKY_DEPTH);
+    this.sky.blit(pen);
+    this.clouds.paint(frame);
+
+    enterLayer(RIDGE_DEPTH);
+    this.ridges.blit(pen);
+
+    enterLayer(ACTOR_DEPTH);
+    this.rift.paintOpening(frame);
+    this.island.blit(pen);
+    this.rift.paintLight(frame);
+    paintGrass(frame);
+    this.water.paint(frame);
+
+    enterLayer(FOREGROUND_DEPTH);
+    this.foreground.paint(frame);
+  }
+}

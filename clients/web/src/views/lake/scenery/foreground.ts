@@ -1,0 +1,135 @@
+/** What frames the picture: boughs in the upper corners, and reeds in the lower. */
+
+import { type Point, STAGE_HEIGHT } from "../../view";
+import { type Dice, dice } from "../chance";
+import { mix, TURN } from "../easing";
+import type { Frame } from "../frame";
+import { INK, LEAF, toneAt, WOOD } from "../palette";
+import type { Pen } from "../paper/pen";
+import { blade, leaf, points, polar } from "../paper/scissors";
+import { Sheet } from "../paper/sheet";
+import type { Stretch } from "../state";
+import { limb } from "./trees";
+
+/** Each bough's root, pull and tip, from the corner and toward the middle of the picture. */
+const BOUGHS = [
+  points(-50, -10, 130, 70, 350, 14),
+  points(-50, 50, 60, 70, 150, 150),
+  points(-50, 130, 10, 170, 34, 250),
+];
+const TONES = [toneAt([INK, LEAF[1]], 0.75), toneAt([INK, LEAF[0]], 0.5), "#0c0e20"];
+const SWAY_RAD = 0.16;
+const REEDS = 34;
+const REED_BED = 190;
+
+/** A twig that hangs from the origin, with leaves to both sides. */
+function spray(roll: Dice, length: number): Path2D {
+  const path = new Path2D();
+  const curl = roll(-0.3, 0.3) * length;
+  const twig = limb(
+    path,
+    { x: 0, y: 0 },
+    { x: curl, y: length / 2 },
+    { x: curl / 2, y: length },
+    1.5,
+    0.6,
+  );
+  const count = Math.round(length / 10);
+  for (let index = 1; index <= count; index++) {
+    const turn = index < count ? (index % 2 ? 1 : -1) * roll(0.5, 1) : 0;
+    leaf(path, twig(index / count), roll(22, 32), TURN / 4 + turn, 0.36);
+  }
+  return path;
+}
+
+interface Spray extends Point {
+  readonly angle: number;
+  readonly outline: Path2D;
+}
+
+/** One side of the frame. It is built facing right, from x = 0 at the window's edge. */
+class Wing {
+  private readonly still: Sheet;
+  private readonly sprays: Spray[] = [];
+
+  constructor(
+    private readonly edge: number,
+    private readonly facing: number,
+    scale: number,
+  ) {
+    const [from, to] = [edge - facing * 40, edge + facing * 440].sort((a, b) => a - b);
+    this.still = new Sheet({ from, to, top: -18, bottom: 350 }, scale, (pen) =>
+      pen.at({ x: edge, y: 0, facing }, () => this.grow(pen)),
+    );
+  }
+
+  /** Paints the boughs and their inner leaves, and keeps the outer sprays for the wind. */
+  private grow(pen: Pen): void {
+    const roll = dice(31 + this.facing);
+    for (const [layer, tone] of TONES.entries()) {
+      const mass = new Path2D();
+      for (const [root, pull, tip] of BOUGHS) {
+        const along = limb(layer === 2 ? mass : new Path2D(), root, pull, tip, 11, 1.5);
+        for (let share = 0.1; share < 1; share += roll(0.05, 0.1) * (1 + layer * 0.6)) {
+          const { x, y } = along(share);
+          const degrees = roll(-190, 20);
+          const placing = new DOMMatrix().translate(x, y).rotate(degrees);
+          mass.addPath(spray(roll, roll(30, 80) * mix(1.2, 0.6, share)), placing);
+        }
+        if (layer < 2) continue;
+        for (const share of [0.5, 0.75, 1]) {
+          const outline = spray(roll, roll(60, 110));
+          this.sprays.push({ ...along(share), angle: -0.5 * share * roll(), outline });
+        }
+      }
+      pen.paste(tone, mass, { lift: 4 });
+    }
+  }
+
+  paint(frame: Frame): void {
+    const { pen, wind, time, visible } = frame;
+    const { edge, facing } = this;
+    if (facing > 0 ? visible.from > edge + 440 : visible.to < edge - 440) return;
+    this.still.blit(pen);
+    for (const { x: inward, y, angle, outline } of this.sprays) {
+      const x = edge + facing * inward;
+      const sway = SWAY_RAD * wind(x, y) + 0.02 * Math.sin(time * 1.7 + inward);
+      pen.at({ x, y, angle: facing * angle - sway, facing }, () => pen.fill(TONES[2], outline));
+    }
+    this.paintReeds(frame);
+  }
+
+  private paintReeds({ pen, wind, time }: Frame): void {
+    const roll = dice(41 + this.facing);
+    for (let index = 0; index < REEDS; index++) {
+      const inward = roll() ** 1.4;
+      const root = { x: this.edge + this.facing * (inward * REED_BED - 34), y: STAGE_HEIGHT + 18 };
+      const height = mix(230, 70, inward) * roll(0.6, 1.1);
+      const sway = 0.17 * wind(root.x, root.y - height) + 0.015 * Math.sin(time * 2 + index);
+      const tone = TONES[Math.floor((index / REEDS) * TONES.length)];
+      const reed = new Path2D();
+      if (index % 5) {
+        blade(reed, root, roll(7, 12), height, roll(-0.3, 0.3) + this.facing * 0.12 + sway);
+      } else {
+        const lean = roll(-0.1, 0.1) + sway * 0.7;
+        const tip = blade(reed, root, 5, height + 46, lean);
+        const down = lean * 2 + TURN / 4;
+        pen.taper(WOOD[0], polar(tip, 16, down), 4, polar(tip, 44, down), 4.4);
+      }
+      pen.fill(tone, reed);
+    }
+  }
+}
+
+export class Foreground {
+  private readonly wings: readonly Wing[];
+
+  /** The wings stand at the two ends of `stretch`. */
+  constructor(stretch: Stretch, scale: number) {
+    this.wings = [new Wing(stretch.from, 1, scale), new Wing(stretch.to, -1, scale)];
+  }
+
+  paint(frame: Frame): void {
+    for (const wing of this.wings) wing.paint(frame);
+  }
+}

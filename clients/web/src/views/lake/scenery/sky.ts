@@ -1,0 +1,64 @@
+/** The dusk: bands of paper that arch over the place where the sun went down, stars and a moon. */
+
+import { strew, wander } from "../chance";
+import { smooth } from "../easing";
+import { faded, LIGHT, SKY, toneAt } from "../palette";
+import type { Pen } from "../paper/pen";
+import { skyline } from "../paper/scissors";
+import { addGrain, Sheet } from "../paper/sheet";
+import type { Stretch } from "../state";
+
+export const SUNSET_X = 170;
+const BANDS = 13;
+/** The ridges hide all below this. */
+const BOTTOM = 790;
+const MOON = { x: 1185, y: 178, angle: 0.5 };
+const SPARKLE = "M0-5Q.5-.5 5 0Q.5.5 0 5Q-.5.5-5 0Q-.5-.5 0-5";
+
+function bandTop(band: number, x: number): number {
+  const away = 1 - Math.exp(-(((x - SUNSET_X) / 1000) ** 2));
+  const waves = 20 * wander(band, x / 330 + band * 0.37) + 5 * wander(band + 40, x / 95);
+  return -30 + 640 * (band / BANDS) ** 0.82 + away * (40 + 9 * band) + waves;
+}
+
+function paintBands(pen: Pen, stretch: Stretch): void {
+  pen.fill(
+    SKY[0],
+    skyline(stretch, () => -30, BOTTOM),
+  );
+  for (let band = 1; band <= BANDS; band++) {
+    const edge = skyline(stretch, (x) => bandTop(band, x), BOTTOM + 20);
+    // Three faint strokes pass for a blurred shadow, at a small part of its cost.
+    for (const width of [3, 8, 15]) pen.stroke(faded(SKY[0], 0.022), width, edge);
+    pen.fill(toneAt(SKY, band / BANDS), edge);
+    pen.stroke(faded(LIGHT.rose, 0.09), 1, edge);
+  }
+}
+
+function paintStars(pen: Pen, stretch: Stretch): void {
+  strew(3, stretch, 8, (x, roll) => {
+    const y = roll(-10, 430);
+    const size = roll();
+    pen.faint(smooth(bandTop(5, x), 0, y) * roll(0.4, 1), () => {
+      if (size < 0.9) pen.oval(LIGHT.white, x, y, 0.6 + size * 0.8);
+      else pen.at({ x, y, scale: roll(0.7, 1.3) }, () => pen.fill(LIGHT.white, SPARKLE));
+    });
+  });
+}
+
+function paintMoon(pen: Pen): void {
+  pen.at(MOON, () => {
+    for (const radius of [46, 66, 92]) pen.oval(faded(LIGHT.gold, 0.028), 0, 0, radius);
+    pen.oval(toneAt(SKY, 0.24), 0, 0, 29);
+    pen.paste("#ecd9bd", "M8 29A30 30 0 1 1-21-21A33 33 0 0 0 8 29", { lift: 2 });
+  });
+}
+
+export function skySheet(stretch: Stretch, scale: number): Sheet {
+  return new Sheet({ ...stretch, top: -4, bottom: BOTTOM }, scale, (pen) => {
+    paintBands(pen, stretch);
+    paintStars(pen, stretch);
+    paintMoon(pen);
+    addGrain(pen);
+  });
+}

@@ -1,0 +1,145 @@
+/** The near water, which mirrors whatever has been painted above it. */
+
+import type { Point } from "../../view";
+import { strew, wander } from "../chance";
+import { cycle, mix, smooth, swell, TURN } from "../easing";
+import type { Frame } from "../frame";
+import { faded, LIGHT, WATER } from "../palette";
+import type { Pen } from "../paper/pen";
+import { leaf, skyline } from "../paper/scissors";
+import { addGrain, blankContext, Sheet } from "../paper/sheet";
+import type { Geography, Stretch } from "../state";
+
+const BOTTOM = 1010;
+/** The height of one strip of the reflection, which ripples as a whole. */
+const STRIP = 2;
+/** A ring is this much flatter than it is wide. */
+const FORESHORTENING = 0.2;
+
+/** The height that is mirrored `depth` below the shore: squeezed, so that the rift fits in. */
+function mirroredHeight(depth: number): number {
+  return 1.1 * depth + 0.042 * depth * depth;
+}
+
+/** Rings that spread from a place on the water. `share` is their life, from 0 to 1. */
+export function paintRings(pen: Pen, { x, y }: Point, reach: number, share: number): void {
+  for (const lag of [0, 0.17, 0.34]) {
+    const life = (share - lag) / (1 - lag);
+    if (life <= 0 || life >= 1) continue;
+    const radius = reach * (1 - lag) * (1 - (1 - life) ** 2);
+    const ring = new Path2D();
+    ring.ellipse(x, y, radius, radius * FORESHORTENING, 0, 0, TURN);
+    pen.stroke(faded(LIGHT.gold, 0.6 * (1 - life)), 1.3, ring);
+  }
+}
+
+/** Drops thrown up and rings left by something that met the water `age` seconds ago. */
+export function paintSplash(pen: Pen, at: Point, size: number, age: number): void {
+  paintRings(pen, at, 44 * size, age / 2);
+  const flight = age / 0.6;
+  if (flight <= 0 || flight >= 1) return;
+  for (let drop = -3; drop <= 3; drop++) {
+    const height = size * (26 - 5 * Math.abs(drop) + 5 * (drop & 1));
+    const y = at.y - 4 * height * flight * (1 - flight);
+    pen.oval(
+      faded(LIGHT.white, 0.85),
+      at.x + drop * 7 * size * flight,
+      y,
+      1.9 - flight,
+      2.6 - flight,
+    );
+  }
+}
+
+/** Draws `draw` where it is above the surface at `y`, after its dim reflection. */
+export function paintAfloat(pen: Pen, { x, y }: Point, draw: () => void): void {
+  const above = new Path2D();
+  above.rect(x - 400, y - 400, 800, 400);
+  pen.at({ x: 0, y: y * 1.55 }, () => {
+    pen.context.scale(1, -0.55);
+    pen.inside(above, () => pen.faint(0.22, draw));
+  });
+  pen.inside(above, () => pen.rimmed(draw));
+}
+
+export class Water {
+  /** Waves of tinted tissue, which darken the reflection toward the viewer. */
+  private readonly tissue: Sheet;
+  private readonly mirror: CanvasRenderingContext2D;
+
+  constructor({ water }: Geography, stretch: Stretch, scale: number, widthPixels: number) {
+    this.mirror = blankContext(widthPixels, Math.ceil((BOTTOM - water) * scale));
+    this.tissue = new Sheet({ ...stretch, top: water - 2, bottom: BOTTOM }, scale, (pen) => {
+      for (const [wave, depth] of [0, 14, 34, 60, 92, 118].entries()) {
+        const crest = (x: number) => water + depth + wave * 1.5 * wander(wave, x / (50 + depth));
+        const edge = skyline(stretch, crest, BOTTOM + 9);
+        pen.fill(faded(WATER[wave < 2 ? 2 : wave < 4 ? 1 : 0], 0.17), edge);
+        pen.stroke(faded(WATER[3], 0.16), 1, edge);
+      }
+      addGrain(pen);
+    });
+  }
+
+  paint(frame: Frame): void {
+    this.reflect(frame);
+    this.tissue.blit(frame.pen);
+    paintGlints(frame);
+  }
+
+  /** Strips are gathered on a second canvas: one drawn onto itself is copied whole for each. */
+  private reflect({ pen, geography, time }: Frame): void {
+    const { context, scale } = pen;
+    const { width, height } = this.mirror.canvas;
+    const shore = Math.round(context.getTransform().f + geography.water * scale);
+    const rows = Math.max(1, Math.round(STRIP * scale));
+    for (let row = 0; row < height; row += rows) {
+      const depth = row / scale;
+      const bob = Math.sin(depth * 0.31 - time * 1.1) * Math.min(2, depth / 12);
+      const source = Math.max(0, Math.round(shore - 2 - mirroredHeight(depth + bob) * scale));
+      const phase = 9 * Math.sqrt(depth + 4);
+      const ripple = Math.sin(phase - time * 1.6) + 0.7 * Math.sin(phase * 2.3 + time * 1.1);
+      const shift = Math.round(ripple * (0.8 + depth * 0.06) * scale);
+      // Stretched by the shift, so that neither end of the strip falls short of the edge.
+      const spare = Math.abs(shift);
+      this.mirror.drawImage(
+        context.canvas,
+        0,
+        source,
+        width,
+        1,
+        shift - spare,
+        row,
+        width + 2 * spare,
+        rows,
+      );
+    }
+    context.save();
+    context.resetTransform();
+    context.drawImage(this.mirror.canvas, 0, shore);
+    context.restore();
+  }
+}
+
+/** Slivers of light that open, drift and close: gold under the rift, and pale elsewhere. */
+function paintGlints({ pen, geography, state, time, visible }: Frame): void {
+  const { water, gate } = geography;
+  const glint = (color: string, x: number, near: number, length: number, life: number) => {
+    const open = swell(0, 1, life);
+    const sliver = new Path2D();
+    const from = { x: x + 14 * life - (length * open) / 2, y: mix(water + 3, BOTTOM - 14, near) };
+    leaf(sliver, from, length * open, 0, (1.2 + 1.6 * near) / length);
+    pen.fill(color, sliver);
+  };
+  strew(5, { from: visible.from - 60, to: visible.to + 60 }, 30, (x, roll) => {
+    const near = roll() ** 1.5;
+    const color = x < 400 ? LIGHT.rose : WATER[3];
+    glint(faded(color, 0.4), x, near, roll(24, 50) + 50 * near, cycle(time / roll(4, 8) + roll()));
+  });
+  if (!state.gate) return;
+  const gold = faded(LIGHT.gold, 0.4 + 0.4 * state.gate.heat);
+  strew(6, { from: 0, to: 22 }, 1, (place, roll) => {
+    const near = place / 34;
+    const x = gate.x + roll(-1, 1) * mix(30, 90, smooth(0, 0.6, near));
+    glint(gold, x, near, roll(20, 60), cycle(time / roll(2, 4) + roll()));
+  });
+}

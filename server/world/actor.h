@@ -41,6 +41,9 @@ typedef struct actor {
     void (*step)(void *self, stage *on);
     void (*input)(void *self, const cue *given);
 
+    /* Whether it fills this place, which is then no empty ground for a gust to start on. */
+    bool (*covers)(const void *self, double x, double y);
+
     /* A viewer who has sent anything goes. */
     void (*leave)(void *self, const cue *given);
 

@@ -1,6 +1,7 @@
 /* All that an actor can see of the world, and its one way of speaking: events. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -29,6 +30,7 @@ typedef struct stage {
     uint64_t step;
     double time_s;
     double cover; /* 0 to 1 */
+    int viewer_count;
 
     /* The live pointers as the step began, the most recently heard first. For steps only. */
     pointer *pointers;
@@ -46,6 +48,9 @@ typedef struct stage {
     size_t event_capacity;
 } stage;
 
+/* Moves on to the next step: the clock, the rhythms and the list of live pointers. */
+void stage_advance(stage *self);
+
 /* The nearest live pointer within `reach`, or NULL. It looks at each of them. */
 const pointer *stage_nearest_pointer(const stage *self, double x, double y, double reach);
 
@@ -55,6 +60,9 @@ double stage_rhythm(const stage *self, const char *name, double x, double y);
 
 /* The gusts' push to the right; one at full strength gives from -1 to 1. */
 double stage_gust(const stage *self, double x, double y);
+
+/* Whether no actor covers this place. */
+bool stage_is_empty_at(const stage *self, double x, double y);
 
 /* Another actor's struct, or NULL if the scene lacks it. Those earlier in the cast have already
  * taken this step. */

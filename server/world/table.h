@@ -85,6 +85,7 @@ typedef struct table {
     size_t (*count_rows)(const scene *from); /* in place of `rows`, where the scene decides */
     bool sparse;                             /* its rows come and go, and keep their places */
     size_t present_offset;
+    bool starts_zeroed; /* so a checkpoint can leave its zeros out */
 } table;
 
 /* The rows of an array. With OPEN_ROWS, `count_rows` says how many, and the array may be the
@@ -96,11 +97,11 @@ typedef struct table {
 /* Only the rows whose `bool present` is set are in the state. All are saved. */
 #define SPARSE(row) .sparse = true, .present_offset = offsetof(row, present)
 
-/* The widest exposure among its members. */
+/* The widest exposure among its members. A table with none is a bare `{}`, on the wire too. */
 exposure table_exposure(const table *self);
 
-/* Appends its group to the layout. */
-void table_declare(const table *self, layout *fields);
+/* Appends its group to the layout, and returns the group's index. */
+size_t table_declare(const table *self, layout *fields);
 
 /* Fills the slots of the group that table_declare added. `owner` is the struct that it describes.
  */
@@ -109,8 +110,8 @@ void table_quantise(const table *self, const void *owner, const group *wire, int
 /* Appends what is shown as a JSON value, or as bare keys for the top of the state. */
 void table_write_state(const table *self, const void *owner, double time_s, buffer *out);
 
-/* Appends a value of a field that is on the wire, as JSON at full precision. */
-void table_write_field(const field *wire, double value, buffer *out);
+/* Appends a value of a field at full precision. */
+void field_write_value(const field *self, double value, buffer *out);
 
 /* Appends everything as a JSON value. */
 void table_save(const table *self, const void *owner, buffer *out);

@@ -6,9 +6,16 @@
 #include <stdint.h>
 
 #include "protocol/input.h"
+#include "protocol/message.h"
 #include "world/table.h"
 
+enum {
+    POINTER_RANGE = 4096, /* no input lies further from the origin on either axis */
+    POINTER_LIVE_STEPS = 10 * STEPS_PER_SECOND,
+};
+
 typedef struct pointer {
+    uint32_t viewer;
     bool present; /* on the stage, moving or not */
     bool pressed;
     bool taken;    /* an actor in front has this press, from its `down` through its `up` */

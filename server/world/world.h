@@ -24,10 +24,11 @@ world *world_create(const scene *from, uint64_t seed);
 void world_destroy(world *self);
 
 /* Joins, inputs and leaves belong to the coming step, and take effect in the order of the calls.
- * An input or a leave of a viewer who has not joined is ignored, as is a second join. */
-void world_join(world *self, uint32_t viewer);
-void world_input(world *self, uint32_t viewer, const input *sent);
-void world_leave(world *self, uint32_t viewer);
+ * An input or a leave of a viewer who has not joined is ignored, as is a second join, or one
+ * of viewer 0, who is nobody. */
+void world_join(world *self, uint32_t viewer_id);
+void world_input(world *self, uint32_t viewer_id, const input *sent);
+void world_leave(world *self, uint32_t viewer_id);
 
 /* Advances by 1/60 s. */
 void world_step(world *self);
@@ -48,10 +49,15 @@ void world_write_geography(const world *self, buffer *out);
 /* Appends the state as one `{"type":"state",...}` at full precision, with no newline. */
 void world_write_state(const world *self, buffer *out);
 
+/* The same, with `events` in place of the last step's: what world_write_events gave over any
+ * number of steps. */
+void world_write_state_with(const world *self, const buffer *events, buffer *out);
+
 /* Appends the last step's events at full precision, a line each, with their `step`. */
 void world_write_events(const world *self, buffer *out);
 
-/* Appends all that the world remembers, viewers included, as a JSON object with named fields. */
+/* Appends all that the world remembers, viewers included, as a JSON object with named fields.
+ * Events are news, not memory, and are left out. */
 void world_save(const world *self, buffer *out);
 
 typedef enum world_viewers {

@@ -1,0 +1,115 @@
+#include "world/actors/fireflies.h"
+
+#include "world/pointer_grid.h"
+
+enum { SLOWEST = 18, FASTEST = 40 };
+enum { LEFT = 200, RIGHT = 1400, TOP = 360, BOTTOM = 960 };
+
+static const double WANDER_RAD_S = 3;
+static const double RETURN_RAD_S = 2.5;
+static const double LURE_NEAR = 30;
+static const double LURE_FAR = 260;
+static const double LURE_SPEED = 34;
+static const double DIMMEST = 0.15;
+static const double SLOWEST_BEAT_RAD_S = 0.6;
+static const double FASTEST_BEAT_RAD_S = 2;
+
+/* The beat is drawn from the very values that the wire can carry. Were omega rounded on its way,
+ * a viewer's glow would drift further from ours the longer the room ran. */
+enum { PHI_BITS = 8, OMEGA_STEPS = 256 };
+
+double firefly_glow(const firefly *self, double time_s) {
+    double beat = fmax(0, trig_sin(self->phi_rad + self->omega_rad_s * time_s));
+    return DIMMEST + (1 - DIMMEST) * beat * beat * beat;
+}
+
+static double derive_glow(const void *record, double time_s) {
+    return firefly_glow(record, time_s);
+}
+
+static const member firefly_members[] = {
+    {"x", REAL(firefly, x, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1.0 / 8)},
+    {"y", REAL(firefly, y, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1.0 / 8)},
+    {"phi", REAL(firefly, phi_rad, 0, TAU), WIRE_ANGLE(PHI_BITS, PREDICT_HELD)},
+    {"omega", REAL(firefly, omega_rad_s, 0, 2), WIRE_HELD(1.0 / OMEGA_STEPS)},
+    {"glow", DERIVED(derive_glow)},
+    {"heading", REAL(firefly, heading_rad, 0, TAU)},
+    {"speed", REAL(firefly, speed, SLOWEST, FASTEST)},
+    {0},
+};
+
+static const member swarm_members[] = {{"random", RANDOM(fireflies, random)}, {0}};
+
+static size_t fireflies_count(const scene *from) {
+    return from->cast.fireflies.count;
+}
+
+static void firefly_start(firefly *self, random_source *random) {
+    self->x = random_between(random, LEFT, RIGHT);
+    self->y = random_between(random, TOP, BOTTOM);
+    self->heading_rad = random_between(random, 0, TAU);
+    self->speed = random_between(random, SLOWEST, FASTEST);
+    self->phi_rad = random_below(random, 1 << PHI_BITS) * TAU / (1 << PHI_BITS);
+    double omega = random_between(random, SLOWEST_BEAT_RAD_S, FASTEST_BEAT_RAD_S);
+    self->omega_rad_s = ceil(omega * OMEGA_STEPS) / OMEGA_STEPS;
+}
+
+static bool fireflies_start(void *state, const scene *from, random_source random) {
+    fireflies *self = state;
+    self->random = random;
+    self->count = fireflies_count(from);
+    for (size_t index = 0; index < self->count; index++) {
+        firefly_start(&self->rows[index], &self->random);
+    }
+    return from->cast.fireflies.present;
+}
+
+/* Outside its field it turns toward the middle, by the sine of the angle that it is off by. */
+static double turn_back_rad_s(const firefly *self) {
+    if (self->x >= LEFT && self->x <= RIGHT && self->y >= TOP && self->y <= BOTTOM) {
+        return 0;
+    }
+    double dx = (LEFT + RIGHT) / 2.0 - self->x;
+    double dy = (TOP + BOTTOM) / 2.0 - self->y;
+    sine_cosine heading = trig_sincos(self->heading_rad);
+    return RETURN_RAD_S * (dy * heading.cos - dx * heading.sin) / trig_length(dx, dy);
+}
+
+static void firefly_step(firefly *self, double uniform, const pointer *lure) {
+    double turn_rad_s = (uniform - 0.5) * WANDER_RAD_S + turn_back_rad_s(self);
+    self->heading_rad = trig_wrap(self->heading_rad + turn_rad_s * STEP_S);
+    sine_cosine heading = trig_sincos(self->heading_rad);
+    double vx = self->speed * heading.cos;
+    double vy = self->speed * heading.sin;
+    if (lure) {
+        double pull = LURE_SPEED / trig_length(lure->x - self->x, lure->y - self->y);
+        vx += (lure->x - self->x) * pull;
+        vy += (lure->y - self->y) * pull;
+    }
+    self->x += vx * STEP_S;
+    self->y += vy * STEP_S;
+}
+
+static void fireflies_step(void *state, stage *on) {
+    fireflies *self = state;
+    pointer_grid lures;
+    pointer_grid_fill(&lures, on->pointers, on->pointer_count);
+    for (firefly *each = self->rows; each < self->rows + self->count; each++) {
+        const pointer *lure =
+            lures.count ? pointer_grid_nearest(&lures, each->x, each->y, LURE_NEAR, LURE_FAR)
+                        : NULL;
+        firefly_step(each, random_uniform(&self->random), lure);
+    }
+}
+
+const actor fireflies_actor = {
+    .name = "fireflies",
+    .size = sizeof(fireflies),
+    .tables = {{.name = "swarm", .members = swarm_members},
+               {.name = "fireflies",
+                .members = firefly_members,
+                OPEN_ROWS(fireflies, rows),
+                .count_rows = fireflies_count}},
+    .start = fireflies_start,
+    .step = fireflies_step,
+};

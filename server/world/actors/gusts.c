@@ -1,0 +1,121 @@
+#include "world/actors/gusts.h"
+
+enum {
+    LIFE_STEPS = 3 * STEPS_PER_SECOND,
+    SWELL_STEPS = STEPS_PER_SECOND / 4,
+    PAUSE_STEPS = STEPS_PER_SECOND, /* between one viewer's gusts */
+    FIRST_RADIUS = 200,
+    LAST_RADIUS = 380,
+};
+
+static const double SWEEP_SPEED = 900;
+static const double FULL_SWEEP_SPEED = 1500; /* this or more gives a strength of 1 */
+static const double TRAVEL_SPEED = 420;
+
+typedef struct sweeper {
+    uint64_t ready_step;
+} sweeper;
+
+static const member gust_members[] = {
+    {"x", REAL(gust, x, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1)},
+    {"y", REAL(gust, y, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1)},
+    {"heading", REAL(gust, heading_rad, 0, TAU), WIRE_ANGLE(10, PREDICT_HELD), .key = true},
+    {"strength", REAL(gust, strength, 0, 1), WIRE_LINEAR(1.0 / 256)},
+    {"radius", REAL(gust, radius, FIRST_RADIUS, LAST_RADIUS), WIRE_LINEAR(1)},
+    {"peak", REAL(gust, peak, 0, 1)},
+    {"age", WHOLE(gust, age_steps, 0, LIFE_STEPS)},
+    {0},
+};
+
+static const member sweeper_members[] = {{"ready_step", STEP(sweeper, ready_step)}, {0}};
+
+double gust_at(const gust *self, double x, double y) {
+    double squared = (x - self->x) * (x - self->x) + (y - self->y) * (y - self->y);
+    double nearness = 1 - squared / (self->radius * self->radius);
+    return nearness > 0 ? self->strength * nearness * nearness : 0;
+}
+
+double gusts_push(const gusts *self, double x, double y) {
+    double push = 0;
+    for (const gust *each = self->rows; each < self->rows + GUSTS_MAX; each++) {
+        if (each->present) {
+            push += gust_at(each, x, y) * trig_cos(each->heading_rad);
+        }
+    }
+    return push;
+}
+
+static bool gusts_start(void *state, const scene *from, random_source random) {
+    (void)from, (void)random;
+    gusts *self = state;
+    for (gust *each = self->rows; each < self->rows + GUSTS_MAX; each++) {
+        each->radius = FIRST_RADIUS;
+    }
+    return true;
+}
+
+static void gust_step(gust *self) {
+    if (self->age_steps == LIFE_STEPS) {
+        self->present = false;
+        return;
+    }
+    self->age_steps++;
+    sine_cosine toward = trig_sincos(self->heading_rad);
+    self->x += TRAVEL_SPEED * STEP_S * toward.cos;
+    self->y += TRAVEL_SPEED * STEP_S * toward.sin;
+
+    double spent = (double)self->age_steps / LIFE_STEPS;
+    double swell = fmin(1, (double)self->age_steps / SWELL_STEPS);
+    self->strength = self->peak * swell * (1 - spent * spent * (3 - 2 * spent));
+    self->radius = FIRST_RADIUS + (LAST_RADIUS - FIRST_RADIUS) * spent;
+}
+
+static void gusts_step(void *state, stage *on) {
+    (void)on;
+    gusts *self = state;
+    for (gust *each = self->rows; each < self->rows + GUSTS_MAX; each++) {
+        if (each->present) {
+            gust_step(each);
+        }
+    }
+}
+
+static gust *find_vacancy(gusts *self) {
+    for (gust *each = self->rows; each < self->rows + GUSTS_MAX; each++) {
+        if (!each->present) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+static void gusts_input(void *state, const cue *given) {
+    const pointer *hand = &given->from->pointer;
+    sweeper *notes = given->notes;
+    if (given->sent->type != INPUT_POINTER || given->sent->pointer.phase != POINTER_MOVE ||
+        hand->taken || given->stage->step < notes->ready_step) {
+        return;
+    }
+    double speed = trig_length(hand->vx, hand->vy);
+    gust *vacancy = speed > SWEEP_SPEED ? find_vacancy(state) : NULL;
+    if (vacancy && stage_is_empty_at(given->stage, hand->x, hand->y)) {
+        *vacancy = (gust){.present = true,
+                          .x = hand->x,
+                          .y = hand->y,
+                          .heading_rad = trig_wrap(trig_atan2(hand->vy, hand->vx)),
+                          .radius = FIRST_RADIUS,
+                          .peak = fmin(1, speed / FULL_SWEEP_SPEED)};
+        notes->ready_step = given->stage->step + PAUSE_STEPS;
+    }
+}
+
+const actor gusts_actor = {
+    .name = "gusts",
+    .size = sizeof(gusts),
+    .tables = {{.name = "gusts", .members = gust_members, ROWS(gusts, rows), SPARSE(gust)}},
+    .notes_size = sizeof(sweeper),
+    .notes = sweeper_members,
+    .start = gusts_start,
+    .step = gusts_step,
+    .input = gusts_input,
+};

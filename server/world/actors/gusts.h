@@ -1,0 +1,28 @@
+/* Gusts: a quick sweep of a pointer over empty ground sends a puff of wind on its way. */
+#pragma once
+
+#include "world/actor.h"
+
+enum { GUSTS_MAX = 4 };
+
+typedef struct gust {
+    bool present;
+    double x, y;
+    double heading_rad; /* clockwise from +x */
+    double strength;    /* 0 to 1 */
+    double radius;
+    double peak; /* the strength that it swells to */
+    int age_steps;
+} gust;
+
+typedef struct gusts {
+    gust rows[GUSTS_MAX];
+} gusts;
+
+extern const actor gusts_actor;
+
+/* How much of it is felt at a place, from 0 to 1. The browser's gustAt is its twin. */
+double gust_at(const gust *self, double x, double y);
+
+/* The sum of what is felt there, toward +x. */
+double gusts_push(const gusts *self, double x, double y);

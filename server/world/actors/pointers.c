@@ -1,0 +1,108 @@
+/* The pointers that everyone sees. All of them act on the world, but only a few have a slot on the
+ * wire, so that a frame's size does not grow with the crowd. */
+#include "world/actor.h"
+#include "world/crowd.h"
+
+enum { SLOT_COUNT = 16, REST_STEPS = 2 * STEPS_PER_SECOND };
+
+typedef struct slot {
+    bool present;
+    uint32_t viewer; /* 0 while it is free */
+    double x, y;
+    uint64_t moved_step;
+} slot;
+
+typedef struct pointers {
+    slot slots[SLOT_COUNT];
+} pointers;
+
+static const member slot_members[] = {
+    {"viewer", VIEWER(slot, viewer), WIRE, .key = true},
+    {"x", REAL(slot, x, -POINTER_RANGE, POINTER_RANGE), WIRE_LINEAR(0.5)},
+    {"y", REAL(slot, y, -POINTER_RANGE, POINTER_RANGE), WIRE_LINEAR(0.5)},
+    {"moved_step", STEP(slot, moved_step)},
+    {0},
+};
+
+static bool pointers_start(void *state, const scene *from, random_source random) {
+    (void)state, (void)from, (void)random;
+    return true;
+}
+
+static slot *find_slot(pointers *self, uint32_t viewer_id) {
+    for (slot *each = self->slots; each < self->slots + SLOT_COUNT; each++) {
+        if (each->viewer == viewer_id) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+static slot showing(const pointer *shown) {
+    if (!shown->present) {
+        return (slot){0};
+    }
+    return (slot){true, shown->viewer, shown->x, shown->y, shown->moved_step};
+}
+
+static void pointers_input(void *state, const cue *given) {
+    if (given->sent->type == INPUT_POINTER) {
+        slot *own = find_slot(state, given->from->id);
+        own = own ? own : find_slot(state, 0);
+        if (own) {
+            *own = showing(&given->from->pointer);
+        }
+    }
+}
+
+static bool has_rested(uint64_t moved_step, const stage *on) {
+    return on->step > moved_step + REST_STEPS;
+}
+
+/* A free slot, or else the one that has rested longest, or else NULL. */
+static slot *find_opening(pointers *self, const stage *on) {
+    slot *stillest = self->slots;
+    for (slot *each = self->slots; each < self->slots + SLOT_COUNT; each++) {
+        if (!each->present) {
+            return each;
+        }
+        stillest = each->moved_step < stillest->moved_step ? each : stillest;
+    }
+    return has_rested(stillest->moved_step, on) ? stillest : NULL;
+}
+
+/* Seats those who wait. One that is itself at rest takes only a free slot. */
+static void pointers_step(void *state, stage *on) {
+    slot *opening = find_opening(state, on);
+    for (size_t index = 0; opening && index < on->pointer_count; index++) {
+        const pointer *each = &on->pointers[index];
+        if ((!opening->present || !has_rested(each->moved_step, on)) &&
+            !find_slot(state, each->viewer)) {
+            *opening = showing(each);
+            opening = find_opening(state, on);
+        }
+    }
+}
+
+static void pointers_mend(void *state, const stage *on) {
+    pointers *self = state;
+    for (slot *each = self->slots; each < self->slots + SLOT_COUNT; each++) {
+        const viewer *owner = crowd_find(on->crowd, each->viewer);
+        bool sound = owner && find_slot(self, each->viewer) == each;
+        *each = sound ? showing(&owner->pointer) : (slot){0};
+    }
+}
+
+const actor pointers_actor = {
+    .name = "pointers",
+    .size = sizeof(pointers),
+    .tables = {{.name = "pointers",
+                .members = slot_members,
+                ROWS(pointers, slots),
+                SPARSE(slot),
+                .starts_zeroed = true}},
+    .start = pointers_start,
+    .step = pointers_step,
+    .input = pointers_input,
+    .mend = pointers_mend,
+};

@@ -1,0 +1,51 @@
+/* The one cloud that a room shares. cloud.c steps it and describes it, and handling.c answers what
+ * viewers do to it; the other files here each hold one of its rules. */
+#pragma once
+
+#include "world/actor.h"
+#include "world/actors/cloud/flight.h"
+#include "world/actors/cloud/grip.h"
+#include "world/actors/cloud/mood.h"
+#include "world/actors/cloud/tilt.h"
+
+enum {
+    CLOUD_HOLD_STEPS = 15 * STEPS_PER_SECOND,
+    CLOUD_TRAIL_STEPS = STEPS_PER_SECOND, /* how far into the past a press may reach */
+    CLOUD_NUDGES_A_SECOND = 5,
+};
+
+typedef struct cloud {
+    flight flight;
+    squash squash;
+    temper temper;
+
+    uint32_t holder; /* 0 if it is free */
+    int held_steps;
+    grip grip;
+    uint32_t last_holder;
+    uint64_t released_step;
+
+    planar trail[CLOUD_TRAIL_STEPS + 1]; /* where it was after each step, a ring */
+    uint64_t tilted_step;                /* nobody's tilt counts after this one */
+    planar known_home;                   /* differs from the flight's only after a scene's edit */
+} cloud;
+
+/* Its notes on a viewer. */
+typedef struct handler {
+    uint64_t may_take_step;
+    uint64_t may_nudge_steps[CLOUD_NUDGES_A_SECOND];
+    stroke stroke;
+    tilt tilt;
+} handler;
+
+extern const actor cloud_actor;
+
+void cloud_input(void *state, const cue *given);
+
+/* Counts a step in the holder's hand, and takes the cloud away when the time is up. */
+void cloud_bear_holding(cloud *self, const stage *on);
+
+/* Lets it go with no throw. `holder` is NULL if that viewer is unknown. */
+void cloud_drop(cloud *self, const stage *on, const viewer *holder);
+
+extern const event_type cloud_throw_event;

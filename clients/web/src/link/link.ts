@@ -1,0 +1,93 @@
+/** Stays in one room for as long as it is wanted, through any number of connections. */
+
+import type { Input } from "../wire/input";
+import { backoffMs } from "./backoff";
+import { Connection, type ConnectionListener, type Presence } from "./connection";
+
+/** A connection that lasts this long starts the back-off afresh. */
+const STEADY_MS = 5000;
+
+export interface Address {
+  /** The server's root, ending in a slash. */
+  readonly root: URL;
+  /** Null leaves the choice to the server. */
+  readonly scene: string | null;
+  readonly room: string | null;
+}
+
+/** `route` on the server, with the scene and the room as its query. */
+export function routeTo({ root, scene, room }: Address, route: string): URL {
+  const url = new URL(route, root);
+  if (scene) url.searchParams.set("scene", scene);
+  if (room) url.searchParams.set("room", room);
+  return url;
+}
+
+export class Link {
+  readonly address: Address;
+  /** Whether frames are coming. */
+  live = false;
+  readonly #listener: ConnectionListener;
+  #presence: Presence;
+  #connection?: Connection;
+  #failures = 0;
+  #liveSinceMs = 0;
+  #retryTimer?: number;
+
+  constructor(address: Address, presence: Presence, listener: ConnectionListener) {
+    this.address = address;
+    this.#presence = presence;
+    this.#listener = listener;
+    this.#retryTimer = setTimeout(() => this.hurry()); // so that the listener is never called from here
+  }
+
+  /** Received on this connection. */
+  get bytes(): number {
+    return this.#connection?.bytes ?? 0;
+  }
+
+  send(...inputs: Input[]): void {
+    if (this.live) this.#connection?.send(inputs);
+  }
+
+  announce(presence: Presence): void {
+    this.#presence = presence;
+    this.#connection?.announce(presence);
+    this.hurry();
+  }
+
+  /** Connects now, unless it is connected or nobody is looking. */
+  hurry(): void {
+    if (this.#connection || this.#presence.hidden) return;
+    clearTimeout(this.#retryTimer);
+    const address = routeTo(this.address, "ws");
+    address.protocol = address.protocol.replace("http", "ws");
+    try {
+      this.#connection = new Connection(address, this.#presence, {
+        frame: (epoch) => {
+          if (!this.live) this.#liveSinceMs = performance.now();
+          this.live = true;
+          this.#listener.frame(epoch);
+        },
+        ended: (reason) => this.fail(reason),
+      });
+    } catch (refusal) {
+      this.fail(String(refusal)); // such as an insecure server under a secure page
+    }
+  }
+
+  /** Gives this connection up, and tries again later. */
+  fail(reason: string): void {
+    if (this.live && performance.now() - this.#liveSinceMs > STEADY_MS) this.#failures = 0;
+    this.close();
+    this.#retryTimer = setTimeout(() => this.hurry(), backoffMs(this.#failures++, Math.random()));
+    this.#listener.ended(reason);
+  }
+
+  close(): void {
+    clearTimeout(this.#retryTimer);
+    this.#connection?.close();
+    this.#connection = undefined;
+    this.live = false;
+  }
+}

@@ -1,0 +1,206 @@
+/** The picture: the view, what is drawn above it, and the loop that draws them. */
+
+import { Exit, type ExitListener } from "./controls/exit";
+import { add } from "./dom";
+import { Framing } from "./input/framing";
+import { bindCloudKeys } from "./input/keyboard";
+import { Pointer } from "./input/pointer";
+import type { Epoch } from "./link/epoch";
+import { HALF_SIZE } from "./views/cloud/flight";
+import { Hand } from "./views/cloud/hand";
+import { CloudPainter } from "./views/cloud/painter";
+import { Lights } from "./views/lights";
+import { Projector, type Showing } from "./views/projector";
+import type { Moment, Viewport } from "./views/view";
+import type { Input } from "./wire/input";
+
+/** How long a narrow view follows the cloud after this viewer last moved it. */
+const FOLLOW_MS = 4000;
+/** What a picture after a rest counts as having taken. */
+const FIRST_FRAME_MS = 1000 / 60;
+
+export interface StageListener extends Pick<ExitListener, "entering"> {
+  inspects(): boolean;
+  /** Returns false if the server cannot hear them. */
+  send(...inputs: Input[]): boolean;
+}
+
+/** What the view last drew. */
+export interface Picture {
+  readonly showing: Showing;
+  readonly moment: Moment;
+  readonly viewport: Viewport;
+  /** On the scale of `performance.now()`. */
+  readonly atMs: number;
+}
+
+export class Stage {
+  readonly projector: Projector;
+  readonly exit: Exit;
+  readonly painter: CloudPainter;
+  hand?: Hand;
+  picture?: Picture;
+  pictures = 0;
+  readonly #element: HTMLElement;
+  readonly #listener: StageListener;
+  readonly #framing = new Framing();
+  readonly #lights: Lights;
+  readonly #pointer: Pointer;
+  #visible = false;
+  #still = false;
+  #viewIsStale = false;
+  #request?: number;
+  #loopedAtMs?: number;
+  #followUntilMs = 0;
+
+  constructor(frame: HTMLElement, listener: StageListener) {
+    const { inspects, send, entering } = listener;
+    const stage = add(frame, "div", "stage", { part: "stage" });
+    this.#element = stage;
+    this.#listener = listener;
+    this.projector = new Projector(stage, { inspects, repaint: () => this.repaint() });
+    this.exit = new Exit(stage, frame, { send, entering, reveal: (x) => this.#reveal(x) });
+    this.#lights = new Lights(stage);
+    this.painter = new CloudPainter(stage);
+    bindCloudKeys(this.painter.element, send, () => this.followCloud());
+    this.#pointer = new Pointer(stage, this.#framing, {
+      inspects,
+      send,
+      hand: () => this.hand,
+      moved: () => this.#schedule(),
+      tapped: (point) => {
+        if (!send() && this.exit.covers(point)) this.exit.dive();
+      },
+    });
+  }
+
+  /** Nothing is drawn unless it is `visible`, and there is no frame loop while it is `still`. */
+  run(visible: boolean, still: boolean): void {
+    this.#visible = visible;
+    this.#still = still;
+    this.#loopedAtMs = undefined;
+    if (!visible) this.#pointer.cancel();
+    this.#schedule();
+  }
+
+  resize(width: number, height: number): void {
+    this.#framing.resize(width, height);
+    this.#element.style.setProperty("--unit", `${this.#framing.scale}px`);
+    this.#schedule();
+  }
+
+  repaint(): void {
+    this.#viewIsStale = true;
+    this.#schedule();
+  }
+
+  /** Resolves to true once `epoch` is what will be drawn. */
+  async load(epoch: Epoch, root: URL): Promise<boolean> {
+    if (!(await this.projector.load(epoch, root))) return false;
+    const homeY = this.projector.showing?.scene.cast.cloud?.home[1] ?? 0;
+    this.hand = new Hand(epoch, homeY, this.hand);
+    this.repaint();
+    return true;
+  }
+
+  /** A frame has come. */
+  listen(): void {
+    const { hand } = this;
+    hand?.listen();
+    if (!hand || !this.#still || !this.picture) return;
+    const before = JSON.stringify(hand.cloud);
+    hand.advanceStill();
+    if (JSON.stringify(hand.cloud) !== before) this.#schedule();
+  }
+
+  followCloud(): void {
+    this.#followUntilMs = performance.now() + FOLLOW_MS;
+    this.#schedule();
+  }
+
+  clear(): void {
+    this.#pointer.cancel();
+    this.projector.clear();
+    this.exit.dispose();
+    this.hand = this.picture = undefined;
+  }
+
+  #reveal(x: number): void {
+    this.#followUntilMs = 0;
+    this.#framing.follow(x, Number.POSITIVE_INFINITY, this.#framing.span);
+    this.#schedule();
+  }
+
+  #schedule(): void {
+    if (!this.#visible || !this.projector.showing) return;
+    this.#request ??= requestAnimationFrame((nowMs) => {
+      this.#request = undefined;
+      const { showing } = this.projector;
+      if (!this.#visible || !showing || !this.hand) return;
+      if (this.#still) this.#drawStill(showing, this.hand, nowMs);
+      else this.#drawMoving(showing, this.hand, nowMs);
+    });
+  }
+
+  #drawMoving(showing: Showing, hand: Hand, nowMs: number): void {
+    this.#schedule();
+    const frameMs = Math.max(1, nowMs - (this.#loopedAtMs ?? nowMs - FIRST_FRAME_MS));
+    this.#loopedAtMs = nowMs;
+    // Parallax would slide the stage under a hand that is holding still.
+    if (hand.holds) this.#framing.gaze = this.#framing.parallax;
+    this.#framing.ease(frameMs);
+    this.#follow(hand, nowMs, frameMs);
+    const moment = this.projector.moment(showing, nowMs, this.#framing.parallax);
+    hand.advance(moment, frameMs);
+    this.#drawView(showing, moment, nowMs, frameMs);
+    this.#drawAbove(hand, moment, frameMs);
+    const others = moment.state.pointers.filter((it) => it.viewer !== showing.epoch.hello.viewer);
+    this.#lights.draw(others, moment.time, this.#framing);
+  }
+
+  /** The view is drawn again only if it must be, and then from the same moment. */
+  #drawStill(showing: Showing, hand: Hand, nowMs: number): void {
+    hand.advanceStill();
+    this.#follow(hand, nowMs, hand.holds ? FIRST_FRAME_MS : Number.POSITIVE_INFINITY);
+    const last = this.picture;
+    const moment =
+      last?.showing === showing
+        ? last.moment
+        : this.projector.moment(showing, nowMs, this.#framing.parallax);
+    const viewport = JSON.stringify(this.#framing.viewport(devicePixelRatio));
+    if (this.#viewIsStale || viewport !== JSON.stringify(last?.viewport)) {
+      this.#drawView(showing, moment, nowMs, 0);
+    }
+    this.#drawAbove(hand, moment, 0);
+    this.#lights.draw([], moment.time, this.#framing);
+  }
+
+  #drawView(showing: Showing, moment: Moment, atMs: number, frameMs: number): void {
+    const viewport = this.#framing.viewport(devicePixelRatio);
+    this.#viewIsStale = false;
+    this.picture = { showing, moment, viewport, atMs };
+    this.pictures++;
+    this.projector.draw(showing, moment, viewport, frameMs);
+  }
+
+  #drawAbove(hand: Hand, moment: Moment, frameMs: number): void {
+    this.#element.classList.toggle("holding", hand.holds);
+    this.exit.draw(this.#framing);
+    this.painter.draw(hand.cloud, moment.clock, frameMs, this.#framing);
+    if (hand.cloud && hand.hit) this.painter.glint(hand.hit, hand.cloud, this.#framing);
+  }
+
+  /** A narrow view pans to keep the cloud in sight, while it is this viewer's doing. */
+  #follow({ cloud, holds }: Hand, nowMs: number, elapsedMs: number): void {
+    const { dragging } = this.#pointer;
+    if (dragging === "pan") this.#followUntilMs = 0;
+    if (!cloud || this.#listener.inspects()) return;
+    if (holds && dragging) {
+      this.#followUntilMs = nowMs + FOLLOW_MS;
+      this.#framing.follow(cloud.x, elapsedMs, HALF_SIZE.x);
+      this.#pointer.resample(nowMs);
+    } else if (!holds && nowMs < this.#followUntilMs) {
+      this.#framing.follow(cloud.x, elapsedMs);
+    }
+  }
+}

@@ -1,7 +1,17 @@
 /** The whole picture at one size: its cached sheets, and the order in which all is painted. */
 
 import { ACTOR_DEPTH, type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH } from "../view";
+import { paintAircraft } from "./actors/aircraft";
+import { paintAngler } from "./actors/angler";
+import { paintCat } from "./actors/cat";
+import { Fireflies } from "./actors/fireflies";
 import { Rift } from "./actors/gate";
+import { paintJay } from "./actors/jay";
+import { paintLetters, paintSinkingLetters } from "./actors/letters";
+import { paintPet } from "./actors/pet";
+import { paintRope } from "./actors/rope";
+import { paintStick } from "./actors/stick";
+import { paintTriathleteAfloat, paintTriathleteAshore } from "./actors/triathlete";
 import type { Frame } from "./frame";
 import { Pen } from "./paper/pen";
 import type { Sheet } from "./paper/sheet";
@@ -20,6 +30,18 @@ const FOREGROUND_DEPTH = 1;
 /** More than parallax can bring into view at the side of a sheet. */
 const MARGIN = 16;
 
+/** The actors' painters, from back to front. The lake mirrors those that are painted before it. */
+const ASHORE = [
+  paintRope,
+  paintStick,
+  paintPet,
+  paintJay,
+  paintLetters,
+  paintCat,
+  paintTriathleteAshore,
+];
+const AFLOAT = [paintSinkingLetters, paintTriathleteAfloat, paintAngler];
+
 export class Picture {
   private readonly pen: Pen;
   private readonly sky: Sheet;
@@ -28,6 +50,7 @@ export class Picture {
   private readonly rift: Rift;
   private readonly island: Sheet;
   private readonly water: Water;
+  private readonly fireflies: Fireflies;
   private readonly foreground: Foreground;
   /** The window's width in stage units. */
   private readonly width: number;
@@ -48,6 +71,7 @@ export class Picture {
     this.rift = new Rift(geography, scale);
     this.island = islandSheet(geography, stretch, scale);
     this.water = new Water(geography, stretch, scale, context.canvas.width);
+    this.fireflies = new Fireflies(scale);
     this.foreground = new Foreground({ from: -beyond, to: STAGE_WIDTH + beyond }, scale);
   }
 
@@ -76,6 +100,7 @@ export class Picture {
     enterLayer(SKY_DEPTH);
     this.sky.blit(pen);
     this.clouds.paint(frame);
+    paintAircraft(frame);
 
     enterLayer(RIDGE_DEPTH);
     this.ridges.blit(pen);
@@ -84,8 +109,11 @@ export class Picture {
     this.rift.paintOpening(frame);
     this.island.blit(pen);
     this.rift.paintLight(frame);
+    for (const paint of ASHORE) paint(frame);
     paintGrass(frame);
     this.water.paint(frame);
+    for (const paint of AFLOAT) paint(frame);
+    this.fireflies.paint(frame);
 
     enterLayer(FOREGROUND_DEPTH);
     this.foreground.paint(frame);

@@ -84,6 +84,7 @@ export class Water {
     this.reflect(frame);
     this.tissue.blit(frame.pen);
     paintGlints(frame);
+    paintPassingSplashes(frame);
   }
 
   /** Strips are gathered on a second canvas: one drawn onto itself is copied whole for each. */
@@ -117,6 +118,12 @@ export class Water {
     context.resetTransform();
     context.drawImage(this.mirror.canvas, 0, shore);
     context.restore();
+  }
+}
+
+function paintPassingSplashes({ pen, events, time }: Frame): void {
+  for (const event of events) {
+    if (event.kind === "splash") paintSplash(pen, event, event.size, time - event.time);
   }
 }
 

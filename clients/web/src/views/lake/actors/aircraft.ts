@@ -1,0 +1,69 @@
+/** Jets, high enough to be still in the sun, and propeller planes lower down. */
+
+import { contrailOf } from "../contrail";
+import type { Frame } from "../frame";
+import { faded, INK, LIGHT, LINEN, RUST, WOOD } from "../palette";
+import type { Pen } from "../paper/pen";
+import { polygon } from "../paper/scissors";
+import type { Aircraft } from "../state";
+
+function paintContrail(pen: Pen, jet: Aircraft, cover: number): void {
+  const wisps = contrailOf(jet, cover);
+  const fade = pen.context.createLinearGradient(jet.x, 0, wisps[wisps.length - 1].x, 0);
+  fade.addColorStop(0, faded(LIGHT.gold, 0.55));
+  fade.addColorStop(0.25, faded(LIGHT.rose, 0.3));
+  fade.addColorStop(1, faded(LIGHT.rose, 0));
+  for (const width of [1, 0.35]) {
+    const edge = (side: number) =>
+      wisps.map(({ x, y, halfWidth }) => ({ x, y: y + side * width * halfWidth }));
+    pen.fill(fade, polygon([...edge(-1), ...edge(1).reverse()]));
+  }
+}
+
+function paintJet(pen: Pen, time: number): void {
+  pen.fill(LINEN[0], "M9-1L-4-10H-8L0-1");
+  pen.fill(RUST[2], "M-13-2L-21-12H-25L-21-1");
+  pen.fill(LINEN[2], "M-25-2.5H16Q23-2 25 1Q23 3 17 3H-12Z");
+  pen.fill(LINEN[1], "M9 1L-7 13H-12L-1 1M-18-1L-25 4H-28L-23-1");
+  pen.stroke(LINEN[0], 2.8, "M0 6H4");
+  pen.stroke(WOOD[1], 0.9, "M-12-.6H14M19-.8h2");
+  if (Math.sin(time * 5) > 0.8) pen.glow(LIGHT.rose, 1, -10, 13, 7);
+}
+
+function paintBiplane(pen: Pen, time: number): void {
+  pen.rimmed(() => {
+    pen.stroke(WOOD[0], 1.1, "M2-12L4 5M14-12L15 5M2-12L15 5M8 5L11 12L15 5M-24 1L-26 5");
+    pen.oval(WOOD[1], -3, -7, 3.2);
+    pen.fill(
+      RUST[1],
+      "M-28-2C-32-15-22-15-19-3.5L-8-5Q-3-1 2-5.5H17Q23-5 23 0Q23 5 16 5.5Q-4 7-28-2",
+    );
+    pen.stroke(LINEN[2], 3, "M-1-12.5H17M1 4.5H16");
+    pen.stroke(LINEN[1], 2, "M-29-2H-20");
+    pen.oval(INK, 11, 12.5, 3);
+  });
+  pen.oval(LINEN[2], -12, 0, 2);
+  pen.curve(
+    LINEN[2],
+    1.5,
+    { x: -5, y: -5 },
+    { x: -10, y: -7 },
+    { x: -15, y: -8 + 2 * Math.sin(time * 14) },
+  );
+  pen.oval(faded(LINEN[2], 0.25), 25, 0, 2, 12);
+  pen.oval(LINEN[1], 25, 0, 1, 1 + 11 * Math.abs(Math.sin(time * 23)));
+}
+
+export function paintAircraft({ pen, state, time }: Frame): void {
+  for (const craft of state.aircraft ?? []) {
+    const facing = craft.vx < 0 ? -1 : 1;
+    const angle = facing * Math.atan2(craft.vy, Math.abs(craft.vx));
+    if (craft.kind === "jet") {
+      if (craft.vx) paintContrail(pen, craft, state.cover);
+      pen.at({ ...craft, angle, facing, scale: 0.85 }, () => paintJet(pen, time));
+    } else {
+      const rock = 0.04 * Math.sin(time * 1.9 + craft.row);
+      pen.at({ ...craft, angle: angle + rock, facing }, () => paintBiplane(pen, time));
+    }
+  }
+}

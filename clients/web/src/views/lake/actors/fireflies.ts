@@ -1,0 +1,31 @@
+/** Fireflies: each is a copy of one of a few ready-made halos, so that thousands stay cheap. */
+
+import { fireflyGlow } from "../../view";
+import type { Frame } from "../frame";
+import { faded, LIGHT } from "../palette";
+import { Sheet, square } from "../paper/sheet";
+
+const LEVELS = 14;
+
+export class Fireflies {
+  private readonly halos: readonly Sheet[];
+
+  constructor(scale: number) {
+    this.halos = Array.from({ length: LEVELS + 1 }, (_, level) => {
+      const glow = level / LEVELS;
+      const radius = 6 + 18 * glow;
+      return new Sheet(square(0, 0, radius), scale, (pen) => {
+        pen.glow(LIGHT.gold, 0.2 + 0.55 * glow, 0, 0, radius);
+        pen.oval(faded(LIGHT.gold, 0.5 + 0.5 * glow), 0, 0, 1.2 + 1.5 * glow);
+        pen.oval(faded(LIGHT.white, glow), 0, 0, 1.7 * glow);
+      });
+    });
+  }
+
+  paint({ pen, state, time }: Frame): void {
+    for (const firefly of state.fireflies ?? []) {
+      const level = Math.round(fireflyGlow(firefly, time) * LEVELS);
+      this.halos[level].blit(pen, firefly.x, firefly.y);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+/** The tablet's text: ghosts on the stone, the letters still set in it, and those that fall. */
+
+import { smooth } from "../easing";
+import type { Frame } from "../frame";
+import { faded, INK, LIGHT, STONE } from "../palette";
+import type { Pen } from "../paper/pen";
+import { paintSplash } from "../scenery/water";
+import { type Glyph, progress, type Tablet } from "../state";
+
+const FONTS = 'Rockwell, "Roboto Slab", "DejaVu Serif", serif';
+
+function write({ context }: Pen, color: string, glyph: Glyph, x: number, y: number): void {
+  context.fillStyle = color;
+  context.fillText(glyph.text, x, y, glyph.width);
+}
+
+function takeChisel({ context }: Pen, tablet: Tablet): void {
+  context.font = `bold ${tablet.size * 0.92}px ${FONTS}`;
+  context.textAlign = "center";
+  context.textBaseline = "middle";
+}
+
+/** All that is on the stone, or in the air above the water line. */
+export function paintLetters({ pen, geography, state }: Frame): void {
+  const { tablet } = geography;
+  if (!state.letters) return;
+  takeChisel(pen, tablet);
+  for (const letter of state.letters) {
+    const glyph = tablet.glyphs[letter.row];
+    const presence = letter.state === "returning" ? progress(letter) : +(letter.state === "set");
+    pen.at(tablet, () => {
+      write(pen, faded(LIGHT.white, 0.2 + 0.35 * presence), glyph, glyph.x + 0.8, glyph.y + 3.2);
+      write(pen, faded(STONE[0], 0.3 + 0.7 * presence), glyph, glyph.x, glyph.y + 2);
+    });
+  }
+  for (const letter of state.letters) {
+    if (letter.state !== "falling") continue;
+    // Out of its groove, a letter catches the light: dark on dark would be lost.
+    pen.at(letter, () => {
+      write(pen, INK, tablet.glyphs[letter.row], 1.2, 3.4);
+      write(pen, LIGHT.gold, tablet.glyphs[letter.row], 0, 2);
+    });
+  }
+}
+
+export function paintSinkingLetters({ pen, geography, state }: Frame): void {
+  const { tablet, water } = geography;
+  for (const letter of state.letters ?? []) {
+    if (letter.state !== "sinking") continue;
+    takeChisel(pen, tablet);
+    const color = faded(LIGHT.gold, 0.9 * smooth(1, 0, progress(letter)));
+    pen.at(letter, () => write(pen, color, tablet.glyphs[letter.row], 0, 2));
+    paintSplash(pen, { x: letter.x, y: water + 8 }, 1, letter.age);
+  }
+}

@@ -1,0 +1,155 @@
+/** The triathlete, in the lake, on the bicycle, on foot and on the mountain. */
+
+import type { Point } from "../../view";
+import { cycle, mix, smooth, swell, TURN } from "../easing";
+import type { Frame } from "../frame";
+import { groundAt } from "../ground";
+import { faded, INK, LIGHT, LINEN, RUST, SKIN, STONE } from "../palette";
+import type { Pen, Placing } from "../paper/pen";
+import { points, polar } from "../paper/scissors";
+import { paintAfloat, paintRings, paintSplash } from "../scenery/water";
+import { type Geography, progress, type Triathlete } from "../state";
+import { HANDLEBAR, paintBicycle, pedalsAt, SADDLE } from "./bicycle";
+import { blendPoses, type Outfit, type Pose, paintFigure, poseOf, stridePose } from "./figure";
+
+/** How large it looks on the summit, which is far off. */
+const SUMMIT_SCALE = 0.62;
+const TRAIL_SLOPE = 0.42;
+const STROKE_SECONDS = 1.5;
+/** It takes this long to get up from swimming, or down to it. */
+const PLUNGE_SECONDS = 0.9;
+const STANDING = poseOf({ x: 0, y: -34 }, 0, 0, points(1, -31, 4, -31, 4, 0, -4, 0));
+const OUTFIT: Outfit = {
+  top: [SKIN[0], RUST[1], SKIN[1]],
+  forearms: SKIN,
+  thighs: STONE,
+  shins: SKIN,
+  shoes: LINEN[2],
+  headwear(pen) {
+    pen.fill(LINEN[2], "M-7 2C-11-11 7-12 7-3L0-2.5Z");
+    pen.stroke(RUST[1], 1.5, "M-6-3Q-2-8 4-6");
+    pen.stroke(INK, 1.8, "M2-.4H6");
+  },
+};
+
+/** The crawl, about the chest at the surface. */
+function swimming(age: number): Pose {
+  const stroke = (TURN * age) / STROKE_SECONDS;
+  const hands = [0, Math.PI].map((lag) => {
+    const { x, y } = polar({ x: 6, y: 0 }, 21, stroke + lag);
+    return { x, y: y * 0.62 - 2 };
+  });
+  const kick = 4 * Math.sin(stroke * 3);
+  const ends = [...hands, ...points(-47, 4 + kick, -47, 4 - kick)];
+  return poseOf({ x: -15, y: 2 }, 1.4, 0.5 + 0.5 * Math.cos(stroke + 1), ends);
+}
+
+function riding(distance: number): Pose {
+  return poseOf(SADDLE, 1.05, 0.1, [HANDLEBAR, HANDLEBAR, ...pedalsAt(distance)]);
+}
+
+function landPose(athlete: Triathlete, time: number): Pose {
+  const { age, x } = athlete;
+  const u = progress(athlete);
+  switch (athlete.leg) {
+    case "mount":
+    case "dismount": {
+      const seated = smooth(0.15, 0.9, athlete.leg === "mount" ? u : 1 - u);
+      const pose = blendPoses(STANDING, riding(x), seated);
+      const over = swell(0.2, 1, seated);
+      const far = { x: pose.feet[1].x - 26 * over, y: pose.feet[1].y - 26 * over };
+      return { ...pose, feet: [pose.feet[0], far] };
+    }
+    case "bike":
+      return riding(x);
+    case "run":
+      return stridePose(x / 58, 22, 1);
+    case "climb":
+      return stridePose(age * 0.85, 18, 0.2, TRAIL_SLOPE);
+    case "descend":
+      return stridePose(age * 1.9, 20, 0.8, -TRAIL_SLOPE);
+    case "summit": {
+      const hop = -7 * Math.abs(Math.sin(u * TURN * 1.5));
+      const ends = points(13, -75 + hop, -12, -75 + hop, 6, hop, -6, hop);
+      return blendPoses(
+        STANDING,
+        poseOf({ x: 0, y: -34 + hop }, -0.05, -0.4, ends),
+        smooth(0, 0.4, swell(0, 1, u)),
+      );
+    }
+    case "rest": {
+      const pant = 0.05 * Math.sin(time * 4);
+      const spent = poseOf(
+        { x: 0, y: -5 },
+        -0.45 + pant,
+        -0.4,
+        points(-17, -2, -14, -2, 22, 0, 30, 0),
+      );
+      return blendPoses(STANDING, spent, smooth(0, 0.35, swell(0, 1, u)));
+    }
+    default:
+      return stridePose(x / 40, 22, 0);
+  }
+}
+
+/** Both wheels of a bicycle at `x` rest on the ground. */
+function onWheels({ ground }: Geography, x: number): Placing {
+  const [rear, front] = [groundAt(ground, x - 22), groundAt(ground, x + 22)];
+  return { x, y: (rear + front) / 2, angle: Math.atan2(front - rear, 44) };
+}
+
+function paintParkedBicycle({ pen, geography }: Frame, athlete: Triathlete): void {
+  const { leg } = athlete;
+  if (leg === "mount" || leg === "bike" || leg === "dismount") return;
+  const returned = leg === "stroll" ? progress(athlete) : +(leg === "swim" || leg === "wade");
+  const park = (x: number, opacity: number) =>
+    pen.faint(opacity, () => pen.at(onWheels(geography, x), () => paintBicycle(pen, x)));
+  park(geography.course.bike_from, smooth(0.5, 0.7, returned));
+  park(geography.course.bike_to, smooth(0.5, 0.3, returned));
+}
+
+/** Whether it is in front of the island's water line, and so is painted over the water. */
+function isWet(athlete: Triathlete, { water }: Geography): boolean {
+  return athlete.y > water;
+}
+
+export function paintTriathleteAshore(frame: Frame): void {
+  const { pen, geography, state, time } = frame;
+  const athlete = state.triathlete;
+  if (!athlete) return;
+  paintParkedBicycle(frame, athlete);
+  if (isWet(athlete, geography)) return;
+  const { trail } = geography.course;
+  const { leg, x, y, facing } = athlete;
+  const mounted = leg === "mount" || leg === "bike" || leg === "dismount";
+  const high = leg === "climb" || leg === "summit" || leg === "descend";
+  const height = high ? (trail[0].y - y) / (trail[0].y - trail[trail.length - 1].y) : 0;
+  const place = mounted
+    ? onWheels(geography, x)
+    : { x, y, facing, scale: mix(1, SUMMIT_SCALE, height) };
+  const bicycle = mounted ? () => paintBicycle(pen, x) : undefined;
+  pen.rimmed(() => pen.at(place, () => paintFigure(pen, landPose(athlete, time), OUTFIT, bicycle)));
+}
+
+function paintWake(pen: Pen, surface: Point, facing: number, age: number): void {
+  const stroke = cycle((2 * age) / STROKE_SECONDS);
+  paintRings(pen, { x: surface.x - facing * 54 * stroke, y: surface.y + 1 }, 46, stroke);
+  paintSplash(pen, { x: surface.x + facing * 24, y: surface.y }, 0.45, stroke * 0.75);
+  paintSplash(pen, { x: surface.x - facing * 46, y: surface.y }, 0.4, cycle(age * 2) * 0.6);
+  pen.at({ ...surface, facing }, () => {
+    pen.fill(faded(LIGHT.white, 0.6), "M27 0Q20-3 12 0Q-20 1-84 7Q-20 4 27 0");
+  });
+}
+
+export function paintTriathleteAfloat({ pen, geography, state, time }: Frame): void {
+  const athlete = state.triathlete;
+  if (!athlete || !isWet(athlete, geography)) return;
+  const { leg, age, duration } = athlete;
+  const fromSwim = leg === "swim" ? 0 : leg === "wade" ? age : duration - age;
+  const upright = smooth(0, PLUNGE_SECONDS, fromSwim);
+  const surface = { x: athlete.x, y: mix(geography.course.lane, geography.water, upright) };
+  const pose = blendPoses(swimming(leg === "swim" ? age : 0), landPose(athlete, time), upright);
+  paintAfloat(pen, surface, () => pen.at(athlete, () => paintFigure(pen, pose, OUTFIT)));
+  if (leg === "swim") paintWake(pen, surface, athlete.facing, age);
+  else paintRings(pen, { ...surface, y: surface.y + 2 }, 34, cycle(age * 1.2));
+}

@@ -1,0 +1,30 @@
+/** A jet's contrail, as a function of the jet and the cover: it needs no memory. */
+
+import type { Point } from "../view";
+import { wander } from "./chance";
+import { type Aircraft, contrailSeconds } from "./state";
+
+const SAMPLES = 48;
+
+export interface Wisp extends Point {
+  /** 0 at the engines, and 1 where it has faded away. */
+  readonly share: number;
+  readonly halfWidth: number;
+}
+
+/** From the jet backward. Old air spreads, in puffs that stay where they were left. */
+export function contrailOf(jet: Aircraft, cover: number): Wisp[] {
+  const life = contrailSeconds(cover);
+  return Array.from({ length: SAMPLES + 1 }, (_, sample) => {
+    const share = (sample / SAMPLES) ** 1.5;
+    const age = share * life;
+    const x = jet.x - jet.vx * age;
+    const spread = Math.sqrt(age);
+    return {
+      x,
+      y: jet.y - jet.vy * age + 0.5 * spread * wander(1, x / 170),
+      share,
+      halfWidth: 0.5 + 0.75 * spread * (1 + 0.3 * wander(2, x / 70)),
+    };
+  });
+}

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "protocol/memory.h"
+#include "world/geography.h"
 
 static const input POINTER_LEAVES = {.type = INPUT_POINTER, .pointer.phase = POINTER_LEAVE};
 
@@ -47,7 +48,11 @@ world *world_create(const scene *from, uint64_t seed) {
     on->cover = weather_cover(&self->weather, 0);
     cast_roles(self, from, seed);
     world_lay_out(self);
-    buffer_add_text(&self->geography, "null");
+    if (from->view == VIEW_404) {
+        geography_write(from, &self->geography);
+    } else {
+        buffer_add_text(&self->geography, "null");
+    }
     return self;
 }
 

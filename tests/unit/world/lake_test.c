@@ -1,0 +1,310 @@
+#include "lakeside.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/memory.h"
+
+enum { RATE = 20, STEPS_PER_FRAME = 60 / RATE, MINUTE = 60 * 60 };
+
+#define WHOLE_CAST "gate rope stick pet letters aircraft jay angler cat triathlete"
+
+static world *open_shipped(void) {
+    scene from = lakeside_shipped();
+    world *run = lakeside_open(&from);
+    scene_free(&from);
+    return run;
+}
+
+/* A world and its encoder, as a room keeps them. */
+typedef struct broadcast {
+    world *run;
+    stream encoder;
+    int32_t *slots;
+    buffer delta;
+} broadcast;
+
+static broadcast broadcast_start(world *run) {
+    const layout *fields = world_layout(run);
+    broadcast made = {run, .slots = memory_take(fields->slot_count, sizeof(int32_t))};
+    stream_init(&made.encoder, fields, RATE);
+    world_quantise(run, made.slots);
+    stream_start(&made.encoder, 0, made.slots);
+    return made;
+}
+
+static void broadcast_frame(broadcast *self) {
+    stream_event events[STREAM_MAX_EVENTS];
+    size_t count = 0;
+    for (int age = STEPS_PER_FRAME - 1; age >= 0; age--) {
+        world_step(self->run);
+        size_t end =
+            count + world_quantise_events(self->run, events + count, STREAM_MAX_EVENTS - count);
+        while (count < end) {
+            events[count++].age_steps = (uint8_t)age;
+        }
+    }
+    world_quantise(self->run, self->slots);
+    buffer_clear(&self->delta);
+    stream_write_delta(&self->encoder, self->slots, events, count, &self->delta);
+}
+
+static void broadcast_end(broadcast *self) {
+    stream_free(&self->encoder);
+    free(self->slots);
+    buffer_free(&self->delta);
+    world_destroy(self->run);
+}
+
+/* A visitor who passes over the tablet, the cat and the gate, and enters now and then. */
+static void visit(world *run) {
+    uint64_t step = world_step_count(run) % (40 * 60);
+    if (step < 400) {
+        lakeside_point(run, 1, POINTER_MOVE, (place){1100 - 2.0 * (double)step, 795});
+    } else if (step == 600 || step == 900) {
+        lakeside_point(run, 1, step == 600 ? POINTER_MOVE : POINTER_DOWN, lake.gate);
+    } else if (step == 930) {
+        lakeside_point(run, 1, POINTER_LEAVE, lake.gate);
+    }
+}
+
+static void run_with_a_visitor(world *run, int steps) {
+    for (; steps > 0; steps--) {
+        visit(run);
+        world_step(run);
+    }
+}
+
+/* FNV-1a of what `write` says of it. */
+static uint64_t hash_of(const world *run, void (*write)(const world *, buffer *)) {
+    buffer saved = {0};
+    write(run, &saved);
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < saved.size; i++) {
+        hash = (hash ^ saved.bytes[i]) * 0x100000001b3U;
+    }
+    buffer_free(&saved);
+    return hash;
+}
+
+/* Runs on, and fails if any actor goes `patience` steps without doing its thing. */
+static void check_liveliness(world *run, int steps, int patience) {
+    const char *const signs[][2] = {
+        {"letter_fell"},
+        {"aircraft"},
+        {"jay_hop"},
+        {"pet_hop"},
+        {"bite"},
+        {"angler.state", "cast"},
+        {"cat.state", "walking"},
+        {"triathlete.leg", "summit"},
+    };
+    enum { SIGNS = sizeof signs / sizeof *signs };
+    int seen[SIGNS] = {0};
+    for (int step = 1; step <= steps; step++) {
+        world_step(run);
+        for (size_t i = 0; i < SIGNS && (run->last_event_count || step % 30 == 0); i++) {
+            if (signs[i][1] ? lakeside_is(run, signs[i][0], signs[i][1])
+                            : lakeside_event(run, signs[i][0]) != NULL) {
+                seen[i] = step;
+            } else if (step - seen[i] > patience) {
+                fail_msg("no sign of %s by step %d (seed %d)", signs[i][0], step, LAKESIDE_SEED);
+            }
+        }
+    }
+}
+
+static void every_actor_does_its_thing_within_three_minutes_of_any_moment(void **state) {
+    (void)state;
+    world *run = lakeside_with(WHOLE_CAST);
+    check_liveliness(run, 30 * MINUTE, 3 * MINUTE);
+    world_destroy(run);
+}
+
+static void a_delta_with_nobody_pointing_averages_at_most_64_bytes(void **state) {
+    (void)state;
+    enum { FRAMES = 10 * 60 * RATE };
+    broadcast live = broadcast_start(open_shipped());
+    size_t bytes = 0;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        broadcast_frame(&live);
+        bytes += live.delta.size;
+    }
+    print_message("a delta averages %.1f bytes\n", (double)bytes / FRAMES);
+    assert_true(bytes <= (size_t)64 * FRAMES);
+    broadcast_end(&live);
+}
+
+static void join(stream *decoder, const broadcast *live) {
+    buffer keyframe = {0};
+    stream_write_keyframe(&live->encoder, &keyframe);
+    stream_init(decoder, world_layout(live->run), RATE);
+    assert_int_equal(stream_read(decoder, keyframe.bytes, keyframe.size), STREAM_OK);
+    buffer_free(&keyframe);
+}
+
+static void follow(stream *decoder, const broadcast *live) {
+    assert_int_equal(stream_read(decoder, live->delta.bytes, live->delta.size), STREAM_OK);
+    assert_memory_equal(decoder->slots, live->slots, decoder->layout->slot_count * sizeof(int32_t));
+}
+
+static void a_viewer_who_joins_at_any_moment_sees_what_the_others_see(void **state) {
+    (void)state;
+    broadcast live = broadcast_start(open_shipped());
+    stream regular;
+    join(&regular, &live);
+    bool in_a_hop = false;
+    bool in_a_fight = false;
+    bool under_a_trail = false;
+    for (int frame = 0; frame < 2 * 60 * RATE; frame++) {
+        in_a_hop |= lakeside_is(live.run, "jay.state", "hopping");
+        in_a_fight |= lakeside_is(live.run, "angler.state", "fight");
+        under_a_trail |= fabs(*lakeside_real(live.run, "aircraft.x") - 800) > 1300;
+        stream newcomer;
+        join(&newcomer, &live);
+        visit(live.run);
+        broadcast_frame(&live);
+        follow(&regular, &live);
+        follow(&newcomer, &live);
+        stream_free(&newcomer);
+    }
+    assert_true(in_a_hop && in_a_fight && under_a_trail);
+    stream_free(&regular);
+    broadcast_end(&live);
+}
+
+/* If a rule is changed on purpose, raise WORLD_VERSION and pin the new hash. */
+static void a_long_run_has_one_hash_under_any_compiler(void **state) {
+    (void)state;
+    world *run = open_shipped();
+    uint64_t hash = 0;
+    for (int stint = 0; stint < 300; stint++) {
+        run_with_a_visitor(run, 2 * 60);
+        hash = hash * 31 + hash_of(run, world_write_state);
+    }
+    assert_int_equal(hash, 0x9fa224dea5362ed7U);
+    world_destroy(run);
+}
+
+static void a_checkpoint_from_any_moment_goes_on_bit_for_bit(void **state) {
+    (void)state;
+    scene from = lakeside_scene(WHOLE_CAST);
+    world *steady = lakeside_open(&from);
+    world *restored = lakeside_open(&from);
+    for (int stint = 0; stint < 100; stint++) {
+        run_with_a_visitor(steady, 97);
+        run_with_a_visitor(restored, 97);
+        restored = lakeside_reopen(restored, &from, WORLD_KEEP_VIEWERS);
+        assert_int_equal(hash_of(restored, world_save), hash_of(steady, world_save));
+    }
+    world_destroy(steady);
+    world_destroy(restored);
+}
+
+/* A number that is not finite would be written as null. */
+static void check_finite(const world *run) {
+    buffer text = {0};
+    world_write_state(run, &text);
+    assert_null(strstr(buffer_text(&text), "null"));
+    buffer_free(&text);
+}
+
+static void each_actor_works_alone_and_the_rest_work_without_it(void **state) {
+    (void)state;
+    const char *const names[] = {"gate",     "rope", "stick",  "pet", "letters",
+                                 "aircraft", "jay",  "angler", "cat", "triathlete"};
+    for (size_t i = 0; i < 2 * sizeof names / sizeof *names; i++) {
+        char others[] = WHOLE_CAST;
+        *strstr(others, names[i / 2]) = '-';
+        world *run = lakeside_with(i % 2 ? others : names[i / 2]);
+        run_with_a_visitor(run, MINUTE);
+        check_finite(run);
+        assert_int_equal(layout_find_group(world_layout(run), names[i / 2], NULL) == NULL, i % 2);
+        world_destroy(run);
+    }
+}
+
+static void scramble_member(const member *kind, void *value, random_source *random) {
+    double picks[] = {kind->min, kind->max, 0, random_between(random, kind->min, kind->max)};
+    double pick = picks[random_below(random, 4)];
+    int choices = 0;
+    if (kind->type == MEMBER_REAL) {
+        *(double *)value = pick;
+    } else if (kind->type == MEMBER_WHOLE) {
+        *(int *)value = (int)pick;
+    } else if (kind->type == MEMBER_FLAG) {
+        *(bool *)value = random_chance(random, 0.5);
+    } else if (kind->type == MEMBER_CHOICE) {
+        while (kind->names[choices]) {
+            choices++;
+        }
+        *(unsigned *)value = random_below(random, choices);
+    }
+}
+
+static void scramble(const role *part, random_source *random) {
+    for (const table *each = part->tables; each < part->tables + part->table_count; each++) {
+        for (size_t row = 0; row < (each->stride ? each->rows : 1); row++) {
+            char *record = (char *)part->state + each->offset + row * each->stride;
+            if (each->sparse) {
+                *(bool *)(record + each->present_offset) = random_chance(random, 0.5);
+            }
+            for (const member *kind = each->members; kind->name; kind++) {
+                scramble_member(kind, record + kind->offset, random);
+            }
+        }
+    }
+}
+
+static void any_mixture_of_saved_values_is_safe_and_comes_back_to_life(void **state) {
+    (void)state;
+    scene from = lakeside_scene(WHOLE_CAST);
+    random_source random = random_seeded(LAKESIDE_SEED, "damage");
+    for (int round = 0; round < 100; round++) {
+        world *run = lakeside_open(&from);
+        for (size_t i = 0; i < run->stage.role_count; i++) {
+            scramble(&run->stage.roles[i], &random);
+        }
+        run = lakeside_reopen(run, &from, WORLD_KEEP_VIEWERS);
+        run_with_a_visitor(run, 2);
+        check_finite(run);
+        if (round % 20 == 0) {
+            lakeside_run(run, 60);
+            check_liveliness(run, 5 * MINUTE, 4 * MINUTE);
+            check_finite(run);
+        }
+        world_destroy(run);
+    }
+}
+
+static void the_geography_carries_the_ground_and_the_scenes_own_text(void **state) {
+    (void)state;
+    scene from = lakeside_scene("letters");
+    lakeside_carve(&from, "\"|迷|\\");
+    world *run = lakeside_open(&from);
+    buffer text = {0};
+    world_write_geography(run, &text);
+    cJSON *json = cJSON_Parse(buffer_text(&text));
+    assert_int_equal(cJSON_GetArraySize(cJSON_GetObjectItem(json, "ground")), GROUND_POINTS);
+    const cJSON *glyphs = cJSON_GetObjectItem(cJSON_GetObjectItem(json, "tablet"), "glyphs");
+    assert_int_equal(cJSON_GetArraySize(glyphs), 3);
+    assert_string_equal(cJSON_GetObjectItem(cJSON_GetArrayItem(glyphs, 1), "text")->valuestring,
+                        "迷");
+    cJSON_Delete(json);
+    buffer_free(&text);
+    world_destroy(run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_actor_does_its_thing_within_three_minutes_of_any_moment),
+        cmocka_unit_test(a_delta_with_nobody_pointing_averages_at_most_64_bytes),
+        cmocka_unit_test(a_viewer_who_joins_at_any_moment_sees_what_the_others_see),
+        cmocka_unit_test(a_long_run_has_one_hash_under_any_compiler),
+        cmocka_unit_test(a_checkpoint_from_any_moment_goes_on_bit_for_bit),
+        cmocka_unit_test(each_actor_works_alone_and_the_rest_work_without_it),
+        cmocka_unit_test(any_mixture_of_saved_values_is_safe_and_comes_back_to_life),
+        cmocka_unit_test(the_geography_carries_the_ground_and_the_scenes_own_text),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

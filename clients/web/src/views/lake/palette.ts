@@ -14,15 +14,15 @@ export const LIGHT = {
 
 /** From the zenith to the afterglow. */
 export const SKY = ["#1a1f4a", "#33336a", "#67497f", "#b36c85", "#e99a83", "#f8cd98"] as const;
-export const CLOUD = ["#3d3970", "#5d4a80", "#8d5f88", "#c47f8a"] as const;
-export const FAR_RIDGE = ["#6d5585", "#84608a", "#ab748b", "#d5948c"] as const;
+export const CLOUD = ["#413c76", "#5c4982", "#815887", "#b67188"] as const;
+export const FAR_RIDGE = ["#655082", "#7f5c88", "#a8718a", "#cf908c"] as const;
 export const NEAR_RIDGE = ["#3b3f6b", "#4b4876", "#615380", "#8f6888"] as const;
 export const HILL = ["#1d2745", "#273454", "#324362", "#41566d"] as const;
-export const STONE = ["#23233f", "#373553", "#4e4868", "#6b607c", "#918191"] as const;
-export const LEAF = ["#14243a", "#1c3846", "#285054", "#3e6b5f", "#678c6c"] as const;
+export const STONE = ["#21203f", "#353255", "#4c446a", "#6a5b7e", "#947d92"] as const;
+export const LEAF = ["#151f38", "#1c3145", "#284751", "#3e615e", "#6c8672"] as const;
 export const WOOD = ["#2a1f33", "#47303d", "#6e4947", "#9a6c58"] as const;
 export const WATER = ["#131a3e", "#222c5a", "#41497c", "#8c86ad"] as const;
-export const RIFT = ["#1d1745", "#37235f", "#64327a", "#a94d82", "#e87f7c"] as const;
+export const RIFT = ["#191540", "#291e55", "#472b6c", "#874579", "#db837c"] as const;
 
 export const LINEN = ["#8f8598", "#c4b5b4", "#eee0cd"] as const;
 export const SKIN = ["#a96f5e", "#d9a082"] as const;

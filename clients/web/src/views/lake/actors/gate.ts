@@ -1,6 +1,6 @@
 /** The rift: a paper whirl, motes that shine as its arms pass through them, and its light. */
 
-import { hash } from "../chance";
+import { dice, hash } from "../chance";
 import { cycle, mix, smooth, TURN } from "../easing";
 import type { Frame } from "../frame";
 import { moteOf, orbitAngle } from "../orbit";
@@ -12,7 +12,9 @@ import { paintRingLight } from "../scenery/ring";
 import type { Gate, Geography } from "../state";
 
 const ARMS = 3;
-const MOTES = 230;
+const MOTES = 200;
+/** Finer motes, which are part of the whirl and turn with it. */
+const DUST = 1500;
 /** The arms turn by themselves once in this time, besides following the orbit. */
 const DRIFT_SECONDS = 110;
 const HALO = 400;
@@ -21,7 +23,7 @@ const LAYERS = [...RIFT.slice(1), LIGHT.amber, LIGHT.gold, LIGHT.white];
 
 /** How far an arm trails behind the centre at a radius. */
 function trail(radius: number): number {
-  return -2.5 * Math.log(1 + radius / 26);
+  return -3.6 * Math.log(1 + radius / 34);
 }
 
 /** A disc of radius `hub` with arms that thin to nothing at `reach`. */
@@ -29,10 +31,10 @@ function pinwheel(hub: number, reach: number, layer: number): Path2D {
   const edge = [];
   for (let arm = 0; arm < ARMS; arm++) {
     const tip = reach * mix(0.88, 1.08, hash(layer, arm));
-    for (let step = -30; step <= 30; step++) {
-      const share = Math.abs(step) / 30;
+    for (let step = -50; step <= 50; step++) {
+      const share = Math.abs(step) / 50;
       const radius = mix(tip, hub, share) + hash(step, arm + layer) - 0.5;
-      const spread = (Math.sign(step) * share ** 1.25) / 2;
+      const spread = (Math.sign(step) * share ** 1.5) / 2;
       edge.push(polar(CENTRE, radius, ((arm + spread) * TURN) / ARMS + trail(radius)));
     }
   }
@@ -40,24 +42,29 @@ function pinwheel(hub: number, reach: number, layer: number): Path2D {
 }
 
 function paintWhirl(pen: Pen, opening: number): void {
-  pen.oval(RIFT[0], 0, 0, opening + 8);
-  pen.inside(
-    `M${-opening - 8} 0a1 1 0 0 0 ${2 * opening + 16} 0a1 1 0 0 0 ${-2 * opening - 16} 0`,
-    () => {
-      for (const [layer, color] of LAYERS.entries()) {
-        const size = 1 - layer / LAYERS.length;
-        const outline = pinwheel(
-          opening * 0.56 * size ** 1.15,
-          opening * 1.7 * size ** 0.95,
-          layer,
-        );
-        pen.paste(color, outline, { lift: 3 * size ** 2 });
-      }
-    },
-  );
+  const disc = new Path2D();
+  disc.arc(0, 0, opening + 8, 0, TURN);
+  pen.fill(RIFT[0], disc);
+  pen.inside(disc, () => {
+    for (const [layer, color] of LAYERS.entries()) {
+      const size = 1 - layer / LAYERS.length;
+      const outline = pinwheel(opening * 0.42 * size ** 1.3, opening * 1.9 * size ** 1.05, layer);
+      pen.paste(color, outline, { lift: 3 * size ** 2 });
+    }
+  });
   addGrain(pen);
-  pen.glow(LIGHT.gold, 0.75, 0, 0, opening * 0.8);
-  pen.glow(LIGHT.white, 1, 0, 0, opening * 0.4);
+  const roll = dice(25);
+  for (let speck = 0; speck < DUST; speck++) {
+    const radius = opening * roll(0.03, 1) ** 0.7;
+    const { x, y } = polar(
+      CENTRE,
+      radius,
+      trail(radius) + ((speck + roll(-1, 1) ** 3 / 2) * TURN) / ARMS,
+    );
+    pen.oval(faded(LIGHT.gold, roll(0.3, 0.9)), x, y, 0.45 + roll() ** 4);
+  }
+  pen.glow(LIGHT.amber, 0.7, 0, 0, opening * 0.85);
+  pen.glow(LIGHT.white, 1, 0, 0, opening * 0.45);
 }
 
 function whirlAngle(gate: Gate, time: number, opening: number): number {
@@ -112,7 +119,7 @@ function paintMotes({ pen, geography, time }: Frame, gate: Gate): void {
     const { radius, angle, presence } = moteOf(gate, index, opening);
     const onArm = smooth(-0.6, 1, Math.cos(ARMS * (angle - whirl - trail(radius))));
     const twinkle = 0.75 + 0.25 * Math.sin(time * (1 + (index % 5) * 0.5) + index);
-    const size = mix(0.9, 2.7, hash(24, index) ** 3) * mix(0.6, 1.15, onArm) * twinkle;
+    const size = mix(1.2, 3.2, hash(24, index) ** 2) * mix(0.6, 1.15, onArm) * twinkle;
     const color = faded(index % 3 ? LIGHT.gold : LIGHT.white, presence * mix(0.55, 1, onArm));
     const head = polar(CENTRE, radius, angle);
     if (streak < 0.02) pen.oval(color, head.x, head.y, size);

@@ -37,7 +37,7 @@ export function paintLetters({ pen, geography, state }: Frame): void {
     if (letter.state !== "falling") continue;
     // Out of its groove, a letter catches the light: dark on dark would be lost.
     pen.at(letter, () => {
-      write(pen, INK, tablet.glyphs[letter.row], 1.2, 3.4);
+      write(pen, INK, tablet.glyphs[letter.row], 1, 3.2);
       write(pen, LIGHT.gold, tablet.glyphs[letter.row], 0, 2);
     });
   }

@@ -33,7 +33,7 @@ function billows(roll: Dice, centre: number, base: number, width: number, height
   const top = (x: number) => base - height * Math.cos((Math.PI * (x - centre)) / width) ** 2;
   let x = centre - width * 0.36;
   path.moveTo(centre - width / 2, base);
-  path.quadraticCurveTo(x - 20, base - 2, x, top(x));
+  path.quadraticCurveTo(centre - width / 2 + 4, base - 8, x, top(x));
   while (x < centre + width * 0.28) {
     const step = roll(16, 30) + (base - top(x)) * roll(0.2, 0.9);
     const y = top(x + step) + roll(0, height * 0.25);
@@ -41,22 +41,23 @@ function billows(roll: Dice, centre: number, base: number, width: number, height
     path.bezierCurveTo(x + step * 0.1, top(x) - bulge, x + step * 0.85, y - bulge, x + step, y);
     x += step;
   }
-  path.quadraticCurveTo(x + 15, base - 3, end + 20, base);
-  path.quadraticCurveTo(centre, base + 9, centre - width / 2, base);
+  path.quadraticCurveTo(end - 6, base - 9, end, base);
+  path.quadraticCurveTo(centre, base + 12, centre - width / 2, base);
   return path;
 }
 
+/** Three layers, each lower and nearer to the sun's light than the last. */
 function paintBank(pen: Pen, roll: Dice, width: number, low: number): void {
-  const height = width * mix(0.13, 0.07, low);
-  const underside = toneAt([CLOUD[2], LIGHT.dimRose, LIGHT.rose, LIGHT.gold], low);
-  for (let layer = 0; layer < 3; layer++) {
-    const across = layer ? roll(0.08, 0.2) * width * (layer === 1 ? -1 : 1) : 0;
-    const shrink = 1 - layer * 0.24;
-    const outline = billows(roll, across, layer * 9, width * shrink * 0.9, height * shrink ** 2);
-    pen.at({ x: -2, y: 2.5 }, () =>
-      pen.faint(0.9, () => pen.paste(underside, outline, { lift: 1 })),
-    );
-    pen.fill(toneAt(CLOUD, low * 0.75 + layer * 0.13), outline);
+  const height = width * mix(0.15, 0.08, low);
+  const lit = toneAt([CLOUD[2], CLOUD[3], LIGHT.rose, LIGHT.gold], low);
+  const body = toneAt(CLOUD, 0.12 + low * 0.7);
+  for (const [layer, across] of [0, roll(0.08, 0.16), roll(-0.2, -0.08)].entries()) {
+    const shrink = 1 - layer * 0.2;
+    const tall = height * shrink ** 2;
+    const base = layer * 8;
+    const outline = billows(roll, across * width, base, width * shrink * 0.9, tall);
+    const tone = (share: number) => toneAt([body, lit], share + layer * 0.24);
+    pen.paste(pen.wash(base - tall, base + 4, tone(0), tone(0.45)), outline, { lift: 2 });
   }
   addGrain(pen);
 }
@@ -70,7 +71,7 @@ export class Clouds {
       const low = cycle(0.6 + index * SPREAD[1]);
       const threshold = index / COUNT - 0.25;
       const width = roll(300, 460) + 300 * Math.max(0, threshold);
-      const area = { from: -width * 0.6, to: width * 0.6, top: -width * 0.13 - 24, bottom: 34 };
+      const area = { from: -width * 0.6, to: width * 0.6, top: -width * 0.15 - 24, bottom: 34 };
       return {
         start: cycle(index * SPREAD[0]),
         y: mix(HIGHEST, LOWEST, low),

@@ -7,9 +7,10 @@ import type { Pen } from "../paper/pen";
 import { cut, leaf, points, skyline } from "../paper/scissors";
 import { addGrain, Sheet } from "../paper/sheet";
 import type { Geography, Stretch } from "../state";
-import { paintHeadlands } from "./headlands";
+import { paintMountain } from "./mountain";
 import { paintRing } from "./ring";
 import { paintMoss, paintRock, paintWear } from "./rocks";
+import { paintShores } from "./shores";
 import { limb, paintFern, paintFoliage, paintIvy, paintSpruce } from "./trees";
 
 /** A column of rock: its x and its top from some landmark, its width, and its tone. */
@@ -147,7 +148,7 @@ function paintTablet(pen: Pen, { tablet }: Geography): void {
     const face = slab(1);
     pen.fill(STONE[3], face);
     pen.inside(face, () => {
-      pen.at({ x: 1.5, y: 2 }, () => pen.fill(pen.wash(-40, 50, "#c9b3ac", "#a8949c"), face));
+      pen.at({ x: 1.5, y: 2 }, () => pen.fill(pen.wash(-40, 50, "#cbb2a9", "#a8949c"), face));
       pen.faint(0.4, () => paintWear(pen, dice(4), { x: 0, y: 0 }, tablet.width, tablet.height));
     });
     paintMoss(pen, 50 - tablet.width / 2, -tablet.height / 2 - 12, 96);
@@ -178,10 +179,18 @@ function paintBank(pen: Pen, { ground, water }: Geography): void {
       { lift: 1 },
     );
   }
-  strew(9, shore, 34, (x, roll) => {
+  strew(9, shore, 15, (x, roll) => {
     const room = water - line(x);
-    if (roll() < 0.7)
-      paintRock(pen, x, water - room * roll(0.2, 0.5) - 2, roll(16, 40), water + 2, roll(0.3, 0.6));
+    const heap = wander(13, x / 75) + roll(-0.3, 0.3);
+    if (heap > 0)
+      paintRock(
+        pen,
+        x,
+        water - room * heap * roll(0.4, 0.75) - 4,
+        12 + heap * roll(10, 40),
+        water + 2,
+        roll(0.2, 0.5),
+      );
   });
   strew(10, shore, 9, (x, roll) => {
     const y = line(x) + (water - line(x)) * roll(0.1, 0.4);
@@ -196,7 +205,9 @@ function paintBank(pen: Pen, { ground, water }: Geography): void {
 export function islandSheet(geography: Geography, stretch: Stretch, scale: number): Sheet {
   const area = { ...stretch, top: geography.seat.y - 12, bottom: geography.water + 2 };
   return new Sheet(area, scale, (pen) => {
-    paintHeadlands(pen, geography, { from: stretch.from - 80, to: stretch.to + 80 });
+    const wide = { from: stretch.from - 80, to: stretch.to + 80 };
+    paintMountain(pen, geography, wide);
+    paintShores(pen, geography, wide);
     for (const { x, y: height } of points(318, 215, 262, 150, 556, 270, 1052, 200, 1246, 130)) {
       paintSpruce(pen, x, groundAt(geography.ground, x) + 4, height, 0.1);
     }

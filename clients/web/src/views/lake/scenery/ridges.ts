@@ -69,8 +69,8 @@ function paintHills(pen: Pen, stretch: Stretch): void {
     const top = (x: number) => SHORE - 4 - rise(x) * mix(0.3 - row * 0.12, 1, flank(x));
     const outline = skyline(stretch, top, SHORE + 2);
     forest(outline, 30 + row, stretch, 6 + row, (x) => {
-      const density = smooth(-0.7, 0.1, wander(25 + row, x / 120));
-      return { y: top(x), height: (19 + row * 7) * density * mix(0.6, 1, flank(x)) };
+      const density = 0.8 + 0.3 * wander(25 + row, x / 60);
+      return { y: top(x), height: (21 + row * 7) * density * mix(0.6, 1, flank(x)) };
     });
     const tone = toneAt(NEAR_RIDGE, 0.72 - row * 0.3);
     const mist = toneAt(NEAR_RIDGE, 1.1 - row * 0.4);

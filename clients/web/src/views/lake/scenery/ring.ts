@@ -129,13 +129,17 @@ export function paintRingLight(pen: Pen, geography: Geography, strength: number)
   for (const stone of stonesOf(geography)) {
     pen.inside(stone.outline, () => {
       const lit = (reach: number) => strip(gate, stone, gate.radius + reach, gate.radius - 20);
-      pen.fill(faded(LIGHT.rose, 0.26 * strength), lit(14 + 26 * strength));
-      pen.fill(faded(LIGHT.amber, 0.3 + 0.5 * strength), lit(8));
+      pen.fill(faded(LIGHT.rose, 0.14 + 0.2 * strength), lit(14 + 26 * strength));
+      pen.fill(faded(toneAt([LIGHT.rose, LIGHT.gold], strength), 0.8), lit(6));
     });
     if (polar(gate, gate.outer - 20, stone.angle).y > ledge.y - 20) continue;
     atCarving(pen, geography, stone, () => {
       pen.glow(LIGHT.amber, 0.5 * strength ** 2, 0, 0, 30);
-      pen.stroke(faded(LIGHT.gold, strength), 1.7, stone.carving);
+      pen.stroke(
+        faded(toneAt([LIGHT.rose, LIGHT.white], strength), 0.6 + 0.4 * strength),
+        1.6,
+        stone.carving,
+      );
     });
   }
 }

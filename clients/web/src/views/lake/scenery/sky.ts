@@ -9,7 +9,7 @@ import { addGrain, Sheet } from "../paper/sheet";
 import type { Stretch } from "../state";
 
 export const SUNSET_X = 170;
-const BANDS = 13;
+const BANDS = 15;
 /** The ridges hide all below this. */
 const BOTTOM = 790;
 const MOON = { x: 1185, y: 178, angle: 0.5 };
@@ -18,7 +18,7 @@ const SPARKLE = "M0-5Q.5-.5 5 0Q.5.5 0 5Q-.5.5-5 0Q-.5-.5 0-5";
 function bandTop(band: number, x: number): number {
   const away = 1 - Math.exp(-(((x - SUNSET_X) / 1000) ** 2));
   const waves = 20 * wander(band, x / 330 + band * 0.37) + 5 * wander(band + 40, x / 95);
-  return -30 + 640 * (band / BANDS) ** 0.82 + away * (40 + 9 * band) + waves;
+  return -30 + 730 * (band / BANDS) ** 0.9 + away * (40 + 5 * band) + waves;
 }
 
 function paintBands(pen: Pen, stretch: Stretch): void {
@@ -39,7 +39,7 @@ function paintStars(pen: Pen, stretch: Stretch): void {
   strew(3, stretch, 8, (x, roll) => {
     const y = roll(-10, 430);
     const size = roll();
-    pen.faint(smooth(bandTop(5, x), 0, y) * roll(0.4, 1), () => {
+    pen.faint(smooth(bandTop(6, x), 0, y) * roll(0.4, 1), () => {
       if (size < 0.9) pen.oval(LIGHT.white, x, y, 0.6 + size * 0.8);
       else pen.at({ x, y, scale: roll(0.7, 1.3) }, () => pen.fill(LIGHT.white, SPARKLE));
     });

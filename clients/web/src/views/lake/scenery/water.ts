@@ -4,7 +4,7 @@ import type { Point } from "../../view";
 import { strew, wander } from "../chance";
 import { cycle, mix, smooth, swell, TURN } from "../easing";
 import type { Frame } from "../frame";
-import { faded, LIGHT, WATER } from "../palette";
+import { faded, LIGHT, toneAt, WATER } from "../palette";
 import type { Pen } from "../paper/pen";
 import { leaf, skyline } from "../paper/scissors";
 import { addGrain, blankContext, Sheet } from "../paper/sheet";
@@ -12,13 +12,13 @@ import type { Geography, Stretch } from "../state";
 
 const BOTTOM = 1010;
 /** The height of one strip of the reflection, which ripples as a whole. */
-const STRIP = 2;
+const STRIP = 1.5;
 /** A ring is this much flatter than it is wide. */
 const FORESHORTENING = 0.2;
 
 /** The height that is mirrored `depth` below the shore: squeezed, so that the rift fits in. */
 function mirroredHeight(depth: number): number {
-  return 1.1 * depth + 0.042 * depth * depth;
+  return depth + 0.00038 * depth ** 3;
 }
 
 /** Rings that spread from a place on the water. `share` is their life, from 0 to 1. */
@@ -73,7 +73,7 @@ export class Water {
       for (const [wave, depth] of [0, 14, 34, 60, 92, 118].entries()) {
         const crest = (x: number) => water + depth + wave * 1.5 * wander(wave, x / (50 + depth));
         const edge = skyline(stretch, crest, BOTTOM + 9);
-        pen.fill(faded(WATER[wave < 2 ? 2 : wave < 4 ? 1 : 0], 0.17), edge);
+        pen.fill(faded(toneAt(WATER, 0.8 - wave * 0.15), wave ? 0.16 : 0.26), edge);
         pen.stroke(faded(WATER[3], 0.16), 1, edge);
       }
       addGrain(pen);
@@ -93,26 +93,19 @@ export class Water {
     const { width, height } = this.mirror.canvas;
     const shore = Math.round(context.getTransform().f + geography.water * scale);
     const rows = Math.max(1, Math.round(STRIP * scale));
-    for (let row = 0; row < height; row += rows) {
+    const sourceRow = (row: number) => {
       const depth = row / scale;
-      const bob = Math.sin(depth * 0.31 - time * 1.1) * Math.min(2, depth / 12);
-      const source = Math.max(0, Math.round(shore - 2 - mirroredHeight(depth + bob) * scale));
-      const phase = 9 * Math.sqrt(depth + 4);
-      const ripple = Math.sin(phase - time * 1.6) + 0.7 * Math.sin(phase * 2.3 + time * 1.1);
-      const shift = Math.round(ripple * (0.8 + depth * 0.06) * scale);
+      const bob = Math.sin(depth * 0.3 - time * 1.1) * Math.min(1.6, depth / 20);
+      return Math.max(0, Math.round(shore - 1 - mirroredHeight(depth + bob) * scale));
+    };
+    for (let row = 0; row < height; row += rows) {
+      const phase = 5.5 * Math.sqrt(row / scale + 6);
+      const ripple = Math.sin(phase - time * 1.5) + 0.45 * Math.sin(phase * 1.9 + time * 1.1);
+      const shift = Math.round(ripple * (scale + row * 0.075));
       // Stretched by the shift, so that neither end of the strip falls short of the edge.
       const spare = Math.abs(shift);
-      this.mirror.drawImage(
-        context.canvas,
-        0,
-        source,
-        width,
-        1,
-        shift - spare,
-        row,
-        width + 2 * spare,
-        rows,
-      );
+      const target = [shift - spare, row, width + 2 * spare, rows] as const;
+      this.mirror.drawImage(context.canvas, 0, sourceRow(row), width, 1, ...target);
     }
     context.save();
     context.resetTransform();

@@ -1,0 +1,120 @@
+/** The near ridge on the right, and the trail that the triathlete climbs. */
+
+import type { Point } from "../../view";
+import { dice, wander } from "../chance";
+import { between, mix, smooth } from "../easing";
+import { groundAt } from "../ground";
+import { faded, HILL, LIGHT, NEAR_RIDGE, RUST, STONE, toneAt, WOOD } from "../palette";
+import type { Pen } from "../paper/pen";
+import { cut, points, polygon, skyline, tuffet } from "../paper/scissors";
+import type { Geography, Stretch } from "../state";
+import { forest } from "./trees";
+
+/** The skyline, from the summit. */
+const PROFILE = points(
+  ...[-400, 410, -310, 345, -250, 270, -212, 236, -186, 178, -150, 160, -128, 104, -104, 92],
+  ...[-82, 38, -52, 28, -26, 0, 30, 0, 50, 30, 84, 22, 130, 78, 190, 104, 270, 150, 340, 112],
+  ...[385, 64, 420, 84, 480, 140, 640, 220, 900, 190],
+);
+/** Faces of bare rock that catch the afterglow, from the summit. */
+const LIT_FACES = [
+  points(-26, -9, 4, -9, -14, 34, -44, 60, -38, 96, -80, 150, -110, 240, -260, 240, -120, 20),
+  points(84, 16, 74, 66, 92, 96, 60, 150, 44, 84, 50, 28),
+  points(385, 56, 372, 120, 388, 150, 330, 230, 270, 230, 270, 130),
+];
+const TREE_LINE = 570;
+const RIM = toneAt([NEAR_RIDGE[3], LIGHT.rose], 0.6);
+
+/** Each leg of the trail runs along the top of a shoulder of the hill, with firs behind it. */
+function paintShoulder(pen: Pen, from: Point, to: Point, height: number): void {
+  const roll = dice(from.y);
+  const way = Math.sign(to.x - from.x);
+  const crest = [
+    { x: from.x - way * 170, y: from.y + 96 },
+    { x: from.x - way * 50, y: from.y + 12 },
+    from,
+    to,
+    { x: to.x + way * 26, y: to.y + 1 },
+    { x: to.x + way * 70, y: to.y + 34 },
+    { x: to.x + way * 190, y: to.y + 150 },
+  ].sort((one, other) => one.x - other.x);
+  const range = { from: crest[0].x, to: crest[crest.length - 1].x };
+  const top = (x: number) => groundAt(crest, x);
+  const tone = toneAt([HILL[1], HILL[2], HILL[3], NEAR_RIDGE[2]], height);
+  const firs = forest(new Path2D(), Math.round(from.y), range, 10, (x) => {
+    const aside = Math.abs(x - (from.x + to.x) / 2) - Math.abs(to.x - from.x) / 2;
+    const clump = Math.max(smooth(8, 36, aside), 0.7 * smooth(0.2, 0.5, wander(from.y, x / 34)));
+    return { y: top(x) + 3, height: mix(62, 16, height) * clump };
+  });
+  pen.paste(toneAt([HILL[0], tone], 0.4), firs, { lift: 1 });
+  const slope = skyline(range, top, to.y + 220);
+  pen.fill(pen.wash(to.y, to.y + 190, tone, tone, faded(tone, 0)), slope);
+
+  const edge = (depth: number) =>
+    Array.from({ length: 13 }, (_, step) => {
+      const { x, y } = between(from, to, step / 11 - 0.04);
+      return { x, y: Math.max(y, to.y) + depth * (0.7 + 0.45 * wander(7, x / 19)) - 1 };
+    });
+  const path = polygon([...edge(0), ...edge(mix(10, 5, height)).reverse()]);
+  pen.paste(toneAt([STONE[3], LIGHT.dimRose], 0.1 + 0.6 * height), path, { lift: 1 });
+  for (let share = roll(0.1, 0.2); share < 1; share += roll(0.15, 0.4)) {
+    const { x, y } = between(from, to, share);
+    const clump = tuffet(roll, { x, y: y + 11 }, roll(12, 26), roll(5, 9), 4);
+    pen.fill(toneAt([HILL[0], tone], roll(0.3, 0.7)), clump);
+  }
+}
+
+/** A lamp on a post marks each hairpin. */
+function paintLamp(pen: Pen, foot: Point, facing: number, scale: number): void {
+  pen.at({ x: foot.x + facing * 14, y: foot.y + 2, facing, scale }, () => {
+    pen.glow(LIGHT.amber, 0.4, -6, -18, 44);
+    pen.stroke(WOOD[0], 1.8, "M0 0V-28H-7");
+    pen.fill(LIGHT.amber, "M-8-26h4l1 7h-6");
+  });
+}
+
+function paintCairn(pen: Pen, summit: Point): void {
+  pen.at({ x: summit.x + 20, y: summit.y + 2 }, () => {
+    pen.stroke(WOOD[1], 1.6, "M0 0V-46");
+    pen.paste(RUST[1], "M0-46Q9-46 21-39Q9-38 0-34", { lift: 1 });
+    pen.paste(STONE[2], "M-10 0Q-11-7-6-7Q-7-13-3-13Q0-20 3-13Q8-13 6-7Q12-7 10 0", { rim: RIM });
+  });
+}
+
+export function paintMountain(pen: Pen, { course, water }: Geography, stretch: Stretch): void {
+  const { trail } = course;
+  const summit = trail[trail.length - 1];
+  const range = { from: summit.x + PROFILE[0].x, to: stretch.to };
+  const top = (x: number) => {
+    const rough = smooth(30, 90, Math.abs(x - summit.x)) * 5 * wander(50, x / 17);
+    const rolling = smooth(500, 900, x - summit.x) * 70 * wander(51, x / 260);
+    return summit.y + groundAt(PROFILE, x - summit.x) + rough + rolling;
+  };
+  const body = forest(skyline(range, top, water), 52, range, 9, (x) => ({
+    y: top(x),
+    height: 44 * smooth(TREE_LINE, TREE_LINE + 100, top(x)),
+  }));
+  pen.paste(pen.wash(summit.y, water, NEAR_RIDGE[1], HILL[2], HILL[1]), body, { rim: RIM });
+  pen.inside(body, () => {
+    const light = pen.wash(0, 230, faded(LIGHT.dimRose, 0.8), faded(NEAR_RIDGE[3], 0));
+    for (const face of LIT_FACES) pen.at(summit, () => pen.fill(light, cut(face)));
+    for (let leg = trail.length - 1; leg > 0; leg--) {
+      paintShoulder(pen, trail[leg - 1], trail[leg], (leg - 1) / (trail.length - 2));
+    }
+  });
+  for (const row of [1, 2, 3]) {
+    const woods = { from: summit.x + 70 - row * 26, to: stretch.to };
+    const rise = (x: number) => (290 - row * 78) * (1 + 0.3 * wander(53 + row, x / 170));
+    const line = (x: number) => water - rise(x) * smooth(woods.from - 20, woods.from + 260, x);
+    const wood = forest(skyline(woods, line, water), 60 + row, woods, 12, (x) => ({
+      y: line(x) - 4,
+      height: 40 + row * 11,
+    }));
+    const tone = toneAt(HILL, 0.6 - row * 0.2);
+    pen.paste(tone, wood, { rim: toneAt([tone, LIGHT.rose], 0.18) });
+  }
+  for (let turn = 1; turn < trail.length - 1; turn++) {
+    paintLamp(pen, trail[turn], Math.sign(trail[turn].x - trail[turn - 1].x), 1.1 - turn * 0.08);
+  }
+  paintCairn(pen, summit);
+}

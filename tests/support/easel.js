@@ -1,39 +1,55 @@
-// A page that holds the 404 world's view alone, and paints whatever state it is handed.
+// Runs the meadow view by itself in a browser page, with no daemon: a test chooses each moment.
 
 import { join } from "node:path";
 import { build } from "esbuild";
-import { root } from "./daemon.js";
+import { meadowd, root, run } from "./daemon.js";
 
-/** Runs in the page. `easel.view(...)` makes a view; its `draw` gives the canvas. */
-function install() {
-  const view = ({ scene, geography, width, height, pixelRatio = 1 }) => {
-    const host = document.body.appendChild(document.createElement("div"));
-    host.style.cssText = `width: ${width}px; height: ${height}px`;
-    const made = window.lake.createView({ host, scene, geography, inspect: false, repaint() {} });
-    const stageWidth = (1000 * width) / height;
-    const draw = (state, { centre = 800, parallax = { x: 0, y: 0 }, frameMs = 0, events } = {}) => {
-      const { time } = state;
-      const phases = { breeze: state.rhythms?.breeze?.phase ?? 0 };
-      const moment = { time, clock: time, phases, state, events: events ?? [], parallax };
-      made.draw(moment, { width, height, pixelRatio, left: centre - stageWidth / 2 }, frameMs);
-      return host.firstChild;
+const ENTRY = `
+import { createView } from "./views/meadow/index";
+import { timeAt } from "./views/meadow/pose";
+
+window.easel = {
+  repaints: 0,
+  async mount(scene, inspect) {
+    this.view?.dispose();
+    this.scene = scene;
+    const host = document.getElementById("host");
+    this.view = await createView({ host, scene, inspect, repaint: () => this.repaints++ });
+  },
+  draw({ clock = 0, frameMs = 0, parallax = { x: 0, y: 0 }, state = {} } = {}) {
+    const [width, height] = [innerWidth, innerHeight];
+    const viewport = { width, height, pixelRatio: devicePixelRatio, left: 800 - (500 * width) / height };
+    const moment = {
+      ...timeAt(this.scene.rhythms, clock),
+      time: clock,
+      events: [],
+      parallax,
+      state: { viewers: 1, cover: 0, gusts: [], pointers: [], ...state },
     };
-    return { draw, describe: made.describe, dispose: made.dispose };
-  };
-  window.easel = { view };
+    this.view.draw(moment, viewport, frameMs);
+    return this.view.describe();
+  },
+};`;
+
+/** A scene file, or a shipped scene's name, in the canonical form that a view is given. */
+export async function canonicalScene(file) {
+  const { status, stdout, stderr } = await run(meadowd, ["check", "--print", file]);
+  if (status !== 0) throw new Error(stderr);
+  return JSON.parse(stdout);
 }
 
-/** Opens the page in `browser`. An error thrown there rejects the `evaluate` that caused it. */
-export async function openEasel(browser, pageOptions = {}) {
+/** A page with `easel.mount(scene, inspect)` and `easel.draw(moment)`. `errors` gathers its own. */
+export async function openEasel(browser, options) {
   const { outputFiles } = await build({
-    entryPoints: [join(root, "clients/web/src/views/lake/index.ts")],
+    stdin: { contents: ENTRY, resolveDir: join(root, "clients/web/src") },
     bundle: true,
-    globalName: "lake",
     write: false,
   });
-  const page = await browser.newPage(pageOptions);
-  await page.setContent('<body style="margin: 0">');
+  const page = await browser.newPage(options);
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  await page.setContent('<div id="host" style="position: absolute; inset: 0"></div>');
   await page.addScriptTag({ content: outputFiles[0].text });
-  await page.evaluate(install);
-  return page;
+  return { page, errors };
 }

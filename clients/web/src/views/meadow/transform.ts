@@ -14,13 +14,25 @@ export function sum(a: Vector, b: Vector): Vector {
   return [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 }
 
+export function difference(a: Vector, b: Vector): Vector {
+  return [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+}
+
+export function cross(a: Vector, b: Vector): Vector {
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+}
+
 export function dot(a: Vector, b: Vector): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+export function magnitude(v: Vector): number {
+  return Math.sqrt(dot(v, v));
+}
+
 /** Of length 1, or zero if `v` is. */
 export function unit(v: Vector): Vector {
-  const length = Math.hypot(...v);
+  const length = magnitude(v);
   return length > 0 ? [v[0] / length, v[1] / length, v[2] / length] : v;
 }
 
@@ -76,6 +88,11 @@ export function compose(...transforms: Transform[]): Transform {
 /** Where it puts the origin. */
 export function origin(m: Transform): Vector {
   return [m[12], m[13], m[14]];
+}
+
+/** How many times larger it makes things. */
+export function scaleOf(m: Transform): number {
+  return magnitude([m[0], m[1], m[2]]);
 }
 
 export function applyToVector(m: Transform, [x, y, z]: Vector): Vector {

@@ -1,0 +1,57 @@
+/** The scene's sky as the camera sees it: what the backdrop and the model must agree on. */
+
+import type { Sky, Vector } from "../../scene";
+import type { Point } from "../view";
+import { mix, type Rgb, rgb } from "./color";
+import { clamp } from "./curves";
+import { bearing, type Lens } from "./lens";
+
+/** How far to either side of the sun, in stage units, the afterglow warms the haze. */
+export const GLOW_REACH = 620;
+/** How much it does so, straight toward the sun. */
+export const GLOW_SHARE = 0.5;
+
+export class Air {
+  readonly zenith: Rgb;
+  readonly middle: Rgb;
+  readonly horizon: Rgb;
+  readonly haze: Rgb;
+  readonly sunColor: Rgb;
+  readonly moonColor: Rgb;
+  /** What the haze turns to, toward the sun. */
+  readonly afterglow: Rgb;
+  readonly toSun: Vector;
+  readonly toMoon: Vector;
+  /** Where the sun went down, on the stage. */
+  readonly sunset: Point;
+  /** From 0, with no sun or with the sun behind the camera, to 1. */
+  readonly glow: number;
+
+  constructor(
+    readonly sky: Sky,
+    readonly lens: Lens,
+  ) {
+    this.zenith = rgb(sky.zenith);
+    this.middle = rgb(sky.middle);
+    this.horizon = rgb(sky.horizon);
+    this.haze = rgb(sky.haze);
+    this.sunColor = rgb(sky.sun.color);
+    this.moonColor = rgb(sky.moon.color);
+    this.afterglow = mix(this.horizon, this.middle, 0.18);
+    this.toSun = bearing(sky.sun.azimuth, 0);
+    this.toMoon = bearing(sky.moon.azimuth, sky.moon.elevation);
+    const sun = lens.projectDirection(this.toSun);
+    this.sunset = { x: clamp(sun.x, -1e4, 1e4), y: lens.horizon };
+    this.glow = sun.depth > 0 ? clamp(sky.sun.intensity) : 0;
+  }
+
+  /** How much of the afterglow is in the direction of a stage x, from 0 to 1. */
+  warmthAt(x: number): number {
+    const nearness = Math.max(0, 1 - Math.abs(x - this.sunset.x) / GLOW_REACH);
+    return this.glow * nearness * nearness * (3 - 2 * nearness);
+  }
+
+  hazeAt(x: number): Rgb {
+    return mix(this.haze, this.afterglow, GLOW_SHARE * this.warmthAt(x));
+  }
+}

@@ -1,0 +1,110 @@
+/** The sky and the ridges. They never change, so each is painted once, at the screen's own
+ * resolution, on a canvas behind the WebGL one, and from then on only slid about. */
+
+import { type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type Viewport } from "../../view";
+import type { Air } from "../air";
+import { css } from "../color";
+import { clamp } from "../curves";
+import { SKY_DEPTH, type Span, spanOf } from "../lens";
+import { type Brush, brushFor, createLayer } from "./brush";
+import { paintRidges, RIDGES_ABOVE, RIDGES_BELOW } from "./ridges";
+import { paintSky } from "./sky";
+
+const RIDGES_DEPTH = 0.18;
+/** Painted beyond what is in view, in stage units, for the parallax. */
+const MARGIN = 16;
+/** The widest canvas that every browser can make, in pixels. */
+const MOST_PIXELS_ACROSS = 8192;
+
+interface Cloth {
+  readonly canvas: HTMLCanvasElement;
+  readonly depth: number;
+  /** The stage y of its top and its bottom. */
+  readonly band: [number, number];
+  readonly paint: (brush: Brush, air: Air, span: Span) => void;
+}
+
+/** All of the stage that a window of this shape can come to show, by panning or by parallax. */
+export function reachOf(viewport: Viewport): Span {
+  const { left, right } = spanOf(viewport);
+  const beyond = Math.ceil(Math.max(0, right - left - STAGE_WIDTH) / 2 + MARGIN);
+  return { left: -beyond, right: STAGE_WIDTH + beyond };
+}
+
+export class Backdrop {
+  private readonly element = document.createElement("div");
+  private readonly cloths: Cloth[];
+  private paintedFor = "";
+
+  /** `headroom` is how much more sky to paint above the stage, for a camera that can look up. */
+  constructor(
+    host: HTMLElement,
+    private readonly air: Air,
+    headroom = 0,
+  ) {
+    const horizon = air.sunset.y;
+    const skyFoot = clamp(horizon + RIDGES_BELOW, 0, STAGE_HEIGHT + MARGIN);
+    this.cloths = [
+      {
+        canvas: createLayer(),
+        depth: SKY_DEPTH,
+        band: [-MARGIN - headroom, skyFoot],
+        paint: paintSky,
+      },
+      {
+        canvas: createLayer(),
+        depth: RIDGES_DEPTH,
+        band: [horizon - RIDGES_ABOVE, horizon + RIDGES_BELOW],
+        paint: paintRidges,
+      },
+    ];
+    Object.assign(this.element.style, { position: "absolute", inset: 0, overflow: "hidden" });
+    this.element.style.background = css(air.haze);
+    for (const { canvas } of this.cloths) {
+      canvas.addEventListener("contextrestored", () => {
+        this.paintedFor = "";
+      });
+      this.element.append(canvas);
+    }
+    host.append(this.element);
+  }
+
+  /** `horizon` is a stage y, which differs from the painted one only while the camera orbits. */
+  show(viewport: Viewport, parallax: Point, horizon = this.air.sunset.y): void {
+    const { pixelRatio } = viewport;
+    const reach = reachOf(viewport);
+    const pixelsPerUnit = viewport.height / STAGE_HEIGHT;
+    const paintedFor = `${reach.left} ${viewport.height} ${pixelRatio}`;
+    if (paintedFor !== this.paintedFor) this.paint(reach, pixelsPerUnit, pixelRatio);
+    this.paintedFor = paintedFor;
+    // By whole pixels, which keeps the stars sharp and makes compositing a plain copy.
+    const snapped = (units: number) => Math.round(units * pixelsPerUnit * pixelRatio) / pixelRatio;
+    for (const { canvas, depth, band } of this.cloths) {
+      const shift = parallaxShift(parallax, depth);
+      const x = snapped(reach.left - viewport.left + shift.x);
+      const y = snapped(band[0] + horizon - this.air.sunset.y + shift.y);
+      canvas.style.transform = `translate(${x}px, ${y}px)`;
+    }
+  }
+
+  /** Copies what `show` last painted, for the water to mirror. */
+  copyTo(brush: Brush, { left, right }: Span): void {
+    for (const { canvas, band } of this.cloths) {
+      brush.drawImage(canvas, left, band[0], right - left, band[1] - band[0]);
+    }
+  }
+
+  dispose(): void {
+    this.element.remove();
+  }
+
+  private paint(reach: Span, pixelsPerUnit: number, pixelRatio: number): void {
+    const densest = MOST_PIXELS_ACROSS / (reach.right - reach.left);
+    const density = Math.min(pixelsPerUnit * pixelRatio, densest);
+    for (const { canvas, band, paint } of this.cloths) {
+      paint(brushFor(canvas, reach, density, band), this.air, reach);
+      canvas.style.width = `${(canvas.width * pixelsPerUnit) / density}px`;
+      canvas.style.height = `${(canvas.height * pixelsPerUnit) / density}px`;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+/** Canvas 2D, in stage units. */
+
+import { type Point, STAGE_HEIGHT } from "../../view";
+import { css, type Rgb } from "../color";
+import type { Span } from "../lens";
+
+export type Brush = CanvasRenderingContext2D;
+
+export const TURN = 2 * Math.PI;
+const GLOW_STOPS = 10;
+
+/** A canvas that fills the element it is put in. */
+export function createLayer(): HTMLCanvasElement {
+  const canvas = document.createElement("canvas");
+  Object.assign(canvas.style, { position: "absolute", left: 0, top: 0 });
+  Object.assign(canvas.style, { width: "100%", height: "100%" });
+  return canvas;
+}
+
+/** Clears a canvas and sizes it to show a stretch of the stage, at `density` pixels to the unit. */
+export function brushFor(
+  canvas: HTMLCanvasElement,
+  { left, right }: Span,
+  density: number,
+  [top, bottom] = [0, STAGE_HEIGHT],
+): Brush {
+  canvas.width = Math.max(1, Math.round((right - left) * density));
+  canvas.height = Math.max(1, Math.round((bottom - top) * density));
+  const brush = canvas.getContext("2d");
+  if (!brush) throw new Error("this browser has no Canvas 2D");
+  brush.setTransform(density, 0, 0, density, -left * density, -top * density);
+  return brush;
+}
+
+/** A gradient down the stage, through colours given at shares of the way. */
+export function wash(brush: Brush, top: number, bottom: number, stops: [number, string][]) {
+  const gradient = brush.createLinearGradient(0, top, 0, bottom);
+  for (const [share, color] of stops) gradient.addColorStop(share, color);
+  return gradient;
+}
+
+/** An ellipse of light that fades to nothing at its rim; the sooner, the greater its `focus`. */
+export function glow(
+  brush: Brush,
+  { x, y }: Point,
+  [radiusX, radiusY]: readonly [number, number],
+  color: Rgb,
+  alpha: number,
+  focus = 1,
+): void {
+  const gradient = brush.createRadialGradient(0, 0, 0, 0, 0, 1);
+  for (let stop = 0; stop <= GLOW_STOPS; stop++) {
+    const near = 1 - stop / GLOW_STOPS;
+    gradient.addColorStop(1 - near, css(color, alpha * (near * near * (3 - 2 * near)) ** focus));
+  }
+  brush.save();
+  brush.transform(radiusX, 0, 0, radiusY, x, y);
+  brush.fillStyle = gradient;
+  brush.fillRect(-1, -1, 2, 2);
+  brush.restore();
+}

@@ -1,0 +1,91 @@
+/** Paints the ridges on the horizon: bare mountains far off, then hills of firs in the mist. */
+
+import { type Air, GLOW_REACH, GLOW_SHARE } from "../air";
+import { css, INK, mix } from "../color";
+import { dice, noise, smooth } from "../curves";
+import type { Span } from "../lens";
+import { type Brush, glow, wash } from "./brush";
+
+/** How far the ridges reach above and below the horizon, in stage units. */
+export const RIDGES_ABOVE = 220;
+export const RIDGES_BELOW = 60;
+const OUTLINE_STEP = 4;
+/** Ridges nearer than this, from 0 to 1, are wooded. */
+const WOODED_FROM = 0.4;
+
+interface Ridge {
+  readonly index: number;
+  /** 0 for the farthest and 1 for the nearest. */
+  readonly nearness: number;
+}
+
+/** The ridges part where the sun went down, so that the valley leads the eye to the light. */
+function heightAt({ index, nearness }: Ridge, air: Air, x: number): number {
+  const row = 17 * index + 3;
+  const pass = air.sunset.x + (index % 2 ? -70 : 40);
+  const valley = 0.3 + 0.7 * smooth(0, 520, Math.abs(x - pass));
+  const peaks = 1 - Math.abs(2 * noise(x / 330, row) - 1);
+  const crags = 0.16 * noise(x / 60, row + 1) + 0.05 * noise(x / 17, row + 2);
+  const relief = 0.5 + 0.42 * peaks + crags * (1 - nearness);
+  return (185 - 165 * nearness ** 0.75) * valley * relief;
+}
+
+function traceFir(brush: Brush, x: number, foot: number, height: number): void {
+  const tiers = Math.max(1, Math.round(height / 7));
+  for (let tier = 1; tier <= tiers; tier++) {
+    const half = (0.03 + (0.19 * tier) / tiers) * height;
+    const hem = foot - height + (height * tier) / tiers;
+    brush.moveTo(x, Math.max(foot - height, hem - (2.6 * height) / tiers));
+    brush.lineTo(x + half, hem);
+    brush.lineTo(x - half, hem);
+    brush.closePath();
+  }
+}
+
+function paintFirs(brush: Brush, ridge: Ridge, air: Air, { left, right }: Span): void {
+  const tallest = 8 + 44 * ridge.nearness ** 3;
+  const spacing = tallest / 5;
+  for (let place = Math.floor(left / spacing) - 2; place < right / spacing + 2; place++) {
+    const roll = dice(place * 8 + ridge.index);
+    const x = (place + roll()) * spacing;
+    const grove = 0.3 + 0.7 * noise(x / 90, ridge.index);
+    const height = tallest * grove * roll(0.55, 1.15) * (1 - 0.45 * air.warmthAt(x));
+    brush.beginPath();
+    traceFir(brush, x, air.sunset.y - heightAt(ridge, air, x) + 3, height);
+    brush.fill();
+  }
+}
+
+function paintRidge(brush: Brush, ridge: Ridge, air: Air, span: Span): void {
+  const { nearness } = ridge;
+  const horizon = air.sunset.y;
+  const distant = mix(air.middle, air.horizon, 0.2);
+  const crest = mix(mix(distant, air.haze, smooth(-0.3, 0.6, nearness)), INK, 0.3 * nearness ** 1.5);
+  const mist = mix(mix(air.haze, air.horizon, 0.42), air.haze, nearness ** 0.7);
+  brush.fillStyle = wash(brush, horizon - (150 - 105 * nearness), horizon - 20 * (1 - nearness), [
+    [0, css(crest)],
+    [1, css(mist)],
+  ]);
+  brush.beginPath();
+  const first = OUTLINE_STEP * Math.floor(span.left / OUTLINE_STEP);
+  for (let x = first; x < span.right + OUTLINE_STEP; x += OUTLINE_STEP) {
+    brush.lineTo(x, horizon - heightAt(ridge, air, x));
+  }
+  brush.lineTo(span.right + OUTLINE_STEP, horizon + RIDGES_BELOW);
+  brush.lineTo(first, horizon + RIDGES_BELOW);
+  brush.fill();
+  if (nearness > WOODED_FROM) paintFirs(brush, ridge, air, span);
+}
+
+/** Needs a clear canvas: the afterglow tints whatever is already on it. */
+export function paintRidges(brush: Brush, air: Air, span: Span): void {
+  const count = air.sky.ridges;
+  for (let index = 0; index < count; index++) {
+    const isLast = index === count - 1;
+    paintRidge(brush, { index, nearness: isLast ? 1 : index / (count - 1) }, air, span);
+    brush.globalCompositeOperation = "source-atop";
+    const share = (isLast ? GLOW_SHARE : 0.14) * air.glow;
+    glow(brush, air.sunset, [GLOW_REACH, 1.6 * RIDGES_ABOVE], air.afterglow, share);
+    brush.globalCompositeOperation = "source-over";
+  }
+}

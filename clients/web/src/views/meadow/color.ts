@@ -1,0 +1,25 @@
+/** Colours as a painter mixes them: red, green and blue from 0 to 1, as the screen shows them. */
+
+import type { Color } from "../../scene";
+
+export type Rgb = readonly [number, number, number];
+
+export const WHITE: Rgb = [1, 1, 1];
+export const INK: Rgb = [0.035, 0.05, 0.11];
+
+export function rgb(color: Color): Rgb {
+  const bits = Number.parseInt(color.slice(1), 16);
+  return [(bits >> 16) / 255, ((bits >> 8) & 255) / 255, (bits & 255) / 255];
+}
+
+export function mix(from: Rgb, to: Rgb, share: number): Rgb {
+  return [
+    from[0] + (to[0] - from[0]) * share,
+    from[1] + (to[1] - from[1]) * share,
+    from[2] + (to[2] - from[2]) * share,
+  ];
+}
+
+export function css([r, g, b]: Rgb, alpha = 1): string {
+  return `rgb(${r * 255} ${g * 255} ${b * 255} / ${alpha})`;
+}

@@ -1,0 +1,84 @@
+/** The meadow without WebGL: the same sky and ridges, a field of swaying grass and the fireflies,
+ * in Canvas 2D. It stands in for any scene, and draws none of its parts. */
+
+import type { Scene } from "../../scene";
+import { gustAt, type Moment, parallaxShift, STAGE_HEIGHT, type View } from "../view";
+import { Air } from "./air";
+import { Backdrop } from "./backdrop/backdrop";
+import { type Brush, brushFor, createLayer, glow, wash } from "./backdrop/brush";
+import { css, INK, mix, type Rgb, rgb, WHITE } from "./color";
+import { dice } from "./curves";
+import { fireflyHalos } from "./fireflies";
+import { Lens, type Span, spanOf } from "./lens";
+
+const CAMERA = { position: [0, 2, 0], target: [0, 3.2, -20], fov: 40 } as const;
+const ROWS = 9;
+/** Of the breeze, in stage units in the nearest row. */
+const WAVELENGTH = 1500;
+const MOST_PIXEL_RATIO = 1.5;
+
+interface Field {
+  readonly air: Air;
+  readonly green: Rgb;
+  readonly span: Span;
+  readonly phase: number;
+}
+
+/** A bank of grass. `nearness` is 1 for the bottom one. */
+function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number): void {
+  const { air, span } = field;
+  const shift = parallaxShift(moment.parallax, nearness);
+  const foot = air.sunset.y + (STAGE_HEIGHT + 30 - air.sunset.y) * nearness + shift.y;
+  const tallest = 8 + 150 * nearness;
+  const spacing = 4 + 7 * nearness;
+  const root = mix(mix(air.haze, field.green, nearness ** 0.35), INK, 0.75 * nearness ** 0.6);
+  brush.fillStyle = wash(brush, foot - tallest, foot, [
+    [0, css(mix(mix(root, field.green, 0.8), air.afterglow, 0.22))],
+    [1, css(root)],
+  ]);
+  brush.beginPath();
+  for (let blade = Math.floor(span.left / spacing) - 12; blade < span.right / spacing + 6; blade++) {
+    const roll = dice(blade + Math.round(1e6 * nearness));
+    const x = (blade + roll()) * spacing + shift.x;
+    const height = tallest * roll(0.35, 1);
+    const wave = Math.sin(field.phase - (2 * Math.PI * x) / WAVELENGTH + 5 * nearness);
+    const gust = moment.state.gusts.reduce(
+      (all, each) => all + gustAt(each, x, foot) * Math.cos(each.heading),
+      0,
+    );
+    const lean = height * (roll(-0.25, 0.25) + 0.18 * (1 + wave) + 0.5 * gust);
+    brush.moveTo(x - spacing / 2, foot + 1);
+    brush.quadraticCurveTo(x - spacing / 2, foot - height / 2, x + lean, foot - height);
+    brush.quadraticCurveTo(x + spacing / 3, foot - height / 2, x + spacing / 2, foot + 1);
+  }
+  brush.fill();
+  brush.fillStyle = css(root);
+  brush.fillRect(span.left, foot, span.right - span.left, STAGE_HEIGHT * (0.04 + 0.1 * nearness));
+}
+
+export function createFallback(host: HTMLElement, scene: Scene): View {
+  const air = new Air(scene.sky, new Lens(CAMERA));
+  const backdrop = new Backdrop(host, air);
+  const canvas = host.appendChild(createLayer());
+  return {
+    draw(moment, viewport) {
+      const span = spanOf(viewport);
+      const pixels = viewport.height * Math.min(viewport.pixelRatio, MOST_PIXEL_RATIO);
+      const brush = brushFor(canvas, span, pixels / STAGE_HEIGHT);
+      const phase = Object.values(moment.phases)[0] ?? 0;
+      const field = { air, green: rgb(scene.ground.patches), span, phase };
+      backdrop.show(viewport, moment.parallax);
+      for (let row = 1; row <= ROWS; row++) paintRow(brush, field, moment, (row / ROWS) ** 2);
+      for (const halo of fireflyHalos(moment, air.lens)) {
+        const { radius, color } = halo;
+        glow(brush, halo, [radius, radius], color, halo.strength, 4);
+        glow(brush, halo, [radius / 7, radius / 7], mix(color, WHITE, 0.6), halo.core);
+      }
+    },
+    describe: () => ({ renderer: "canvas" }),
+    dispose() {
+      backdrop.dispose();
+      canvas.remove();
+    },
+  };
+}

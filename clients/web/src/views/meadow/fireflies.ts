@@ -1,0 +1,40 @@
+/** Where each firefly is drawn, and how large. */
+
+import { ACTOR_DEPTH, fireflyGlow, type Moment, type Point, parallaxShift } from "../view";
+import type { Rgb } from "./color";
+import { dice } from "./curves";
+import type { Lens } from "./lens";
+
+const GOLD: Rgb = [1, 0.8, 0.32];
+const LIME: Rgb = [0.86, 0.92, 0.38];
+/** The radius of the nearest firefly's halo, in stage units. */
+const NEAREST_RADIUS = 52;
+/** The farthest is this many times as far as the nearest. */
+const DEPTH_RANGE = 3.4;
+
+/** A soft light on the stage. */
+export interface Halo extends Point {
+  readonly radius: number;
+  readonly color: Rgb;
+  readonly strength: number;
+  /** The brightness of the point at its centre: 0 where a part is the light itself. */
+  readonly core: number;
+}
+
+/** Each has a depth of its own, which sets its size, and comes nearer to stay above the ground. */
+export function fireflyHalos({ state, time, parallax }: Moment, lens: Lens): Halo[] {
+  const shift = parallaxShift(parallax, ACTOR_DEPTH);
+  return (state.fireflies ?? []).map((firefly) => {
+    const roll = dice(firefly.row);
+    const depth = Math.min(DEPTH_RANGE ** Math.sqrt(roll()), lens.groundDepth(firefly) / lens.foreground);
+    const glow = fireflyGlow(firefly, time);
+    return {
+      x: firefly.x + shift.x,
+      y: firefly.y + shift.y,
+      radius: (NEAREST_RADIUS / Math.max(1, depth) ** 0.75) * (0.7 + 0.3 * glow),
+      color: roll() < 0.3 ? LIME : GOLD,
+      strength: 0.12 + 0.6 * glow,
+      core: 0.5 + glow,
+    };
+  });
+}

@@ -1,0 +1,211 @@
+/** The GLSL. A software renderer pays for every instruction, so the light is baked, the vertex
+ * shader does the motion, and the fragment shader does next to nothing. */
+
+import { ROWS_PER_JOINT } from "../model/rig";
+import { TABLE_WIDTH_BITS } from "./table";
+
+export const MOST_GUSTS = 4;
+
+/** model/rig.ts writes the joints. With ONLY_LEANS a vertex has at most one, and it only leans. */
+const MOTION = `
+uniform highp sampler2D joints, clocks;
+uniform mat4 worldToStage;
+uniform int gustCount;
+uniform vec4 gustPlaces[${MOST_GUSTS}]; // stage x and y, 1 / radius^2, strength
+uniform vec3 gustAxes[${MOST_GUSTS}];
+
+const float GUST_LEAN = 3.4; // times half a part's bend
+
+vec4 row(highp sampler2D table, int index) {
+  return texelFetch(table, ivec2(index & ${2 ** TABLE_WIDTH_BITS - 1}, index >> ${TABLE_WIDTH_BITS}), 0);
+}
+
+// The quaternion that turns about a vector by its length.
+vec4 turnBy(vec3 vector) {
+  float angle = length(vector) + 1e-12;
+  return vec4(vector * (sin(0.5 * angle) / angle), cos(0.5 * angle));
+}
+
+vec3 turn(vec4 by, vec3 vector) {
+  return vector + 2.0 * cross(by.xyz, cross(by.xyz, vector) + by.w * vector);
+}
+
+vec3 gustAt(vec3 place) {
+  vec3 lean = vec3(0.0);
+  vec4 stage = worldToStage * vec4(place, 1.0);
+  vec2 onStage = stage.xy / max(stage.w, 1e-3);
+  for (int gust = 0; gust < gustCount; gust++) {
+    vec2 away = onStage - gustPlaces[gust].xy;
+    float near = max(0.0, 1.0 - dot(away, away) * gustPlaces[gust].z);
+    lean += gustAxes[gust] * (gustPlaces[gust].w * near * near);
+  }
+  return lean / max(1.0, length(lean));
+}
+
+struct Pose {
+  vec3 place;
+  vec3 tangent;
+  float scale;
+  float dimming; // 1 - brightness
+  float crest;   // how far the wind has it, which makes it paler
+};
+
+// Moves a pose by one joint, and returns the joint above.
+int articulate(int joint, inout Pose pose, float isNearest) {
+  int first = joint * ${ROWS_PER_JOINT};
+  vec4 pivot = row(joints, first);      // w: the wave's clock
+  vec4 lean = row(joints, first + 1);   // w: the wave's lag
+  vec4 traits = row(joints, first + 2); // lean's bias, glow, pulse, the joint above
+  float wave = sin(row(clocks, int(pivot.w)).x - lean.w);
+  float bend = traits.x * length(lean.xyz);
+  vec3 gust = gustAt(pivot.xyz);
+  vec4 leaning = turnBy(lean.xyz * (wave + traits.x) + gust * (GUST_LEAN * bend));
+  vec3 offset = vec3(0.0);
+#ifndef ONLY_LEANS
+  vec3 centre = row(joints, first + 3).xyz;
+  vec4 spin = row(joints, first + 5); // w: its clock
+  vec4 spinning = turnBy(spin.xyz * row(clocks, int(spin.w)).x);
+  float pulse = 1.0 + traits.z * wave;
+  offset = row(joints, first + 4).xyz * wave;
+  pose.place = centre + turn(spinning, pose.place - centre) * pulse;
+  pose.tangent = turn(spinning, pose.tangent);
+  pose.scale *= pulse;
+#endif
+  pose.place = pivot.xyz + offset + turn(leaning, pose.place - pivot.xyz);
+  pose.tangent = turn(leaning, pose.tangent);
+  pose.dimming += isNearest * traits.y * 0.5 * (1.0 - wave);
+  float high = max(0.0, 0.6 * wave + 0.4);
+  pose.crest = max(pose.crest, min(1.0, 30.0 * bend) * (high * high + length(gust)));
+  return int(traits.w);
+}
+`;
+
+export const PARTS_VERTEX = `
+in vec3 position;
+in vec4 spine;       // a stroke's tangent and half its width
+in vec2 links;       // joint, lamp
+in vec4 color;       // a: how much of it is haze
+in vec4 reflectance; // a: sheen
+in vec4 traits;      // side of the stroke, cover, glows, widens
+
+uniform mat4 worldToClip;
+uniform vec2 pixel; // in clip space
+uniform float focalPixels, widening;
+uniform vec3 hazeColor, sheenColor;
+uniform highp sampler2D lamps;
+
+out vec3 paint;
+out vec2 margins; // pixels to each edge of the stroke
+
+#ifdef WATER
+uniform mat4 worldToMirror, worldToSky;
+uniform vec3 eye;
+out vec3 inMirror, inSky, place;
+#endif
+
+${MOTION}
+
+vec3 lamplight(vec3 place) {
+  if (links.y < 0.0) return vec3(0.0);
+  vec4 lamp = row(lamps, 2 * int(links.y));
+  vec3 away = place - lamp.xyz;
+  float share = dot(away, away) * lamp.w;
+  float near = max(0.0, 1.0 - share);
+  return row(lamps, 2 * int(links.y) + 1).rgb * (near * near / (1.0 + 5.0 * share));
+}
+
+void main() {
+  Pose pose = Pose(position, spine.xyz, 1.0, 0.0, 0.0);
+#if defined(ONLY_LEANS)
+  if (links.x >= 0.0) articulate(int(links.x), pose, traits.z);
+#elif !defined(STILL)
+  float isNearest = traits.z;
+  for (int joint = int(links.x); joint >= 0; isNearest = 0.0) {
+    joint = articulate(joint, pose, isNearest);
+  }
+#endif
+  paint = color.rgb + reflectance.rgb * lamplight(pose.place);
+  paint += sheenColor * (reflectance.a * pose.crest);
+  paint = mix(paint, hazeColor * color.a, pose.dimming);
+
+  // The edges of a stroke move apart on the screen, half a pixel further than its width.
+  vec4 clip = worldToClip * vec4(pose.place, 1.0);
+  vec4 ahead = worldToClip * vec4(pose.tangent, 0.0);
+  vec2 heading = normalize((ahead.xy * clip.w - clip.xy * ahead.w) / pixel + 1e-9);
+  float side = floor(traits.x * 2.0 + 0.5) - 1.0;
+  float halfWidth = spine.w * pose.scale * mix(1.0, widening, traits.w);
+  float reach = abs(side) * max(1.0, 0.5 + halfWidth * focalPixels / max(clip.w, 1e-3));
+  clip.xy += vec2(heading.y, -heading.x) * pixel * (side * reach * clip.w);
+  margins = reach * vec2(1.0 + side, 1.0 - side) + traits.y;
+  gl_Position = clip;
+
+#ifdef WATER
+  place = pose.place;
+  inMirror = (worldToMirror * vec4(place, 1.0)).xyw;
+  inSky = (worldToSky * vec4((place - eye) * vec3(1.0, -0.8, 1.0), 0.0)).xyw;
+#endif
+}`;
+
+export const PARTS_FRAGMENT = `
+precision highp float;
+in vec3 paint;
+in vec2 margins;
+out vec4 result;
+
+void main() {
+#ifdef OPAQUE
+  result = vec4(paint, 1.0);
+#else
+  result = vec4(paint, min(margins.x, margins.y));
+#endif
+#ifdef CUT_OUT
+  if (result.a < 0.4) discard;
+#endif
+}`;
+
+export const WATER_FRAGMENT = `
+precision highp float;
+in vec3 paint, inMirror, inSky, place;
+in vec2 margins;
+uniform sampler2D mirror, sky;
+uniform float ripple; // radians; it wraps, so only whole multiples of it may be used
+uniform vec2 rippleSize;
+out vec4 result;
+
+void main() {
+  float swell = sin(place.z * 9.0 + sin(place.x * 1.3 + ripple) * 1.5 - 2.0 * ripple);
+  float wavelet = sin(place.z * 23.0 + place.x * 1.1 + 3.0 * ripple);
+  vec2 shift = rippleSize * vec2(swell + 0.6 * wavelet, swell);
+  vec3 above = texture(sky, inSky.xy / inSky.z * 0.5 + 0.5 + shift * vec2(1.0, 4.0)).rgb;
+  vec4 mirrored = texture(mirror, inMirror.xy / inMirror.z * 0.5 + 0.5 + shift);
+  vec3 reflected = mix(above, mirrored.rgb + above * (1.0 - mirrored.a), 0.88);
+  float glint = smoothstep(1.25, 1.6, swell + 0.6 * wavelet);
+  result = vec4(mix(reflected, above, 0.35 * glint) * 0.78 + paint * 0.4, margins.x);
+}`;
+
+export const HALOS_VERTEX = `
+in vec3 position; // in clip space; z is the brightness of the core
+in vec2 corner;
+in vec3 color;
+out vec3 tint;
+out vec3 spot;
+
+void main() {
+  tint = color;
+  spot = vec3(corner, position.z);
+  gl_Position = vec4(position.xy, 0.0, 1.0);
+}`;
+
+export const HALOS_FRAGMENT = `
+precision highp float;
+in vec3 tint;
+in vec3 spot;
+out vec4 result;
+
+void main() {
+  float far = dot(spot.xy, spot.xy);
+  float near = max(0.0, 1.0 - far);
+  float core = spot.z / (1.0 + 26000.0 * far * far);
+  vec3 light = min(tint * (near * near / (1.0 + 14.0 * far)) + core * vec3(1.0, 0.94, 0.62), 1.0);
+  result = vec4(light, max(light.r, max(light.g, light.b)));
+}`;

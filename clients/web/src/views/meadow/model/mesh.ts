@@ -1,0 +1,102 @@
+/** The one buffer that holds every vertex of the scene, and the lists of triangles that use it. */
+
+import type { Vector } from "../../../scene";
+import type { Shade } from "./lighting";
+
+/** Each attribute's name in the shader and its length, in the order that `add` writes them. */
+export const FLOAT_ATTRIBUTES = { position: 3, spine: 4, links: 2 } as const;
+export const BYTE_ATTRIBUTES = { color: 4, reflectance: 4, traits: 4 } as const;
+export const FLOATS_PER_VERTEX = 9;
+export const BYTES_PER_VERTEX = 12;
+
+/** In the order of drawing. Each is one draw call. */
+export const LAYERS = ["solids", "ground", "shadows", "water", "outlines", "foliage"] as const;
+export type Layer = (typeof LAYERS)[number];
+
+/** What is the same for all the vertices of a part. */
+export interface Binding {
+  readonly joint: number;
+  /** Whether the joint is the part's own, since `glow` is not inherited. */
+  readonly glows: boolean;
+  /** Whether it grows wider when its neighbours are left out. */
+  readonly widens: boolean;
+}
+
+/** What makes a vertex one edge of a stroke, which the shader turns to face the camera. */
+export interface Edge {
+  readonly tangent: Vector;
+  readonly halfWidth: number;
+  readonly side: -1 | 1;
+}
+
+export interface Vertex {
+  readonly position: Vector;
+  readonly shade: Shade;
+  /** How much paler a crest of the breeze makes it, from 0 to 1. */
+  readonly sheen: number;
+  /** Its opacity, unless it is the edge of a stroke. */
+  readonly cover: number;
+}
+
+const NO_EDGE = { tangent: [0, 0, 0], halfWidth: 0, side: 0 } as const;
+
+export class Mesh {
+  floats = new Float32Array(FLOATS_PER_VERTEX << 14);
+  bytes = new Uint8ClampedArray(BYTES_PER_VERTEX << 14);
+  count = 0;
+  readonly triangles: Record<Layer, number[]> = {
+    solids: [],
+    ground: [],
+    shadows: [],
+    water: [],
+    outlines: [],
+    foliage: [],
+  };
+
+  /** Returns its index. */
+  add(binding: Binding, { position, shade, sheen, cover }: Vertex, edge?: Edge): number {
+    if (this.count * FLOATS_PER_VERTEX === this.floats.length) this.grow();
+    const { tangent, halfWidth, side } = edge ?? NO_EDGE;
+    const { floats, bytes } = this;
+    const float = this.count * FLOATS_PER_VERTEX;
+    const byte = this.count * BYTES_PER_VERTEX;
+    for (let axis = 0; axis < 3; axis++) {
+      floats[float + axis] = position[axis];
+      floats[float + 3 + axis] = tangent[axis];
+      bytes[byte + axis] = 255 * shade.color[axis];
+      bytes[byte + 4 + axis] = 255 * shade.reflectance[axis];
+    }
+    floats[float + 6] = halfWidth;
+    floats[float + 7] = binding.joint;
+    floats[float + 8] = shade.lamp;
+    bytes[byte + 3] = 255 * shade.haze;
+    bytes[byte + 7] = 255 * sheen * (1 - shade.haze);
+    bytes[byte + 8] = 127 * (1 + side);
+    bytes[byte + 9] = edge ? 0 : 255 * cover;
+    bytes[byte + 10] = binding.glows ? 255 : 0;
+    bytes[byte + 11] = binding.widens ? 255 : 0;
+    return this.count++;
+  }
+
+  /** Rings of equal length around a middle vertex, each joined to the next. */
+  addFan(binding: Binding, middle: Vertex, rings: readonly Vertex[][], layer: Layer): void {
+    const hub = this.add(binding, middle);
+    const indices = rings.map((ring) => ring.map((vertex) => this.add(binding, vertex)));
+    indices.forEach((ring, row) => {
+      const inner = indices[row - 1];
+      ring.forEach((vertex, at) => {
+        const next = (at + 1) % ring.length;
+        this.triangles[layer].push(inner ? inner[at] : hub, vertex, ring[next]);
+        if (inner) this.triangles[layer].push(inner[at], ring[next], inner[next]);
+      });
+    });
+  }
+
+  private grow(): void {
+    const { floats, bytes } = this;
+    this.floats = new Float32Array(2 * floats.length);
+    this.floats.set(floats);
+    this.bytes = new Uint8ClampedArray(2 * bytes.length);
+    this.bytes.set(bytes);
+  }
+}

@@ -1,0 +1,104 @@
+/** Draws one placed part into the mesh. */
+
+import type { Part, Vector } from "../../../scene";
+import { mix, type Rgb, rgb } from "../color";
+import { type Dice, dice } from "../curves";
+import type { Lens } from "../lens";
+import { hash, type Placed } from "../scatter";
+import { applyToPoint, difference, origin, scaled, scaleOf, unit } from "../transform";
+import type { Lighting } from "./lighting";
+import type { Binding, Layer, Mesh, Vertex } from "./mesh";
+
+export const UP: Vector = [0, 1, 0];
+
+/** What all the pens of one model share. */
+export interface Easel {
+  readonly mesh: Mesh;
+  readonly lighting: Lighting;
+  readonly lens: Lens;
+  /** Below 1 in a scene of so many parts that each must make do with fewer triangles. */
+  readonly detail: number;
+}
+
+/** How a vertex is coloured. */
+export interface Finish {
+  /** From the part's `color` at 0 to its `tip` at 1. */
+  readonly height: number;
+  readonly normal?: Vector;
+  /** Multiplies the colour. */
+  readonly tone?: number;
+  readonly rim?: number;
+  readonly sheen?: number;
+  readonly cover?: number;
+}
+
+/** A point on the middle line of a stroke. With no width it is a sharp end. */
+export interface Knot {
+  readonly vertex: Vertex;
+  readonly width: number;
+}
+
+export class Pen {
+  readonly part: Part;
+  readonly centre: Vector;
+  /** In metres, with the copy's own scale. */
+  readonly size: Vector;
+  /** The stage units that a metre covers here, less in a crowded scene. It decides the detail. */
+  readonly scale: number;
+  readonly roll: Dice;
+  private readonly foot: Rgb;
+  private readonly tip: Rgb;
+
+  constructor(
+    readonly easel: Easel,
+    readonly placed: Placed,
+    readonly binding: Binding,
+  ) {
+    const { part, rest, key, tint } = placed;
+    this.part = part;
+    this.centre = origin(rest);
+    this.size = scaled(part.size, scaleOf(rest));
+    this.scale = easel.lens.scaleAt(this.centre) * easel.detail;
+    this.roll = dice(hash(key, Math.round(997 * (part.position[0] + 3 * part.position[2]))));
+    this.foot = scaled(rgb(part.color), tint);
+    this.tip = part.tip ? scaled(rgb(part.tip), tint) : this.foot;
+  }
+
+  /** To the world from the part's box, which runs from -0.5 to 0.5 along each axis. */
+  place(x: number, y: number, z: number): Vector {
+    const { size } = this.part;
+    return applyToPoint(this.placed.rest, [x * size[0], y * size[1], z * size[2]]);
+  }
+
+  vertex(position: Vector, finish: Finish): Vertex {
+    const { height, normal = UP, tone = 1, rim = 0, sheen = 0, cover = 1 } = finish;
+    const albedo = scaled(mix(this.foot, this.tip, height), tone);
+    const { emissive } = this.part;
+    const shade = this.easel.lighting.shade({ position, normal, albedo, emissive, rim });
+    return { position, shade, sheen, cover };
+  }
+
+  knot(position: Vector, width: number, finish: Finish): Knot {
+    return { vertex: this.vertex(position, finish), width };
+  }
+
+  /** A ribbon with soft edges that always faces the camera: the stuff of every plant. */
+  stroke(knots: readonly Knot[], layer: Layer = "foliage"): void {
+    const { mesh } = this.easel;
+    const strip: number[] = [];
+    knots.forEach(({ vertex, width }, at) => {
+      if (width === 0) {
+        strip.push(mesh.add(this.binding, { ...vertex, cover: 0 }));
+        return;
+      }
+      const [before, after] = [knots[at - 1] ?? knots[at], knots[at + 1] ?? knots[at]];
+      const tangent = unit(difference(after.vertex.position, before.vertex.position));
+      const halfWidth = width / 2;
+      strip.push(mesh.add(this.binding, vertex, { tangent, halfWidth, side: -1 }));
+      strip.push(mesh.add(this.binding, vertex, { tangent, halfWidth, side: 1 }));
+    });
+    for (let at = 2; at < strip.length; at++) {
+      mesh.triangles[layer].push(strip[at - 2], strip[at - 1], strip[at]);
+    }
+  }
+}

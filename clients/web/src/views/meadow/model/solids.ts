@@ -1,0 +1,163 @@
+/** The solid shapes. Each is a profile turned on a lathe, with as many sides as its size needs. */
+
+import type { Vector } from "../../../scene";
+import { clamp } from "../curves";
+import { applyToVector, cross, difference, dot, scaled, sum, unit } from "../transform";
+import type { Vertex } from "./mesh";
+import type { Pen } from "./pen";
+
+const TURN = 2 * Math.PI;
+/** Below this size, in stage units, a solid has no facets of its own and no outline. */
+const SMALL = 7;
+/** Any width will do for an outline: the shader makes every stroke at least two pixels wide. */
+const HAIRLINE = 1e-5;
+
+/** Radius and height within the box of the part, from the bottom to the top. */
+type Profile = (readonly [number, number])[];
+
+export interface Form {
+  readonly profile: (steps: number) => Profile;
+  /** How far the light ignores its facets, from 0 to 1. */
+  readonly softness: number;
+  readonly sides?: number;
+  /** How far its corners are knocked in, as a share of its size. */
+  readonly roughness?: number;
+}
+
+function series<T>(steps: number, at: (share: number) => T): T[] {
+  return Array.from({ length: steps + 1 }, (_, step) => at(step / steps));
+}
+
+const ball = (steps: number): Profile =>
+  series(Math.max(2, steps), (u) => [Math.sin(Math.PI * u) / 2, -Math.cos(Math.PI * u) / 2]);
+
+/** Its wall has rows, though it is straight, so that lamplight can vary along it. */
+const prism =
+  (bottom: number, top: number) =>
+  (steps: number): Profile => [
+    [0, -0.5],
+    ...series(Math.ceil(steps / 3), (u) => [bottom + (top - bottom) * u, u - 0.5] as const),
+    ...(top > 0 ? [[0, 0.5] as const] : []),
+  ];
+
+const cap = (steps: number): Profile => [
+  [0, -0.5],
+  ...series(Math.ceil(steps * 0.6), (u) => {
+    return [Math.cos((TURN / 4) * u) / 2, Math.sin((TURN / 4) * u) - 0.5] as const;
+  }),
+];
+
+export const FORMS = {
+  box: { profile: prism(Math.SQRT1_2, Math.SQRT1_2), softness: 0.12, sides: 4 },
+  sphere: { profile: ball, softness: 0.8 },
+  cylinder: { profile: prism(0.5, 0.5), softness: 0.45 },
+  cone: { profile: prism(0.5, 0), softness: 0.2 },
+  disc: { profile: () => prism(0.5, 0.5)(1), softness: 0 },
+  dome: { profile: cap, softness: 0.8 },
+  rock: { profile: () => ball(5), softness: 0.25, sides: 7, roughness: 0.22 },
+} satisfies Record<string, Form>;
+
+interface Corner {
+  readonly position: Vector;
+  /** Where its normal would point if the shape were an ellipsoid. */
+  readonly outward: Vector;
+  readonly height: number;
+}
+
+/** The corners, a row for each point of the profile. All of a row on the axis are one corner. */
+function turnOnLathe(pen: Pen, form: Form, sides: number, steps: number, fill: number): Corner[][] {
+  const [width, height, depth] = pen.part.size.map((extent) => Math.max(extent, 1e-6));
+  const rough = form.roughness ?? 0;
+  const corner = (radius: number, level: number, side: number): Corner => {
+    const angle = (TURN * (side + 0.5 + rough * pen.roll(-1.5, 1.5))) / sides;
+    const local: Vector = [radius * Math.sin(angle), level, radius * Math.cos(angle)];
+    const [x, y, z] = scaled(local, fill * (1 - rough * pen.roll()));
+    const outward = unit(applyToVector(pen.placed.rest, [x / width, y / height, z / depth]));
+    return { position: pen.place(x, y, z), outward, height: level + 0.5 };
+  };
+  return form.profile(steps).map(([radius, level]) => {
+    if (radius < 1e-6) return new Array(sides).fill(corner(0, level, 0));
+    return Array.from({ length: sides }, (_, side) => corner(radius, level, side));
+  });
+}
+
+interface Facet {
+  /** Anticlockwise from outside, starting along its lower edge. Two of them may be the same. */
+  readonly corners: Corner[];
+  readonly normal: Vector;
+  readonly isSeen: boolean;
+}
+
+function facetsOf(rows: Corner[][], eye: Vector): Facet[][] {
+  return rows.slice(1).map((upper, row) =>
+    upper.map((_, side) => {
+      const next = (side + 1) % upper.length;
+      const corners = [rows[row][side], rows[row][next], upper[next], upper[side]];
+      const [a, b, c, d] = corners.map((corner) => corner.position);
+      const normal = unit(cross(difference(c, a), difference(d, b)));
+      return { corners, normal, isSeen: dot(normal, difference(eye, a)) > 0 };
+    }),
+  );
+}
+
+function addFacet(pen: Pen, [a, b, c, d]: number[]): void {
+  const { solids } = pen.easel.mesh.triangles;
+  if (a !== b) solids.push(a, b, c);
+  if (c !== d) solids.push(a, c, d);
+}
+
+/** Gives each corner's vertex, making it only once. */
+function once<T>(make: (corner: Corner) => T): (corner: Corner) => T {
+  const made = new Map<Corner, T>();
+  return (corner) => {
+    const value = made.get(corner) ?? make(corner);
+    made.set(corner, value);
+    return value;
+  };
+}
+
+/** A hairline along the silhouette smooths it, at far less cost than multisampling. */
+function outline(pen: Pen, facets: Facet[][], row: number, side: number, vertices: Vertex[]): void {
+  const ring = facets[row];
+  const neighbours = [
+    facets[row - 1]?.[side],
+    ring[(side + 1) % ring.length],
+    facets[row + 1]?.[side],
+    ring.at(side - 1),
+  ];
+  neighbours.forEach((neighbour, edge) => {
+    if (!neighbour || neighbour.isSeen) return;
+    const ends = [vertices[edge], vertices[(edge + 1) % 4]];
+    pen.stroke(
+      ends.map((vertex) => ({ vertex, width: HAIRLINE })),
+      "outlines",
+    );
+  });
+}
+
+/** `fill` shrinks it within its box, and `tone` darkens it. */
+export function drawSolid(pen: Pen, form: Form, fill = 1, tone = 1): void {
+  const { mesh, lens } = pen.easel;
+  const across = Math.max(pen.size[0], pen.size[2]) * pen.scale;
+  const largest = Math.max(across, pen.size[1] * pen.scale);
+  const sides = form.sides ?? 4 * Math.round(clamp(Math.sqrt(across) / 2.2, 1, 7));
+  const steps = Math.round(clamp(Math.sqrt(largest), 1, 14));
+  const facets = facetsOf(turnOnLathe(pen, form, sides, steps, fill), lens.eye);
+  if (largest < SMALL) {
+    const indexOf = once(({ position, outward, height }) =>
+      mesh.add(pen.binding, pen.vertex(position, { height, normal: outward, tone })),
+    );
+    for (const { corners } of facets.flat()) addFacet(pen, corners.map(indexOf));
+    return;
+  }
+  facets.forEach((ring, row) => {
+    ring.forEach(({ corners, normal: flat, isSeen }, side) => {
+      const vertexOf = once(({ position, outward, height }) => {
+        const normal = unit(sum(scaled(flat, 1 - form.softness), scaled(outward, form.softness)));
+        return pen.vertex(position, { height, normal, tone });
+      });
+      addFacet(pen, corners.map(once((corner) => mesh.add(pen.binding, vertexOf(corner)))));
+      if (isSeen && fill === 1) outline(pen, facets, row, side, corners.map(vertexOf));
+    });
+  });
+}

@@ -37,7 +37,11 @@ function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number):
     [1, css(root)],
   ]);
   brush.beginPath();
-  for (let blade = Math.floor(span.left / spacing) - 12; blade < span.right / spacing + 6; blade++) {
+  for (
+    let blade = Math.floor(span.left / spacing) - 12;
+    blade < span.right / spacing + 6;
+    blade++
+  ) {
     const roll = dice(blade + Math.round(1e6 * nearness));
     const x = (blade + roll()) * spacing + shift.x;
     const height = tallest * roll(0.35, 1);

@@ -26,7 +26,10 @@ export function fireflyHalos({ state, time, parallax }: Moment, lens: Lens): Hal
   const shift = parallaxShift(parallax, ACTOR_DEPTH);
   return (state.fireflies ?? []).map((firefly) => {
     const roll = dice(firefly.row);
-    const depth = Math.min(DEPTH_RANGE ** Math.sqrt(roll()), lens.groundDepth(firefly) / lens.foreground);
+    const depth = Math.min(
+      DEPTH_RANGE ** Math.sqrt(roll()),
+      lens.groundDepth(firefly) / lens.foreground,
+    );
     const glow = fireflyGlow(firefly, time);
     return {
       x: firefly.x + shift.x,

@@ -103,7 +103,10 @@ export class Lens {
     const turn = parallaxShift(parallax, SKY_DEPTH);
     const step = parallaxShift(parallax, (1 - SKY_DEPTH) * this.foreground);
     const row = (axis: Vector, offCentre: number, offset: number, half: number) => {
-      const along = scaled(sum(scaled(axis, this.focal), scaled(this.forward, offCentre)), 1 / half);
+      const along = scaled(
+        sum(scaled(axis, this.focal), scaled(this.forward, offCentre)),
+        1 / half,
+      );
       return [...along, offset / half - dot(along, this.eye)];
     };
     const half = (span.right - span.left) / 2;

@@ -60,7 +60,11 @@ function paintRidge(brush: Brush, ridge: Ridge, air: Air, span: Span): void {
   const { nearness } = ridge;
   const horizon = air.sunset.y;
   const distant = mix(air.middle, air.horizon, 0.2);
-  const crest = mix(mix(distant, air.haze, smooth(-0.3, 0.6, nearness)), INK, 0.3 * nearness ** 1.5);
+  const crest = mix(
+    mix(distant, air.haze, smooth(-0.3, 0.6, nearness)),
+    INK,
+    0.3 * nearness ** 1.5,
+  );
   const mist = mix(mix(air.haze, air.horizon, 0.42), air.haze, nearness ** 0.7);
   brush.fillStyle = wash(brush, horizon - (150 - 105 * nearness), horizon - 20 * (1 - nearness), [
     [0, css(crest)],

@@ -41,7 +41,10 @@ function settingsFor(model: Model, orbits: boolean): Record<Layer, ShaderMateria
     shadows: { ...DECAL, defines: { STILL: true } },
     water: { ...DECAL, defines: { WATER: true }, fragmentShader: WATER_FRAGMENT },
     outlines: {},
-    foliage: { depthWrite: orbits, defines: { ONLY_LEANS: model.foliageOnlyLeans, CUT_OUT: orbits } },
+    foliage: {
+      depthWrite: orbits,
+      defines: { ONLY_LEANS: model.foliageOnlyLeans, CUT_OUT: orbits },
+    },
   };
 }
 
@@ -50,7 +53,10 @@ function attributesOf(buffer: InterleavedBuffer, lengths: Readonly<Record<string
   let offset = 0;
   return Object.entries(lengths).map(([name, length]) => {
     offset += length;
-    return [name, new InterleavedBufferAttribute(buffer, length, offset - length, isBytes)] as const;
+    return [
+      name,
+      new InterleavedBufferAttribute(buffer, length, offset - length, isBytes),
+    ] as const;
   });
 }
 

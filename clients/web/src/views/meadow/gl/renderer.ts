@@ -1,6 +1,14 @@
 /** Draws the model with three.js, on a canvas that is clear wherever the backdrop shows. */
 
-import { type BufferAttribute, Camera, CanvasTexture, Matrix4, Scene, WebGLRenderer, WebGLRenderTarget } from "three";
+import {
+  type BufferAttribute,
+  Camera,
+  CanvasTexture,
+  Matrix4,
+  Scene,
+  WebGLRenderer,
+  WebGLRenderTarget,
+} from "three";
 import { type Gust, type Moment, STAGE_HEIGHT, type Viewport } from "../../view";
 import { type Backdrop, reachOf } from "../backdrop/backdrop";
 import { brushFor, createLayer } from "../backdrop/brush";
@@ -27,7 +35,9 @@ const SKY_DENSITY = 0.3;
 const MOST_MIRROR_PIXELS = 4096;
 const UPSIDE_DOWN = new Matrix4().makeScale(1, -1, 1);
 /** From the clip space of UNIT_SPAN. */
-const CLIP_TO_STAGE = new Matrix4().makeScale(1, -STAGE_HEIGHT / 2, 1).setPosition(0, STAGE_HEIGHT / 2, 0);
+const CLIP_TO_STAGE = new Matrix4()
+  .makeScale(1, -STAGE_HEIGHT / 2, 1)
+  .setPosition(0, STAGE_HEIGHT / 2, 0);
 const UNIT_SPAN = { left: -1, right: 1 };
 
 /** All that one picture depends on, apart from the model. */
@@ -119,7 +129,8 @@ export class Renderer {
       Math.max(1, Math.round(extent * Math.min(quality.resolution, viewport.pixelRatio))),
     );
     const { canvas } = this.context;
-    if (canvas.width !== width || canvas.height !== height) this.three.setSize(width, height, false);
+    if (canvas.width !== width || canvas.height !== height)
+      this.three.setSize(width, height, false);
 
     tables.clocks.update((rows) => this.model.rig.writeClocks(moment, rows));
     tables.lamps.update((rows) => this.model.lamps.write(moment, rows));
@@ -160,7 +171,9 @@ export class Renderer {
       gustPlaces.value.set([x, y, Math.max(radius, 1) ** -2, strength], 4 * at);
       gustAxes.value.set(cross([0, 1, 0], way), 3 * at);
     });
-    worldToStage.value.fromArray(lens.clipMatrix(UNIT_SPAN, NO_PARALLAX)).premultiply(CLIP_TO_STAGE);
+    worldToStage.value
+      .fromArray(lens.clipMatrix(UNIT_SPAN, NO_PARALLAX))
+      .premultiply(CLIP_TO_STAGE);
   }
 
   private selectFoliage({ grass }: Quality, viewport: Viewport): void {
@@ -189,7 +202,10 @@ export class Renderer {
       sky.dispose(); // its size has changed
       sky.needsUpdate = true;
       uniforms.worldToSky.value.fromArray(this.model.air.lens.clipMatrix(reach, NO_PARALLAX));
-      uniforms.rippleSize.value = [RIPPLE_SIZE / (reach.right - reach.left), RIPPLE_SIZE / STAGE_HEIGHT];
+      uniforms.rippleSize.value = [
+        RIPPLE_SIZE / (reach.right - reach.left),
+        RIPPLE_SIZE / STAGE_HEIGHT,
+      ];
     }
     if (isStale || quality.liveMirror || this.options.orbits) this.renderMirror(lens, reach);
   }
@@ -198,7 +214,10 @@ export class Renderer {
     const { mirror, uniforms } = this.inputs;
     const { ground, shadows, water } = this.layers;
     const hidden = [ground, shadows, water, this.halos.mesh].filter((mesh) => mesh.visible);
-    const width = Math.min(MOST_MIRROR_PIXELS, Math.round((reach.right - reach.left) * MIRROR_DENSITY));
+    const width = Math.min(
+      MOST_MIRROR_PIXELS,
+      Math.round((reach.right - reach.left) * MIRROR_DENSITY),
+    );
     mirror.setSize(width, STAGE_HEIGHT * MIRROR_DENSITY);
     // Turning the picture over as well as the world keeps the faces of solids the right way round.
     const matrix = uniforms.worldToMirror.value.fromArray(lens.clipMatrix(reach, NO_PARALLAX));

@@ -62,7 +62,8 @@ export class Lighting {
     const { x, depth } = lens.project(position);
     const distance = magnitude(difference(position, lens.eye));
     const mist = 1 + 0.9 * Math.exp(-Math.max(0, position[1]) / (MIST_HEIGHT * sky.visibility));
-    const thickness = THICKEST_HAZE * (1 - Math.exp(-1.3 * mist * (distance / sky.visibility) ** 1.6));
+    const thickness =
+      THICKEST_HAZE * (1 - Math.exp(-1.3 * mist * (distance / sky.visibility) ** 1.6));
     const haze = thickness / (1 + 3 * emissive);
     // Lamplight on green would be olive. A painter makes it gold, so the colour counts for less.
     const grey = 0.2 + (albedo[0] + albedo[1] + albedo[2]) / 3;

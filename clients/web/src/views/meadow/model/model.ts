@@ -115,6 +115,13 @@ export class Model {
     const { x, depth } = easel.lens.project(pen.centre);
     const margin = depth > reach ? SLACK + (reach * easel.lens.focal) / (depth - reach) : Infinity;
     const rank = widens && scatter ? placed.copy / scatter.count : -1;
-    this.sprigs.push({ from, to: foliage.length, depth, rank, left: x - margin, right: x + margin });
+    this.sprigs.push({
+      from,
+      to: foliage.length,
+      depth,
+      rank,
+      left: x - margin,
+      right: x + margin,
+    });
   }
 }

@@ -69,7 +69,11 @@ function drawBough(pen: Pen, root: Vector, reach: Vector, thickness: number, hei
   pen.stroke([inner, pen.knot(elbow, 0.62 * thickness, middle), pen.knot(end, 0, outer)]);
   const tassels = Math.floor(clamp((length * pen.scale) / 13, 0, 7));
   for (let tassel = 0; tassel < tassels; tassel++) {
-    const from = along(elbow, difference(end, elbow), 0.8 - (1.1 * (tassel + pen.roll())) / tassels);
+    const from = along(
+      elbow,
+      difference(end, elbow),
+      0.8 - (1.1 * (tassel + pen.roll())) / tassels,
+    );
     const hang = unit(along(unit(reach), UP, -pen.roll(0.7, 1.8)));
     const top = pen.knot(from, 0.36 * thickness, middle);
     const position = along(from, hang, thickness * pen.roll(0.6, 1.05));
@@ -117,10 +121,16 @@ export function drawBush(pen: Pen): void {
     const front = dot(normal, facing);
     // The heart hides the leaves behind it, and only those at the edge need to be dense.
     if (front < -0.4 || (front > 0.55 && pen.roll() < 0.45)) continue;
-    const heading = unit(sum(normal, [pen.roll(-0.8, 0.8), pen.roll(-1, 0.4), pen.roll(-0.8, 0.8)]));
+    const heading = unit(
+      sum(normal, [pen.roll(-0.8, 0.8), pen.roll(-1, 0.4), pen.roll(-0.8, 0.8)]),
+    );
     const length = leafLength * pen.roll(0.75, 1.25);
     const height = clamp(0.2 + 0.4 * y + 0.5 * lump * pen.roll());
-    leaf(pen, from, along(from, heading, length), 0.55 * length, { height, normal, sheen: 0.2 * height });
+    leaf(pen, from, along(from, heading, length), 0.55 * length, {
+      height,
+      normal,
+      sheen: 0.2 * height,
+    });
   }
 }
 

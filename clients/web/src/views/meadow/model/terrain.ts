@@ -30,7 +30,11 @@ export function drawGround({ mesh, lens, lighting }: Easel, ground: Ground): voi
     const x = eye[0] + radius * Math.sin(azimuth);
     const z = eye[2] - radius * Math.cos(azimuth);
     const position: Vector = [x, 0, z];
-    const albedo = mix(rgb(ground.color), rgb(ground.patches), smooth(0.2, 0.8, noise(x / 3.1, z / 4.3)));
+    const albedo = mix(
+      rgb(ground.color),
+      rgb(ground.patches),
+      smooth(0.2, 0.8, noise(x / 3.1, z / 4.3)),
+    );
     const rim = 0.5 * smooth(1, 6, radius / foreground);
     const shade = lighting.shade({ position, normal: UP, albedo, emissive: 0, rim });
     return { position, shade, sheen: 0, cover: 1 };
@@ -56,7 +60,11 @@ export function drawShadow(pen: Pen): void {
   const shade = { color: mix(INK, color, 0.5 + haze / 2), haze, lamp: NO_LAMP, reflectance: INK };
   const ring = (reach: number, opacity: number) =>
     circle(12, (angle): Vertex => {
-      const position: Vector = [x + reach * halfX * Math.cos(angle), 0, z + reach * halfZ * Math.sin(angle)];
+      const position: Vector = [
+        x + reach * halfX * Math.cos(angle),
+        0,
+        z + reach * halfZ * Math.sin(angle),
+      ];
       return { position, shade, sheen: 0, cover: opacity };
     });
   const middle: Vertex = { position: [x, 0, z], shade, sheen: 0, cover };
@@ -68,7 +76,8 @@ export function drawPond(pen: Pen): void {
   const [first, second] = [pen.roll(0, TURN), pen.roll(0, TURN)];
   const shore = (reach: number, cover: number) =>
     circle(pen.size[0] * pen.scale > 60 ? 48 : 8, (angle) => {
-      const wander = 0.46 + 0.025 * Math.sin(3 * angle + first) + 0.015 * Math.sin(5 * angle + second);
+      const wander =
+        0.46 + 0.025 * Math.sin(3 * angle + first) + 0.015 * Math.sin(5 * angle + second);
       const radius = reach * wander;
       const position = pen.place(radius * Math.cos(angle), 0.5, radius * Math.sin(angle));
       return pen.vertex(position, { height: 0, cover });

@@ -33,7 +33,7 @@ window.easel = {
 
 /** A scene file, or a shipped scene's name, in the canonical form that a view is given. */
 export async function canonicalScene(file) {
-  const { status, stdout, stderr } = await run(meadowd, ["check", "--print", file]);
+  const { status, stdout, stderr } = await run(meadowd, ["check", "--canonical", file]);
   if (status !== 0) throw new Error(stderr);
   return JSON.parse(stdout);
 }

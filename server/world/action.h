@@ -10,17 +10,17 @@ typedef struct action {
     double age_s, duration_s;
 } action;
 
+/* clang-format off */
 /* The table's lines for an owner's `action`. */
-#define ACTION_MEMBERS(owner, longest_s)                                                         \
-    {"age", REAL(owner, action.age_s, 0, longest_s), WIRE_LINEAR(STEP_S)}, {                     \
-        "duration", REAL(owner, action.duration_s, 0, longest_s), WIRE_HELD(STEP_S), .key = true \
-    }
+#define ACTION_MEMBERS(owner, longest_s) \
+    {"age", REAL(owner, action.age_s, 0, longest_s), WIRE_LINEAR(STEP_S)}, \
+    {"duration", REAL(owner, action.duration_s, 0, longest_s), WIRE_HELD(STEP_S), .key = true}
 
 /* The same for a `place` named `at`. In tenths, most of our speeds are a whole number a step. */
-#define PLACE_MEMBERS(owner)                                   \
-    {"x", REAL(owner, at.x, -4096, 4096), WIRE_LINEAR(0.1)}, { \
-        "y", REAL(owner, at.y, -4096, 4096), WIRE_LINEAR(0.1)  \
-    }
+#define PLACE_MEMBERS(owner) \
+    {"x", REAL(owner, at.x, -4096, 4096), WIRE_LINEAR(0.1)}, \
+    {"y", REAL(owner, at.y, -4096, 4096), WIRE_LINEAR(0.1)}
+/* clang-format on */
 
 /* One that lasts `duration_s`, rounded up to whole steps. */
 static inline action action_of(double duration_s) {

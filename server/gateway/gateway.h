@@ -70,6 +70,7 @@ typedef struct gateway_settings {
     text_list allowed_origins; /* such as https://example.org; none allows all */
     text_list trusted_proxies; /* addresses, or networks such as 10.0.0.0/8 */
     text_list exempt;          /* likewise */
+    bool limit_loopback; /* --limit-loopback: count loopback addresses like any other */
     gateway_limits limits;
 
     const logger *log;

@@ -1,0 +1,2 @@
+meadow_library(gateway feed logger protocol PkgConfig::websockets PkgConfig::qrencode OpenSSL::SSL
+               Threads::Threads)

@@ -1,0 +1,93 @@
+#include "gateway/audience.h"
+
+#include <stdlib.h>
+
+#include "gateway/websocket.h"
+
+static const double NS_PER_S = 1e9;
+
+static void forget_epoch(audience *self) {
+    stream_free(&self->decoder);
+    layout_free(&self->hello.layout);
+    parcel_drop(self->shared_hello);
+    self->decoder = (stream){0};
+    self->hello = (hello){0};
+    self->shared_hello = NULL;
+}
+
+void audience_free(audience *self) {
+    forget_epoch(self);
+    for (message_form form = FORM_BINARY; form <= FORM_JSON; form++) {
+        ring_free(&self->rings[form]);
+        buffer_free(&self->keyframes[form]);
+    }
+    free(self->seats);
+}
+
+const char *audience_open(audience *self, parcel *shared_hello) {
+    forget_epoch(self);
+    const char *problem = hello_read(&self->hello, shared_hello->bytes, shared_hello->size);
+    if (problem) {
+        return problem;
+    }
+    self->shared_hello = parcel_hold(shared_hello);
+    self->openings++;
+    stream_init(&self->decoder, &self->hello.layout, self->hello.rate);
+    return NULL;
+}
+
+static size_t most_lag_frames(const audience *self) {
+    return AUDIENCE_MOST_LAG_S * self->hello.rate;
+}
+
+const char *audience_follow(audience *self, const parcel *frame, uint64_t due_ns, buffer *scratch) {
+    if (!self->shared_hello) {
+        return "a frame came before hello";
+    }
+    stream_status status = stream_read(&self->decoder, frame->bytes, frame->size);
+    if (status != STREAM_OK) {
+        return stream_status_name(status);
+    }
+    size_t keep = most_lag_frames(self);
+    ring_add(&self->rings[FORM_BINARY], self->head, FORM_BINARY, frame->bytes, frame->size, keep);
+    if (self->json_seat_count) {
+        buffer_clear(scratch);
+        stream_write_json(&self->decoder, scratch);
+        ring_add(&self->rings[FORM_JSON], self->head, FORM_JSON, scratch->bytes, scratch->size,
+                 keep);
+    } else if (self->rings[FORM_JSON].count) {
+        ring_free(&self->rings[FORM_JSON]);
+    }
+    buffer_clear(&self->keyframes[FORM_BINARY]);
+    buffer_clear(&self->keyframes[FORM_JSON]);
+    self->head++;
+    self->due_ns = due_ns;
+    return NULL;
+}
+
+const buffer *audience_keyframe(audience *self, message_form form, buffer *scratch) {
+    buffer *keyframe = &self->keyframes[form];
+    if (keyframe->size == 0) {
+        buffer_clear(scratch);
+        if (form == FORM_JSON) {
+            stream_write_json(&self->decoder, scratch);
+        } else {
+            stream_write_keyframe(&self->decoder, scratch);
+        }
+        websocket_add_message(keyframe, form, scratch->bytes, scratch->size);
+    }
+    return keyframe;
+}
+
+const uint8_t *audience_since(const audience *self, message_form form, uint64_t cursor,
+                              size_t *size) {
+    if (self->head - cursor > most_lag_frames(self)) {
+        return NULL;
+    }
+    return ring_since(&self->rings[form], cursor, size);
+}
+
+double audience_time_s(const audience *self, uint64_t now_ns) {
+    double since_s = (double)(int64_t)(now_ns - self->due_ns) / NS_PER_S;
+    return (double)self->decoder.step / STEPS_PER_SECOND + since_s;
+}

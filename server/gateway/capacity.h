@@ -1,0 +1,27 @@
+/* What the machine lets this process have: cores and descriptors. */
+#pragma once
+
+#include <stdint.h>
+
+#include "gateway/gateway.h"
+
+/* The cores that the process may use, by its affinity and by any cgroup's quota. At least 1. */
+unsigned capacity_cores(void);
+
+/* The tightest CPU quota, in cores, on the cgroups listed in the file `membership` and on their
+ * parents; 0 if there is none. `mount` is where cgroups are mounted. */
+double capacity_quota(const char *membership, const char *mount);
+
+/* How the descriptors are shared out. */
+typedef struct allowance {
+    unsigned workers;
+    unsigned connections; /* 0 if there are too few descriptors to serve at all */
+    unsigned viewers;
+    uint64_t descriptors; /* the limit to run under */
+} allowance;
+
+allowance capacity_allow(const gateway_settings *settings, unsigned cores, uint64_t hard_limit);
+
+/* Works out the allowance, and moves the process's descriptor limit to it. That may be down: in a
+ * container it can be a billion, and libwebsockets sizes its tables by it. */
+allowance capacity_claim(const gateway_settings *settings);

@@ -1,0 +1,110 @@
+#include "gateway/metrics.h"
+
+#include <inttypes.h>
+
+static const double NS_PER_S = 1e9;
+
+static const struct {
+    const char *name, *type, *help;
+    size_t offset;
+} SUMS[] = {
+    {"paced_viewers", "gauge", "Viewers who get several frames in one write.",
+     offsetof(tally, paced_viewers)},
+    {"hidden_viewers", "gauge", "Viewers who get no frames because their tab is hidden.",
+     offsetof(tally, hidden_viewers)},
+    {"connections_total", "counter", "Connections accepted.", offsetof(tally, accepted)},
+    {"http_responses_total", "counter", "HTTP requests answered.", offsetof(tally, answered)},
+    {"joins_total", "counter", "Viewers who have joined.", offsetof(tally, joined)},
+    {"sent_frames_total", "counter", "Frames sent, counted for each viewer.",
+     offsetof(tally, frames)},
+    {"writes_total", "counter", "Writes to sockets.", offsetof(tally, writes)},
+    {"sent_bytes_total", "counter", "Bytes written to sockets, before TLS.",
+     offsetof(tally, bytes_sent)},
+    {"received_messages_total", "counter", "Messages from viewers.", offsetof(tally, messages)},
+    {"received_bytes_total", "counter", "Bytes in messages from viewers.",
+     offsetof(tally, bytes_received)},
+    {"resyncs_total", "counter", "Times that a slow viewer skipped to a keyframe.",
+     offsetof(tally, resyncs)},
+};
+
+/* Adds up the counter at `offset`, or the one `index` places after it, over all threads. */
+static uint64_t sum(const metrics *self, size_t offset, size_t index) {
+    uint64_t total = 0;
+    for (size_t i = 0; i <= self->worker_count; i++) {
+        total += counter_read((const counter *)((const char *)self->tallies[i] + offset) + index);
+    }
+    return total;
+}
+
+static void introduce(buffer *out, const char *name, const char *type, const char *help) {
+    buffer_printf(out, "# HELP meadow_%s %s\n# TYPE meadow_%s %s\n", name, help, name, type);
+}
+
+static void write_gauge(buffer *out, const char *name, const char *help, unsigned value) {
+    introduce(out, name, "gauge", help);
+    buffer_printf(out, "meadow_%s %u\n", name, value);
+}
+
+static void write_reasons(const metrics *self, buffer *out) {
+    introduce(out, "closes_total", "counter", "Viewers who have gone, by reason.");
+    for (reason why = REASON_LEFT; why < REASON_COUNT; why++) {
+        if (reason_describe(why)->close_code || !reason_describe(why)->http_status) {
+            buffer_printf(out, "meadow_closes_total{reason=\"%s\"} %" PRIu64 "\n",
+                          reason_describe(why)->name, sum(self, offsetof(tally, closes), why));
+        }
+    }
+    introduce(out, "refusals_total", "counter", "Requests refused, by reason.");
+    for (reason why = REASON_LEFT; why < REASON_COUNT; why++) {
+        if (reason_describe(why)->http_status) {
+            buffer_printf(out, "meadow_refusals_total{reason=\"%s\"} %" PRIu64 "\n",
+                          reason_describe(why)->name, sum(self, offsetof(tally, refusals), why));
+        }
+    }
+}
+
+static void write_fanouts(const metrics *self, buffer *out) {
+    introduce(out, "fanout_seconds", "histogram",
+              "From frames reaching a worker to its last write of them.");
+    uint64_t count = 0;
+    for (size_t i = 0; i < TALLY_BUCKETS; i++) {
+        count += sum(self, offsetof(tally, fanouts), i);
+        buffer_add_text(out, "meadow_fanout_seconds_bucket{le=\"");
+        if (i + 1 < TALLY_BUCKETS) {
+            buffer_printf(out, "%g", (double)((uint64_t)TALLY_FIRST_BUCKET_NS << i) / NS_PER_S);
+        } else {
+            buffer_add_text(out, "+Inf");
+        }
+        buffer_printf(out, "\"} %" PRIu64 "\n", count);
+    }
+    buffer_printf(out, "meadow_fanout_seconds_sum %.6f\nmeadow_fanout_seconds_count %" PRIu64 "\n",
+                  (double)sum(self, offsetof(tally, fanout_ns), 0) / NS_PER_S, count);
+}
+
+static void write_workers(const metrics *self, buffer *out) {
+    introduce(out, "pace", "gauge", "Frames in one write to an idle viewer.");
+    for (size_t i = 0; i < self->worker_count; i++) {
+        buffer_printf(out, "meadow_pace{worker=\"%zu\"} %" PRIu64 "\n", i,
+                      counter_read(&self->tallies[i]->pace));
+    }
+    introduce(out, "worker_busy_seconds_total", "counter", "Time not spent waiting for events.");
+    for (size_t i = 0; i < self->worker_count; i++) {
+        buffer_printf(out, "meadow_worker_busy_seconds_total{worker=\"%zu\"} %.6f\n", i,
+                      (double)counter_read(&self->tallies[i]->busy_ns) / NS_PER_S);
+    }
+}
+
+void metrics_write(const metrics *self, buffer *out) {
+    write_gauge(out, "viewers", "Viewers connected to this daemon.", self->present.viewers);
+    write_gauge(out, "json_viewers", "Viewers on the JSON subprotocol.",
+                self->present.json_viewers);
+    write_gauge(out, "viewer_limit", "The most viewers, by the flag and the descriptor limit.",
+                self->viewer_limit);
+    write_gauge(out, "requests", "Connections that are not viewers.", self->present.requests);
+    for (size_t i = 0; i < sizeof SUMS / sizeof *SUMS; i++) {
+        introduce(out, SUMS[i].name, SUMS[i].type, SUMS[i].help);
+        buffer_printf(out, "meadow_%s %" PRIu64 "\n", SUMS[i].name, sum(self, SUMS[i].offset, 0));
+    }
+    write_workers(self, out);
+    write_fanouts(self, out);
+    write_reasons(self, out);
+}

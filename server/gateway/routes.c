@@ -1,0 +1,179 @@
+#include "gateway/routes.h"
+
+#include <string.h>
+
+#include "gateway/admission.h"
+#include "gateway/page.h"
+
+#define CACHE_FOR_EVER "public, max-age=31536000, immutable"
+#define CACHE_BUT_ASK "no-cache"
+#define PAGE_POLICY                                                                     \
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " \
+    "connect-src 'self'; base-uri 'none'; form-action 'none'"
+
+static const asset *find_asset(const gateway_settings *settings, const char *path) {
+    for (size_t i = 0; i < settings->asset_count; i++) {
+        if (strcmp(settings->assets[i].path, path) == 0) {
+            return &settings->assets[i];
+        }
+    }
+    return NULL;
+}
+
+/* Any weight but zero will do, since we know which of our encodings is smallest. */
+static bool accepts(const char *accept_encoding, const char *encoding) {
+    bool accepts_any = false;
+    for (phrase rest = phrase_of(accept_encoding); rest.size;) {
+        phrase weight = phrase_take_first(&rest, ',');
+        phrase name = phrase_take_first(&weight, ';');
+        bool is_wanted = weight.size == 0;
+        for (size_t i = 0; i < weight.size; i++) {
+            is_wanted |= weight.text[i] >= '1' && weight.text[i] <= '9';
+        }
+        if (phrase_is_any_case(name, encoding)) {
+            return is_wanted;
+        }
+        accepts_any |= is_wanted && phrase_is(name, "*");
+    }
+    return accepts_any;
+}
+
+static bool has_cached(const char *if_none_match, const char *hash) {
+    for (phrase rest = phrase_of(if_none_match); rest.size;) {
+        phrase tag = phrase_take_first(&rest, ',');
+        phrase before_quote = phrase_take_first(&tag, '"');
+        if (phrase_is(before_quote, "*") || phrase_is(phrase_take_first(&tag, '"'), hash)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The tag is weak because it is the same in every encoding. */
+static void answer_file(const request *asked, const asset *file, const char *caching,
+                        response *out) {
+    bool is_cached = has_cached(asked->if_none_match, file->hash);
+    response_begin(out, is_cached ? 304 : 200);
+    buffer_printf(&out->head,
+                  "Cache-Control: %s\r\nETag: W/\"%s\"\r\nVary: Accept-Encoding\r\n"
+                  "Access-Control-Allow-Origin: *\r\n"
+                  "Cross-Origin-Resource-Policy: cross-origin\r\n",
+                  caching, file->hash);
+    if (is_cached) {
+        buffer_add_text(&out->head, "\r\n");
+        return;
+    }
+    asset_body body = file->plain;
+    if (file->brotli.bytes && accepts(asked->accept_encoding, "br")) {
+        body = file->brotli;
+        buffer_add_text(&out->head, "Content-Encoding: br\r\n");
+    } else if (file->gzip.bytes && accepts(asked->accept_encoding, "gzip")) {
+        body = file->gzip;
+        buffer_add_text(&out->head, "Content-Encoding: gzip\r\n");
+    }
+    response_end(out, file->content_type, body.size);
+    out->body = body.bytes;
+    out->body_size = body.size;
+}
+
+/* Drops `scene`. */
+static void answer_scene(const request *asked, scene_asset *scene, const char *caching,
+                         response *out) {
+    asset file = {
+        .content_type = "application/json",
+        .hash = scene->address,
+        .plain = {scene->json->bytes, scene->json->size},
+        .gzip = {scene->gzip->bytes, scene->gzip->size},
+    };
+    answer_file(asked, &file, caching, out);
+    out->held = parcel_hold(out->body == scene->gzip->bytes ? scene->gzip : scene->json);
+    scene_asset_drop(scene);
+}
+
+static bool find_scene_by_path(shelf *scenes, const char *path, scene_asset *found) {
+    char name[FEED_NAME_MAX + 1];
+    phrase rest = phrase_of(path);
+    return phrase_is(phrase_take_first(&rest, '/'), "scenes") &&
+           phrase_is(phrase_take_last(&rest, '.'), "json") &&
+           phrase_copy(rest, name, sizeof name) && shelf_find_name(scenes, name, found);
+}
+
+static bool try_files(const service *shared, const request *asked, response *out) {
+    const char *path = asked->path + 1;
+    bool is_immutable = strncmp(path, "assets/", strlen("assets/")) == 0;
+    const char *caching = is_immutable ? CACHE_FOR_EVER : CACHE_BUT_ASK;
+    const asset *file = find_asset(&shared->settings, path);
+    if (file && strcmp(path, "page.html") != 0) {
+        answer_file(asked, file, caching, out);
+        return true;
+    }
+    shelf *scenes = feed_shelf(shared->rooms);
+    scene_asset scene;
+    if (is_immutable ? shelf_find_address(scenes, path, &scene)
+                     : find_scene_by_path(scenes, path, &scene)) {
+        answer_scene(asked, &scene, caching, out);
+        return true;
+    }
+    return false;
+}
+
+static void answer_page(const service *shared, const request *asked, unsigned status,
+                        const room_address *room, response *out) {
+    const gateway_settings *settings = &shared->settings;
+    const asset *template = find_asset(settings, "page.html");
+    page filled = {asked->path, room->scene, room->room, settings->home ? settings->home : "/"};
+    buffer html = {0};
+    page_write(&filled, template ? template->plain : (asset_body){0}, &html);
+    response_begin(out, status);
+    buffer_add_text(&out->head, "Content-Security-Policy: " PAGE_POLICY "\r\n");
+    response_end_with_text(out, "text/html; charset=utf-8", buffer_text(&html));
+    buffer_free(&html);
+}
+
+static void answer_lost(const service *shared, const request *asked, response *out) {
+    answer_page(shared, asked, 404, &(room_address){.scene = "404", .room = "main"}, out);
+}
+
+static reason answer_front(const service *shared, const request *asked, response *out) {
+    room_address room;
+    reason why = admission_find_room(shared, asked, &room);
+    if (why == REASON_UNKNOWN_SCENE) {
+        answer_lost(shared, asked, out);
+        return REASON_NONE;
+    }
+    if (why == REASON_NONE) {
+        answer_page(shared, asked, 200, &room, out);
+    }
+    return why;
+}
+
+static reason route(const service *shared, const request *asked, response *out) {
+    if (asked->method == METHOD_OTHER) {
+        return REASON_METHOD_NOT_ALLOWED;
+    }
+    if (strcmp(asked->path, ADMISSION_PATH) == 0) {
+        return REASON_UPGRADE_REQUIRED;
+    }
+    if (strcmp(asked->path, "/") == 0) {
+        return answer_front(shared, asked, out);
+    }
+    if (strcmp(asked->path, "/healthz") == 0) {
+        response_begin(out, 200);
+        response_end_with_text(out, "text/plain; charset=utf-8",
+                               feed_is_degraded(shared->rooms) ? "degraded" : "ok");
+    } else if (!try_files(shared, asked, out)) {
+        answer_lost(shared, asked, out);
+    }
+    return REASON_NONE;
+}
+
+reason routes_answer(const service *shared, const request *asked, response *out) {
+    reason why = route(shared, asked, out);
+    if (why != REASON_NONE) {
+        response_refuse(out, why);
+    }
+    if (asked->method == METHOD_HEAD) {
+        response_drop_body(out);
+    }
+    return why;
+}

@@ -59,6 +59,7 @@ add_subdirectory(server/log)
 add_subdirectory(server/scene)
 add_subdirectory(server/world)
 add_subdirectory(server/feed)
+add_subdirectory(server/gateway)
 add_subdirectory(clients/web)
 add_subdirectory(server/commands)
 

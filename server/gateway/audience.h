@@ -1,5 +1,5 @@
-/* One room as one worker sees it: a decoder that follows the stream, the latest frames in each form,
- * and the seats of those who watch. Nothing here is done for each viewer. */
+/* One room as one worker sees it: a decoder that follows the stream, the latest frames in each
+ * form, and the seats of those who watch. Nothing here is done for each viewer. */
 #pragma once
 
 #include <stdbool.h>
@@ -34,9 +34,9 @@ typedef struct audience {
     stream decoder;    /* once it has started, the room is live */
     uint64_t due_ns;   /* of the last frame */
 
-    uint64_t head;        /* the number that the next frame will have */
-    ring rings[2];        /* by message_form */
-    buffer keyframes[2];  /* likewise; made when first wanted, and empty again at each frame */
+    uint64_t head;       /* the number that the next frame will have */
+    ring rings[2];       /* by message_form */
+    buffer keyframes[2]; /* likewise; made when first wanted, and empty again at each frame */
 } audience;
 
 /* Frees what it holds, not itself. */

@@ -1,5 +1,5 @@
-/* The certificate and key that TLS presents. Handshakes on any thread use whichever pair is current,
- * so a reload disturbs no connection. */
+/* The certificate and key that TLS presents. Handshakes on any thread use whichever pair is
+ * current, so a reload disturbs no connection. */
 #pragma once
 
 #include <stdbool.h>

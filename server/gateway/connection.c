@@ -63,12 +63,13 @@ void connection_writable(connection *self) {
 }
 
 /* The direct write. The library's manual allows writing only from its writable callback, which
- * takes several more system calls and doubles the cost of a frame. Its source allows it at any time,
- * given three things:
+ * takes several more system calls and doubles the cost of a frame. Its source allows it at any
+ * time, given three things:
  *   - No Close has gone either way. The library would let data follow one; PHASE_CLOSING does not.
  *   - It holds no part of an earlier write. It would queue more without bound; this way a slow
  *     reader costs one write's worth, and its frames wait in the ring.
- *   - The socket is not a stream of HTTP/2. We do not offer that, but there the rest would not do. */
+ *   - The socket is not a stream of HTTP/2. We do not offer that, but there the rest would not do.
+ */
 void connection_flush(connection *self) {
     struct lws *socket = self->socket;
     if (self->worker->shared->writes_directly && !lws_partial_buffered(socket) &&

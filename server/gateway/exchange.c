@@ -70,7 +70,8 @@ bool exchange_continue(connection *self) {
         reply->body += size;
         reply->body_size -= size;
     }
-    bool has_failed = reply->head.size && !connection_write(self, reply->head.bytes, reply->head.size);
+    bool has_failed =
+        reply->head.size && !connection_write(self, reply->head.bytes, reply->head.size);
     buffer_free(&reply->head);
     if (has_failed || (reply->body_size == 0 && !lws_partial_buffered(self->socket))) {
         return false;

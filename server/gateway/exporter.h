@@ -1,5 +1,5 @@
-/* Serves /metrics on an address of its own. It runs on the feed's loop, where the rooms' figures can
- * be read, and still answers when every worker is overwhelmed. */
+/* Serves /metrics on an address of its own. It runs on the feed's loop, where the rooms' figures
+ * can be read, and still answers when every worker is overwhelmed. */
 #pragma once
 
 #include <uv.h>

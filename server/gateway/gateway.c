@@ -63,7 +63,8 @@ static bool claim_capacity(gateway *self, buffer *error) {
     }
     settings->limits.viewers = allowed.viewers;
     settings->workers = allowed.workers;
-    self->shared.census = census_create(&settings->limits, allowed.connections, &self->shared.rules);
+    self->shared.census =
+        census_create(&settings->limits, allowed.connections, &self->shared.rules);
     return true;
 }
 

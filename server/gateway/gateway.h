@@ -11,6 +11,7 @@
 #include "gateway/asset.h"
 #include "log/logger.h"
 #include "protocol/buffer.h"
+#include "protocol/options.h"
 
 enum { GATEWAY_PACE_AUTO = 0, GATEWAY_WORKERS_AUTO = 0, GATEWAY_MAX_WORKERS = 64 };
 
@@ -19,12 +20,6 @@ typedef enum write_path {
     WRITE_PATH_DIRECT,   /* write as soon as there is a frame */
     WRITE_PATH_CALLBACK, /* ask the library for a writable callback first */
 } write_path;
-
-/* An item may itself be several, with commas between. */
-typedef struct text_list {
-    const char *const *items;
-    size_t count;
-} text_list;
 
 /* docs/limits.md explains each. All are at least 1, but for the two that may refuse everyone. */
 typedef struct gateway_limits {
@@ -67,10 +62,11 @@ typedef struct gateway_settings {
     void (*write_metrics)(void *context, buffer *out);
     void *metrics_context;
 
+    /* An item of these may itself be several, with commas between. */
     text_list allowed_origins; /* such as https://example.org; none allows all */
     text_list trusted_proxies; /* addresses, or networks such as 10.0.0.0/8 */
     text_list exempt;          /* likewise */
-    bool limit_loopback; /* --limit-loopback: count loopback addresses like any other */
+    bool limit_loopback;       /* --limit-loopback: count loopback addresses like any other */
     gateway_limits limits;
 
     const logger *log;

@@ -119,10 +119,10 @@ static int on_event(struct lws *socket, enum lws_callback_reasons event, void *s
 
 /* The first also serves HTTP, and viewers who name no subprotocol. We keep nothing in a session,
  * but without one the library would not tell us when it begins a Close. */
-#define PROTOCOL(called)                                                \
-    {                                                                   \
+#define PROTOCOL(called)                                                    \
+    {                                                                       \
         .name = (called), .callback = on_event, .per_session_data_size = 1, \
-        .rx_buffer_size = RECEIVE_BYTES, .tx_packet_size = SEND_BYTES   \
+        .rx_buffer_size = RECEIVE_BYTES, .tx_packet_size = SEND_BYTES       \
     }
 
 static const struct lws_protocols PROTOCOLS[] = {
@@ -155,7 +155,8 @@ bool library_open(library *self, worker *owner, buffer *error) {
         .retry_and_idle_policy = &NO_IDLE_CHECKS,
     };
     if (owner->shared->certificate) {
-        info.options |= LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
+        info.options |=
+            LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
     }
     self->context = lws_create_context(&info);
     if (!self->context) {

@@ -30,7 +30,8 @@ static const char *read_query(struct lws *socket, const char *prefix, request_st
     size_t length = strlen(prefix);
     for (int i = 0;; i++) {
         char *pair = store_end(store);
-        if (lws_hdr_copy_fragment(socket, pair, store_room(store), WSI_TOKEN_HTTP_URI_ARGS, i) < 0) {
+        if (lws_hdr_copy_fragment(socket, pair, store_room(store), WSI_TOKEN_HTTP_URI_ARGS, i) <
+            0) {
             return NULL;
         }
         if (strncmp(pair, prefix, length) == 0 && pair[length]) {

@@ -7,7 +7,7 @@
 
 #define CACHE_FOR_EVER "public, max-age=31536000, immutable"
 #define CACHE_BUT_ASK "no-cache"
-#define PAGE_POLICY                                                                     \
+#define PAGE_POLICY                                                                   \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " \
     "connect-src 'self'; base-uri 'none'; form-action 'none'"
 

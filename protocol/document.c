@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "protocol/json.h"
+#include "protocol/spelling.h"
 #include "protocol/unicode.h"
 
 enum { MAX_QUOTED_BYTES = 48, MAX_MESSAGE_SIZE = 1024, MAX_LISTED_NAMES = 64 };
@@ -31,7 +33,7 @@ node document_read(const void *bytes, size_t size, const tidy_rules *rules, prob
     bool is_json = tidy(&strict, &text, rules, found);
     buffer_free(&text);
 
-    cJSON *root = is_json ? cJSON_Parse(buffer_text(&strict.json)) : NULL;
+    cJSON *root = is_json ? json_parse(strict.json.bytes, strict.json.size) : NULL;
     if (root) {
         attach_marks(root, strict.marks);
     } else if (is_json) {
@@ -141,55 +143,19 @@ static int lower(char c) {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-/* The fewest letters to add, drop, change or swap. Only the start of a long name counts. */
-static size_t distance(const char *a, const char *b) {
-    size_t rows = unicode_prefix(a, MAX_QUOTED_BYTES), columns = unicode_prefix(b, MAX_QUOTED_BYTES);
-    size_t cost[MAX_QUOTED_BYTES + 1][MAX_QUOTED_BYTES + 1];
-    for (size_t i = 0; i <= rows; i++) {
-        for (size_t j = 0; j <= columns; j++) {
-            if (i == 0 || j == 0) {
-                cost[i][j] = i + j;
-                continue;
-            }
-            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                               cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
-            if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) &&
-                lower(a[i - 2]) == lower(b[j - 1])) {
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
-            }
-        }
-    }
-    return cost[rows][columns];
-}
-
-/* NULL if even the nearest differs in more than half of its letters. */
-static const char *nearest(const char *name, const char *const *names, size_t count) {
-    const char *best = NULL;
-    size_t best_distance = SIZE_MAX;
-    for (size_t i = 0; i < count; i++) {
-        size_t apart = distance(name, names[i]);
-        if (apart < best_distance && 2 * apart <= strlen(names[i]) + 1) {
-            best = names[i];
-            best_distance = apart;
-        }
-    }
-    return best;
-}
-
 bool node_unknown(const node *self, const char *what, const char *name, const char *const *names,
                   size_t count) {
     buffer text = {0};
     if (!problems_are_full(self->found, PROBLEM_MISTAKE)) {
         buffer_printf(&text, "unknown %s \"", what);
         add_shortened(&text, name);
-        const char *meant = nearest(name, names, count);
-        buffer_printf(&text, meant ? "\"; did you mean \"%s\"?" : "\".", meant);
+        spelling guess = {.word = name};
+        for (size_t i = 0; i < count; i++) {
+            spelling_offer(&guess, names[i]);
+        }
+        buffer_printf(&text, guess.nearest ? "\"; did you mean \"%s\"?" : "\".", guess.nearest);
         buffer_add_text(&text, count ? " Allowed: " : " There are none here");
-        for (size_t i = 0; i < least(count, MAX_LISTED_NAMES); i++) {
+        for (size_t i = 0; i < count && i < MAX_LISTED_NAMES; i++) {
             buffer_printf(&text, "%s%s", i ? ", " : "", names[i]);
         }
     }

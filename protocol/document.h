@@ -1,5 +1,5 @@
-/* JSON as people save it: with a byte-order mark, in UTF-16, with comments and trailing commas. Each
- * value knows its line and its key path, so that a mistake can say where it is. keys.h reads
+/* JSON as people save it: with a byte-order mark, in UTF-16, with comments and trailing commas.
+ * Each value knows its line and its key path, so that a mistake can say where it is. keys.h reads
  * objects by table. */
 #pragma once
 

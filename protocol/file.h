@@ -1,4 +1,5 @@
-/* Reading a file that a person named. The wire has no use for it; the daemon and the bot share it. */
+/* Reading a file that a person named. The wire has no use for it; the daemon and the bot share it.
+ */
 #pragma once
 
 #include <stdbool.h>

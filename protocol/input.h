@@ -68,6 +68,11 @@ typedef struct input {
     };
 } input;
 
+/* As JSON spells them, in the order of their enums. Each list ends with NULL. */
+extern const char *const INPUT_TYPE_NAMES[];
+extern const char *const INPUT_PHASE_NAMES[];
+extern const char *const INPUT_TARGET_NAMES[];
+
 /* Each reader returns NULL, or a short constant text that says what is wrong. */
 
 /* Reads the first input of a binary message, and moves `*bytes` and `*size` past it. */

@@ -7,10 +7,10 @@
 #include "protocol/input_grid.h"
 #include "protocol/json.h"
 
-static const char *const TYPE_NAMES[] = {"pointer", "tilt",     "nudge", "pet", "viewer",
-                                         "focus",   "activate", "ping",  NULL};
-static const char *const PHASE_NAMES[] = {"down", "move", "up", "cancel", "leave", NULL};
-static const char *const TARGET_NAMES[] = {"gate", "cloud", NULL};
+const char *const INPUT_TYPE_NAMES[] = {"pointer", "tilt",     "nudge", "pet", "viewer",
+                                        "focus",   "activate", "ping",  NULL};
+const char *const INPUT_PHASE_NAMES[] = {"down", "move", "up", "cancel", "leave", NULL};
+const char *const INPUT_TARGET_NAMES[] = {"gate", "cloud", NULL};
 
 static double on_grid(double value, double steps) {
     return fmin(fmax(round(value * steps), INT16_MIN), INT16_MAX) / steps + 0.0; /* never -0 */
@@ -45,7 +45,7 @@ static const char *read_on(const cJSON *object, bool *on) {
 }
 
 static const char *read_pointer(pointer_input *self, const cJSON *object, double default_t_ms) {
-    int phase = json_choice(object, "phase", PHASE_NAMES);
+    int phase = json_choice(object, "phase", INPUT_PHASE_NAMES);
     if (phase < 0) {
         return "phase must be down, move, up, cancel or leave";
     }
@@ -98,7 +98,7 @@ static const char *read_viewer(input *self, const cJSON *object) {
 }
 
 static const char *read_focus(input *self, const cJSON *object) {
-    int target = json_choice(object, "target", TARGET_NAMES);
+    int target = json_choice(object, "target", INPUT_TARGET_NAMES);
     if (target < 0) {
         return "target must be gate or cloud";
     }
@@ -115,7 +115,8 @@ static const char *read_ping(input *self, const cJSON *object, double default_t_
 }
 
 const char *input_read_json(input *self, const cJSON *object, double default_t_ms) {
-    *self = (input){.type = (input_type)(INPUT_POINTER + json_choice(object, "type", TYPE_NAMES))};
+    *self = (input){
+        .type = (input_type)(INPUT_POINTER + json_choice(object, "type", INPUT_TYPE_NAMES))};
     switch (self->type) {
     case INPUT_POINTER:
         return read_pointer(&self->pointer, object, default_t_ms);
@@ -156,7 +157,7 @@ static void write_switch(const char *key, input_switch value, buffer *out) {
 }
 
 static void write_pointer(const pointer_input *self, buffer *out) {
-    buffer_printf(out, ",\"phase\":\"%s\"", PHASE_NAMES[self->phase]);
+    buffer_printf(out, ",\"phase\":\"%s\"", INPUT_PHASE_NAMES[self->phase]);
     write_number("x", self->x, out);
     write_number("y", self->y, out);
     write_number("t", self->t_ms, out);
@@ -176,7 +177,7 @@ static void write_tilt(const tilt_input *self, buffer *out) {
 }
 
 void input_write_json(const input *self, buffer *out) {
-    buffer_printf(out, "{\"type\":\"%s\"", TYPE_NAMES[self->type - INPUT_POINTER]);
+    buffer_printf(out, "{\"type\":\"%s\"", INPUT_TYPE_NAMES[self->type - INPUT_POINTER]);
     switch (self->type) {
     case INPUT_POINTER:
         write_pointer(&self->pointer, out);
@@ -196,7 +197,7 @@ void input_write_json(const input *self, buffer *out) {
         break;
     case INPUT_FOCUS:
     case INPUT_ACTIVATE:
-        buffer_printf(out, ",\"target\":\"%s\"", TARGET_NAMES[self->focus.target]);
+        buffer_printf(out, ",\"target\":\"%s\"", INPUT_TARGET_NAMES[self->focus.target]);
         if (self->type == INPUT_FOCUS) {
             write_switch("on", self->focus.on ? SWITCH_ON : SWITCH_OFF, out);
         }

@@ -42,7 +42,8 @@ typedef struct keys_given {
 } keys_given;
 
 /* Reads an object's members into `into`, and reports each that is unknown, repeated or not allowed.
- * What is absent or wrong keeps its value. `given` may be NULL. Returns false if it is no object. */
+ * What is absent or wrong keeps its value. `given` may be NULL. Returns false if it is no object.
+ */
 bool keys_read(const node *object, const key_rule *keys, void *into, keys_given *given);
 
 /* The member for a key of the table, or NULL if the object did not have it. */

@@ -207,7 +207,8 @@ static bool scan_word(scanner *self) {
 
 static void mark(scanner *self, int line) {
     tidied *out = self->out;
-    out->marks = memory_grow(out->marks, &out->mark_capacity, out->mark_count + 1, sizeof(tidy_mark));
+    out->marks =
+        memory_grow(out->marks, &out->mark_capacity, out->mark_count + 1, sizeof(tidy_mark));
     out->marks[out->mark_count++] = (tidy_mark){.line = line};
 }
 

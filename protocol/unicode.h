@@ -9,7 +9,8 @@
 /* Reads the code point that `bytes` starts with. Returns its length, or 0 if it is not UTF-8. */
 size_t unicode_read(const uint8_t *bytes, size_t size, uint32_t *code);
 
-/* The length of the longest start of `text` that has at most `size` bytes and cuts no code point. */
+/* The length of the longest start of `text` that has at most `size` bytes and cuts no code point.
+ */
 size_t unicode_prefix(const char *text, size_t size);
 
 /* Appends JSON that was saved as UTF-8, UTF-16 or UTF-32 as UTF-8, with every line ending in LF. A

@@ -10,6 +10,8 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } COMMANDS[] = {
+    {"check", check_command},
+    {"pose", pose_command},
     {0},
 };
 

@@ -19,17 +19,20 @@ _Static_assert(sizeof(scene_view) == sizeof(int) && sizeof(part_shape) == sizeof
 
 static const char *const VIEW_NAMES[] = {"meadow", "404", NULL};
 
-const char *const SHAPE_NAMES[] = {"box",  "sphere", "cylinder", "cone", "blade",
-                                   "group", "rock",   "dome",     "disc", "pond",
-                                   "pine", "bush",   "fern",     "flower", NULL};
+const char *const SHAPE_NAMES[] = {"box",   "sphere", "cylinder", "cone",   "blade",
+                                   "group", "rock",   "dome",     "disc",   "pond",
+                                   "pine",  "bush",   "fern",     "flower", NULL};
 
 const char *const RHYTHM_MOTION_NAMES[] = {"sway", "lift", "delay", "bend", NULL};
-const char *const OWN_MOTION_NAMES[] = {"period", "phase", "amplitude", "angular_velocity", "swing", NULL};
+const char *const OWN_MOTION_NAMES[] = {"period",           "phase", "amplitude",
+                                        "angular_velocity", "swing", NULL};
 
 const key_rule RHYTHM_KEYS[] = {
     {"period", KEY_NUMBER, AT(scene_rhythm, period_s), PERIOD},
-    {"direction", KEY_NUMBERS, AT(scene_rhythm, direction), RANGE(-DBL_MAX, DBL_MAX, NULL), .size = 3},
-    {"wavelength", KEY_NUMBER, AT(scene_rhythm, wavelength), RANGE(0.5, 1000, "m"), .optional = true},
+    {"direction", KEY_NUMBERS, AT(scene_rhythm, direction), RANGE(-DBL_MAX, DBL_MAX, NULL),
+     .size = 3},
+    {"wavelength", KEY_NUMBER, AT(scene_rhythm, wavelength), RANGE(0.5, 1000, "m"),
+     .optional = true},
     {"phase", KEY_NUMBER, AT(scene_rhythm, phase_rad), RADIANS},
     {0},
 };
@@ -43,7 +46,8 @@ const key_rule ANIMATION_KEYS[] = {
     {"period", KEY_NUMBER, AT(part_animation, period_s), PERIOD},
     {"phase", KEY_NUMBER, AT(part_animation, phase_rad), RADIANS},
     {"amplitude", KEY_NUMBERS, AT(part_animation, amplitude), METRES, .size = 3},
-    {"angular_velocity", KEY_NUMBERS, AT(part_animation, angular_velocity_rad_s), RANGE(-1000, 1000, "rad/s"), .size = 3},
+    {"angular_velocity", KEY_NUMBERS, AT(part_animation, angular_velocity_rad_s),
+     RANGE(-1000, 1000, "rad/s"), .size = 3},
     {"swing", KEY_NUMBERS, AT(part_animation, swing_rad), RADIANS, .size = 3},
     {"pulse", KEY_NUMBER, AT(part_animation, pulse), RANGE(0, 0.45, NULL)},
     {"glow", KEY_NUMBER, AT(part_animation, glow), SHARE},
@@ -61,9 +65,12 @@ static const key_rule VARIATION_KEYS[] = {
 
 const key_rule SCATTER_KEYS[] = {
     {"count", KEY_WHOLE, AT(part_scatter, count), RANGE(1, UINT32_MAX, NULL)},
-    {"area", KEY_NUMBERS, AT(part_scatter, area), RANGE(0, FAR_M, "m"), .size = 2, .optional = true},
-    {"ring", KEY_NUMBERS, AT(part_scatter, ring), RANGE(0, FAR_M, "m"), .size = 2, .optional = true},
-    {"arc", KEY_NUMBERS, AT(part_scatter, arc_rad), RANGE(-6.3, 6.3, "rad"), .size = 2, .optional = true},
+    {"area", KEY_NUMBERS, AT(part_scatter, area), RANGE(0, FAR_M, "m"), .size = 2,
+     .optional = true},
+    {"ring", KEY_NUMBERS, AT(part_scatter, ring), RANGE(0, FAR_M, "m"), .size = 2,
+     .optional = true},
+    {"arc", KEY_NUMBERS, AT(part_scatter, arc_rad), RANGE(-6.3, 6.3, "rad"), .size = 2,
+     .optional = true},
     {"clear", .type = KEY_OTHER},
     {"bias", KEY_NUMBER, AT(part_scatter, bias), SHARE},
     {"seed", KEY_WHOLE, AT(part_scatter, seed), RANGE(0, UINT32_MAX, NULL)},

@@ -24,8 +24,9 @@ static bool is_too_new(const node *root) {
         double format;
         if (member.value->string && document_names_match(member.value->string, "format") &&
             node_number(&member, &format) && format > SCENE_FORMAT) {
-            node_mistake(&member, "%g is newer than this meadowd, which reads format %d: upgrade it",
-                         format, SCENE_FORMAT);
+            node_mistake(&member,
+                         "%g is newer than this meadowd, which reads format %d: upgrade it", format,
+                         SCENE_FORMAT);
             return true;
         }
     }
@@ -81,9 +82,10 @@ bool scene_read(scene *self, const void *bytes, size_t size, const scene_limits 
                 problems *found) {
     *self = scene_default(VIEW_MEADOW);
     if (size > limits->file_bytes) {
-        problems_add(found, PROBLEM_MISTAKE, 0,
-                     "the file is too large: the limit is %zu bytes, or %.3g MiB (--max-scene-bytes)",
-                     limits->file_bytes, (double)limits->file_bytes / (1024 * 1024));
+        problems_add(
+            found, PROBLEM_MISTAKE, 0,
+            "the file is too large: the limit is %zu bytes, or %.3g MiB (--max-scene-bytes)",
+            limits->file_bytes, (double)limits->file_bytes / (1024 * 1024));
         return false;
     }
     char too_deep[128];

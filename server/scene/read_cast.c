@@ -55,7 +55,8 @@ static bool read_text(cast_tablet *tablet, const node *value) {
         }
     }
     return count <= TABLET_MAX_CHARACTERS ||
-           node_mistake(value, "must be at most %d characters, not %zu", TABLET_MAX_CHARACTERS, count);
+           node_mistake(value, "must be at most %d characters, not %zu", TABLET_MAX_CHARACTERS,
+                        count);
 }
 
 static bool read_characters(cast_tablet *tablet, const node *list) {
@@ -88,7 +89,8 @@ static void read_tablet(cast_tablet *tablet, const keys_given *given) {
     char spelled[TABLET_TEXT_SIZE];
     cast_tablet_text(tablet, spelled);
     if (!cJSON_IsString(text->value) || strcmp(spelled, text->value->valuestring) != 0) {
-        node_mistake(characters, "does not spell \"text\"; leave it out, and the text is split for you");
+        node_mistake(characters,
+                     "does not spell \"text\"; leave it out, and the text is split for you");
     }
 }
 

@@ -78,7 +78,8 @@ static void read_animation(reader *self, scene_part *part, const node *object) {
 }
 
 static void read_clearings(part_scatter *scatter, const node *list) {
-    static const key_rule CIRCLE = {.type = KEY_NUMBERS, .min = -DBL_MAX, .max = DBL_MAX, .size = 3};
+    static const key_rule CIRCLE = {
+        .type = KEY_NUMBERS, .min = -DBL_MAX, .max = DBL_MAX, .size = 3};
     size_t count = (size_t)cJSON_GetArraySize(list->value);
     if (!cJSON_IsArray(list->value) || count > PART_MAX_CLEARINGS) {
         node_must_be(list, "a list of at most 32 circles, each [x, z, radius]");
@@ -133,7 +134,8 @@ static void count_parts(reader *self, double more, const node *cause) {
     bool was_full = is_full(self);
     self->placed_count += more;
     if (is_full(self) && !was_full) {
-        node_mistake(cause, "brings the parts to %.15g, and the limit is %zu after scatter (--max-parts)",
+        node_mistake(cause,
+                     "brings the parts to %.15g, and the limit is %zu after scatter (--max-parts)",
                      self->placed_count, self->limits->parts);
     }
 }

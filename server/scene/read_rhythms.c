@@ -72,8 +72,10 @@ void reader_read_rhythms(reader *self, const node *object) {
         bool is_named = lower_name(member.value->string, rhythm.name) && is_plain(rhythm.name);
         read_rhythm(&rhythm, &member);
         if (!is_named) {
-            node_mistake(&member, "a rhythm's name must be 1 to %d bytes of plain text, with no "
-                         "dot or bracket", RHYTHM_NAME_SIZE - 1);
+            node_mistake(&member,
+                         "a rhythm's name must be 1 to %d bytes of plain text, with no "
+                         "dot or bracket",
+                         RHYTHM_NAME_SIZE - 1);
             self->rhythms_unread = true;
         } else if (scene_find_rhythm(into, rhythm.name)) {
             node_mistake(&member, "repeated key: there is already a rhythm of this name");

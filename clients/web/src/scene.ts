@@ -75,7 +75,20 @@ export interface Light {
 
 /** Each fills the box of its `size`, centred on its position. A `group` draws nothing. */
 export type Shape =
-  "box" | "sphere" | "cylinder" | "cone" | "blade" | "group" | "rock" | "dome" | "disc" | "pond";
+  | "box"
+  | "sphere"
+  | "cylinder"
+  | "cone"
+  | "blade"
+  | "group"
+  | "rock"
+  | "dome"
+  | "disc"
+  | "pond"
+  | "pine"
+  | "bush"
+  | "fern"
+  | "flower";
 
 export interface Part {
   /** Not unique. A part that has none is named after its shape. */
@@ -113,6 +126,8 @@ export interface Sky {
   readonly visibility: number;
   /** 0 to 1: how many are out. */
   readonly stars: number;
+  /** 0 to 6 lines of far hills. */
+  readonly ridges: number;
   readonly moon: {
     readonly azimuth: number;
     readonly elevation: number;

@@ -1,0 +1,42 @@
+#include "commands/scene_argument.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "commands/shipped.h"
+#include "protocol/file.h"
+
+/* A folder is no rival: this project's own is named like the first shipped scene. */
+static bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+static void list_shipped_scenes(void) {
+    size_t count;
+    const shipped_scene *scenes = shipped_scenes(&count);
+    fputs("A scene is a file, or one of the shipped scenes:", stderr);
+    for (size_t i = 0; i < count; i++) {
+        fprintf(stderr, " %s%s", scenes[i].name, i + 1 < count ? "," : "\n");
+    }
+}
+
+bool scene_argument_read(scene *self, const char *file_or_name, const scene_limits *limits) {
+    *self = scene_default(VIEW_MEADOW);
+    const shipped_scene *shipped = is_file(file_or_name) ? NULL : shipped_scene_find(file_or_name);
+    problems found = {0};
+    buffer bytes = {0};
+    if (shipped) {
+        buffer_add(&bytes, shipped->bytes, shipped->size);
+    }
+    bool is_found = shipped || file_read(file_or_name, limits->file_bytes, &bytes, &found);
+    bool is_read = is_found && scene_read(self, bytes.bytes, bytes.size, limits, &found);
+    file_print_problems(file_or_name, &found);
+    if (!is_found && !strpbrk(file_or_name, "./")) {
+        list_shipped_scenes();
+    }
+    buffer_free(&bytes);
+    problems_free(&found);
+    return is_read;
+}

@@ -1,0 +1,36 @@
+/* Rotations, moves and uniform scales. These are outside the step, so they may use libm. */
+#pragma once
+
+typedef struct vector {
+    double x, y, z;
+} vector;
+
+/* Where the axes and the origin go: the columns of a matrix. */
+typedef struct transform {
+    vector x, y, z, origin;
+} transform;
+
+vector vector_of(const double numbers[3]);
+vector vector_sum(vector a, vector b);
+vector vector_scaled(vector self, double factor);
+double vector_dot(vector a, vector b);
+
+/* Of length 1, or zero if `self` is. */
+vector vector_unit(vector self);
+
+transform transform_identity(void);
+vector transform_vector(const transform *self, vector direction);
+
+/* The unit vector that `self` turns toward `direction`. */
+vector transform_direction_within(const transform *self, vector direction);
+
+/* Each multiplies on the right, so calls come in the order in which a formula is written. */
+void transform_append(transform *self, const transform *inner);
+void transform_move(transform *self, vector by);
+void transform_scale(transform *self, double factor);
+
+/* About `rotation`, by its length in radians. */
+void transform_turn(transform *self, vector rotation);
+
+/* Rx Ry Rz. */
+void transform_turn_euler(transform *self, vector angles_rad);

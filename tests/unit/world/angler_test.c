@@ -93,7 +93,7 @@ static void a_fish_above_2_2_pounds_escapes_ten_times_as_often(void **state) {
     /* Far below the line, just below it, just above it and far above it. */
     int hooks[4] = {0};
     int escapes[4] = {0};
-    for (int draw = 0; draw < DRAWS; draw++) {
+    for (int draw = 0; draw < 8 * DRAWS; draw++) {
         event hooked = skip_to(run, "hooked");
         double weight = lakeside_field(&hooked, "weight");
         bool escaped = lakeside_field(&hooked, "escapes") != 0;

@@ -1,41 +1,83 @@
 /** The 404 world: a lake at dusk, in cut paper, on one 2D canvas. */
 
-import type { CreateView, Moment } from "../view";
+import {
+  type CreateView,
+  type Moment,
+  STAGE_HEIGHT,
+  type View,
+  type Viewport,
+  type ViewSetup,
+} from "../view";
 import { Picture } from "./picture";
+import { Resolution, type Size } from "./resolution";
 import type { Geography, LakeEvent } from "./state";
 import { windOf } from "./wind";
 
-export const createView: CreateView = ({ host, scene, geography, repaint }) => {
-  const canvas = document.createElement("canvas");
-  const context = canvas.getContext("2d", { alpha: false });
-  if (!context) throw new Error("this browser gives no 2D canvas");
-  canvas.style.cssText = "display: block; width: 100%; height: 100%";
-  host.append(canvas);
+/** While a window is being dragged to size, the old picture serves until it has rested this long. */
+const SETTLE_MS = 200;
 
-  let picture: Picture | undefined;
-  // A browser that is short of memory may blank every canvas, the cached sheets included.
-  canvas.addEventListener("contextrestored", () => {
-    picture = undefined;
-    repaint();
-  });
+function isSame(one: Size, other: Size): boolean {
+  return one.width === other.width && one.height === other.height;
+}
 
-  return {
-    draw({ state, events, time, phases, parallax }: Moment, viewport) {
-      const width = Math.round(viewport.width * viewport.pixelRatio);
-      const height = Math.round(viewport.height * viewport.pixelRatio);
-      if (width < 1 || height < 1) return;
-      if (!picture || canvas.width !== width || canvas.height !== height) {
-        canvas.width = width;
-        canvas.height = height;
-        picture = new Picture(context, geography as Geography);
-      }
-      const wind = windOf(scene.rhythms.breeze, phases.breeze ?? 0, state.gusts);
-      picture.paint({ state, events: events as LakeEvent[], time, wind }, viewport.left, parallax);
-    },
-    describe: () => ({ canvas: `${canvas.width} x ${canvas.height}` }),
-    dispose() {
-      picture = undefined;
-      canvas.remove();
-    },
-  };
-};
+class LakeView implements View {
+  private readonly canvas = document.createElement("canvas");
+  private readonly context: CanvasRenderingContext2D;
+  private readonly resolution = new Resolution();
+  private picture?: Picture;
+  private wanted: Size = this.canvas;
+  private wantedForMs = 0;
+  private cuts = 0;
+
+  constructor(private readonly setup: ViewSetup) {
+    const context = this.canvas.getContext("2d", { alpha: false });
+    if (!context) throw new Error("this browser gives no 2D canvas");
+    this.context = context;
+    Object.assign(this.canvas.style, {
+      display: "block",
+      width: "100%",
+      height: "100%",
+      objectFit: "cover",
+    });
+    // A browser that is short of memory may blank every canvas, the cached sheets included.
+    this.canvas.addEventListener("contextrestored", () => {
+      this.picture = undefined;
+      setup.repaint();
+    });
+    setup.host.append(this.canvas);
+  }
+
+  draw(
+    { state, events, time, phases, parallax }: Moment,
+    viewport: Viewport,
+    frameMs: number,
+  ): void {
+    if (frameMs > 0) this.resolution.record(frameMs, viewport);
+    const picture = this.pictureFor(this.resolution.size(viewport), frameMs);
+    const wind = windOf(this.setup.scene.rhythms.breeze, phases.breeze ?? 0, state.gusts);
+    const centre = viewport.left + (STAGE_HEIGHT * viewport.width) / viewport.height / 2;
+    picture.paint({ state, events: events as readonly LakeEvent[], time, wind }, centre, parallax);
+  }
+
+  describe() {
+    return { canvas: `${this.canvas.width} x ${this.canvas.height}`, cuts: this.cuts };
+  }
+
+  dispose(): void {
+    this.picture = undefined;
+    this.canvas.remove();
+  }
+
+  private pictureFor(size: Size, frameMs: number): Picture {
+    this.wantedForMs = isSame(size, this.wanted) ? this.wantedForMs + frameMs : 0;
+    this.wanted = size;
+    const settling = frameMs > 0 && this.wantedForMs < SETTLE_MS;
+    if (this.picture && (settling || isSame(size, this.canvas))) return this.picture;
+    Object.assign(this.canvas, size);
+    this.cuts++;
+    this.picture = new Picture(this.context, this.setup.geography as Geography);
+    return this.picture;
+  }
+}
+
+export const createView: CreateView = (setup) => new LakeView(setup);

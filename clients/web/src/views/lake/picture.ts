@@ -12,6 +12,7 @@ import { paintPet } from "./actors/pet";
 import { paintRope } from "./actors/rope";
 import { paintStick } from "./actors/stick";
 import { paintTriathleteAfloat, paintTriathleteAshore } from "./actors/triathlete";
+import { clamp } from "./easing";
 import type { Frame } from "./frame";
 import { Pen } from "./paper/pen";
 import type { Sheet } from "./paper/sheet";
@@ -75,13 +76,15 @@ export class Picture {
     this.foreground = new Foreground({ from: -beyond, to: STAGE_WIDTH + beyond }, scale);
   }
 
-  /** `left` is the stage x at the window's left edge. */
+  /** `centre` is the stage x in the middle of the window. */
   paint(
     now: Pick<Frame, "state" | "events" | "time" | "wind">,
-    left: number,
+    centre: number,
     parallax: Point,
   ): void {
     const { pen, geography } = this;
+    const half = Math.min(this.width, STAGE_WIDTH) / 2;
+    const left = clamp(centre, half, STAGE_WIDTH - half) - this.width / 2;
     const visible = { from: left - MARGIN, to: left + this.width + MARGIN };
     const frame: Frame = { ...now, pen, geography, visible };
     const enterLayer = (depth: number) => {

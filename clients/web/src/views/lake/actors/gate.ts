@@ -12,7 +12,7 @@ import { paintRingLight } from "../scenery/ring";
 import type { Gate, Geography } from "../state";
 
 const ARMS = 3;
-const MOTES = 200;
+const MOTES = 150;
 /** Finer motes, which are part of the whirl and turn with it. */
 const DUST = 1500;
 /** The arms turn by themselves once in this time, besides following the orbit. */
@@ -119,8 +119,8 @@ function paintMotes({ pen, geography, time }: Frame, gate: Gate): void {
     const { radius, angle, presence } = moteOf(gate, index, opening);
     const onArm = smooth(-0.6, 1, Math.cos(ARMS * (angle - whirl - trail(radius))));
     const twinkle = 0.75 + 0.25 * Math.sin(time * (1 + (index % 5) * 0.5) + index);
-    const size = mix(1.2, 3.2, hash(24, index) ** 2) * mix(0.6, 1.15, onArm) * twinkle;
-    const color = faded(index % 3 ? LIGHT.gold : LIGHT.white, presence * mix(0.55, 1, onArm));
+    const size = mix(1.2, 3.2, hash(24, index) ** 2) * mix(0.6, 1.15, onArm) * twinkle * presence;
+    const color = index % 3 ? LIGHT.gold : LIGHT.white;
     const head = polar(CENTRE, radius, angle);
     if (streak < 0.02) pen.oval(color, head.x, head.y, size);
     else pen.taper(color, head, size, polar(CENTRE, radius + gate.inflow * 9, angle - streak), 0.2);

@@ -6,8 +6,11 @@ import { faded, LIGHT, SHADOW } from "../palette";
 
 export type Paint = string | CanvasGradient;
 
-/** A path, or SVG path data that never changes: it is parsed once. */
-export type Outline = Path2D | string;
+/**
+ * A path; or SVG path data that never changes, and is parsed once; or a function that traces it.
+ * Tracing is for what changes in every frame, where a new `Path2D` costs as much as filling it.
+ */
+export type Outline = Path2D | string | ((path: CanvasPath) => unknown);
 
 export interface Placing extends Point {
   /** Clockwise on the screen, whichever way it faces. */
@@ -42,43 +45,42 @@ export class Pen {
 
   fill(paint: Paint, outline: Outline): void {
     this.context.fillStyle = this.flat ?? paint;
-    this.context.fill(this.path(outline));
+    if (typeof outline === "function") this.trace(outline).fill();
+    else this.context.fill(this.path(outline));
   }
 
   stroke(paint: Paint, width: number, outline: Outline): void {
     this.context.strokeStyle = this.flat ?? paint;
     this.context.lineWidth = width;
-    this.context.stroke(this.path(outline));
+    if (typeof outline === "function") this.trace(outline).stroke();
+    else this.context.stroke(this.path(outline));
   }
 
   line(paint: Paint, width: number, ...points: readonly Point[]): void {
-    const path = new Path2D();
-    for (const { x, y } of points) path.lineTo(x, y);
-    this.stroke(paint, width, path);
+    this.stroke(paint, width, (path) => {
+      for (const { x, y } of points) path.lineTo(x, y);
+    });
   }
 
   /** A line from `from` to `to` that is drawn toward `pull`. */
   curve(paint: Paint, width: number, from: Point, pull: Point, to: Point): void {
-    const path = new Path2D();
-    path.moveTo(from.x, from.y);
-    path.quadraticCurveTo(pull.x, pull.y, to.x, to.y);
-    this.stroke(paint, width, path);
+    this.stroke(paint, width, (path) => {
+      path.moveTo(from.x, from.y);
+      path.quadraticCurveTo(pull.x, pull.y, to.x, to.y);
+    });
   }
 
   oval(paint: Paint, x: number, y: number, radiusX: number, radiusY = radiusX): void {
-    this.context.fillStyle = this.flat ?? paint;
-    this.context.beginPath();
-    this.context.ellipse(x, y, radiusX, radiusY, 0, 0, TURN);
-    this.context.fill();
+    this.fill(paint, (path) => path.ellipse(x, y, radiusX, radiusY, 0, 0, TURN));
   }
 
   /** A limb: round at both ends, and tapering from one radius to the other. */
   taper(paint: Paint, from: Point, fromRadius: number, to: Point, toRadius: number): void {
     const across = Math.atan2(to.y - from.y, to.x - from.x) + TURN / 4;
-    const path = new Path2D();
-    path.arc(from.x, from.y, fromRadius, across, across + Math.PI);
-    path.arc(to.x, to.y, toRadius, across + Math.PI, across);
-    this.fill(paint, path);
+    this.fill(paint, (path) => {
+      path.arc(from.x, from.y, fromRadius, across, across + Math.PI);
+      path.arc(to.x, to.y, toRadius, across + Math.PI, across);
+    });
   }
 
   /** A soft round light. Its cost grows with its area: large ones belong on a sheet. */
@@ -124,15 +126,16 @@ export class Pen {
   at({ x, y, angle = 0, facing = 1, scale = 1 }: Placing, draw: () => void): void {
     this.context.save();
     this.context.translate(x, y);
-    this.context.rotate(angle);
-    this.context.scale(facing * scale, scale);
+    if (angle) this.context.rotate(angle);
+    if (facing !== 1 || scale !== 1) this.context.scale(facing * scale, scale);
     draw();
     this.context.restore();
   }
 
   inside(outline: Outline, draw: () => void): void {
     this.context.save();
-    this.context.clip(this.path(outline));
+    if (typeof outline === "function") this.trace(outline).clip();
+    else this.context.clip(this.path(outline));
     draw();
     this.context.restore();
   }
@@ -145,7 +148,13 @@ export class Pen {
     this.context.globalAlpha = before;
   }
 
-  private path(outline: Outline): Path2D {
+  private trace(outline: (path: CanvasPath) => unknown): CanvasRenderingContext2D {
+    this.context.beginPath();
+    outline(this.context);
+    return this.context;
+  }
+
+  private path(outline: Path2D | string): Path2D {
     if (typeof outline !== "string") return outline;
     const path = this.parsed.get(outline) ?? new Path2D(outline);
     this.parsed.set(outline, path);

@@ -1,4 +1,4 @@
-/** Outlines that look cut by hand. Each adds to a path if it is given one, and returns it. */
+/** Outlines that look cut by hand. */
 
 import type { Point } from "../../view";
 import { type Dice, hash } from "../chance";
@@ -65,7 +65,13 @@ export function tuffet(roll: Dice, centre: Point, width: number, height: number,
 }
 
 /** A leaf, pointed at both ends. `plump` is its width as a share of its length. */
-export function leaf(path: Path2D, from: Point, length: number, angle: number, plump = 0.4): void {
+export function leaf(
+  path: CanvasPath,
+  from: Point,
+  length: number,
+  angle: number,
+  plump = 0.4,
+): void {
   const tip = polar(from, length, angle);
   const middle = between(from, tip, 0.42);
   const left = polar(middle, length * plump, angle - TURN / 4);
@@ -77,7 +83,7 @@ export function leaf(path: Path2D, from: Point, length: number, angle: number, p
 
 /** A blade of grass whose tip has gone `lean` times its height to the right. Returns the tip. */
 export function blade(
-  path: Path2D,
+  path: CanvasPath,
   root: Point,
   width: number,
   height: number,

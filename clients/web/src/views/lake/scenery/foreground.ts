@@ -7,7 +7,7 @@ import type { Frame } from "../frame";
 import { INK, LEAF, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
 import { blade, leaf, points, polar } from "../paper/scissors";
-import { Sheet } from "../paper/sheet";
+import { Sheet, square } from "../paper/sheet";
 import type { Stretch } from "../state";
 import { limb } from "./trees";
 
@@ -19,8 +19,8 @@ const BOUGHS = [
 ];
 const TONES = [toneAt([INK, LEAF[1]], 0.75), toneAt([INK, LEAF[0]], 0.5), "#0c0e20"];
 const SWAY_RAD = 0.16;
-const REEDS = 34;
-const REED_BED = 190;
+const REEDS = 16;
+const REED_BED = 170;
 
 /** A twig that hangs from the origin, with leaves to both sides. */
 function spray(roll: Dice, length: number): Path2D {
@@ -50,6 +50,8 @@ interface Spray extends Point {
 /** One side of the frame. It is built facing right, from x = 0 at the window's edge. */
 class Wing {
   private readonly still: Sheet;
+  /** The reeds at the back, which are sheltered and stand still. */
+  private readonly bed: Sheet;
   private readonly sprays: Spray[] = [];
 
   constructor(
@@ -61,6 +63,8 @@ class Wing {
     this.still = new Sheet({ from, to, top: -18, bottom: 350 }, scale, (pen) =>
       pen.at({ x: edge, y: 0, facing }, () => this.grow(pen)),
     );
+    const bed = square(edge + facing * 70, STAGE_HEIGHT - 130, 150);
+    this.bed = new Sheet(bed, scale, (pen) => this.paintReeds(pen, () => 0, TONES.slice(0, 2)));
   }
 
   /** Paints the boughs and their inner leaves, and keeps the outer sprays for the wind. */
@@ -77,7 +81,7 @@ class Wing {
           mass.addPath(spray(roll, roll(30, 80) * mix(1.2, 0.6, share)), placing);
         }
         if (layer < 2) continue;
-        for (const share of [0.5, 0.75, 1]) {
+        for (const share of [0.65, 1]) {
           const outline = spray(roll, roll(60, 110));
           this.sprays.push({ ...along(share), angle: -0.5 * share * roll(), outline });
         }
@@ -96,27 +100,28 @@ class Wing {
       const sway = SWAY_RAD * wind(x, y) + 0.02 * Math.sin(time * 1.7 + inward);
       pen.at({ x, y, angle: facing * angle - sway, facing }, () => pen.fill(TONES[2], outline));
     }
-    this.paintReeds(frame);
+    this.bed.blit(pen);
+    const sway = ({ x, y }: Point) => 0.17 * wind(x, y - 100) + 0.015 * Math.sin(time * 2 + x);
+    this.paintReeds(pen, sway, TONES.slice(2));
   }
 
-  private paintReeds({ pen, wind, time }: Frame): void {
-    const roll = dice(41 + this.facing);
+  private paintReeds(pen: Pen, sway: (root: Point) => number, tones: readonly string[]): void {
+    const roll = dice(41 + this.facing + 4 * tones.length);
     for (let index = 0; index < REEDS; index++) {
-      const inward = roll() ** 1.4;
+      const inward = ((index * 7 + roll()) / REEDS) % 1;
       const root = { x: this.edge + this.facing * (inward * REED_BED - 34), y: STAGE_HEIGHT + 18 };
-      const height = mix(230, 70, inward) * roll(0.6, 1.1);
-      const sway = 0.17 * wind(root.x, root.y - height) + 0.015 * Math.sin(time * 2 + index);
-      const tone = TONES[Math.floor((index / REEDS) * TONES.length)];
-      const reed = new Path2D();
-      if (index % 5) {
-        blade(reed, root, roll(7, 12), height, roll(-0.3, 0.3) + this.facing * 0.12 + sway);
+      const height = mix(220, 60, inward) * roll(0.7, 1.1);
+      const tone = tones[index % tones.length];
+      if (index % 4) {
+        const lean = roll(-0.3, 0.3) + this.facing * 0.1 + sway(root);
+        pen.fill(tone, (path) => blade(path, root, roll(9, 14), height, lean));
       } else {
-        const lean = roll(-0.1, 0.1) + sway * 0.7;
-        const tip = blade(reed, root, 5, height + 46, lean);
+        const lean = roll(-0.1, 0.1) + sway(root) * 0.7;
+        const tip = polar(root, height + 46, lean - TURN / 4);
         const down = lean * 2 + TURN / 4;
+        pen.fill(tone, (path) => blade(path, root, 6, height + 46, lean));
         pen.taper(WOOD[0], polar(tip, 16, down), 4, polar(tip, 44, down), 4.4);
       }
-      pen.fill(tone, reed);
     }
   }
 }

@@ -1,13 +1,13 @@
 /** The tufts along the bank. A crest of the breeze lays them over and shows their pale side. */
 
 import { strew } from "../chance";
-import { clamp } from "../easing";
+import { clamp, TURN } from "../easing";
 import type { Frame } from "../frame";
 import { groundAt } from "../ground";
 import { LEAF, LINEN, toneAt } from "../palette";
-import { blade } from "../paper/scissors";
+import { blade, polar } from "../paper/scissors";
 
-const SPACING = 13;
+const SPACING = 17;
 const LEAN_RAD = 0.5;
 const SHADES = Array.from({ length: 12 }, (_, shade) => toneAt(LEAF, 0.6 + shade * 0.036));
 
@@ -16,17 +16,19 @@ export function paintGrass({ pen, geography, wind, visible }: Frame): void {
   strew(14, { from: visible.from - 20, to: visible.to + 20 }, SPACING, (x, roll) => {
     const y = groundAt(ground, x) + 3;
     if (y > water - 3) return;
-    const lean = wind(x, y);
-    const height = roll(9, 19);
-    const tuft = new Path2D();
+    const blown = wind(x, y);
+    const lean = LEAN_RAD * blown - 0.1;
+    const height = roll(10, 21);
+    const shade = SHADES[Math.floor(clamp(Math.abs(blown)) * 7 + roll(0, 5))];
     for (const fan of [-1, 0, 1]) {
-      const angle = fan * roll(0.2, 0.5) + LEAN_RAD * lean - 0.1;
-      blade(tuft, { x: x + fan * 2.5, y }, 2.6, height * roll(0.7, 1.1), angle);
+      const root = { x: x + fan * 2.5, y };
+      pen.fill(shade, (path) =>
+        blade(path, root, 2.8, height * roll(0.7, 1.1), fan * roll(0.2, 0.5) + lean),
+      );
     }
-    if (roll() < 0.16) {
-      const head = blade(tuft, { x, y }, 1.8, height + 12, LEAN_RAD * lean - 0.1);
-      pen.oval(LINEN[1], head.x, head.y, 2.4);
-    }
-    pen.fill(SHADES[Math.floor(clamp(Math.abs(lean)) * 7 + roll(0, 5))], tuft);
+    if (roll() > 0.18) return;
+    const head = polar({ x, y }, height + 10, lean - TURN / 4);
+    pen.curve(shade, 1, { x, y }, { x, y: y - height * 0.7 }, head);
+    pen.oval(LINEN[1], head.x, head.y, 2.2);
   });
 }

@@ -27,9 +27,9 @@ export function paintRings(pen: Pen, { x, y }: Point, reach: number, share: numb
     const life = (share - lag) / (1 - lag);
     if (life <= 0 || life >= 1) continue;
     const radius = reach * (1 - lag) * (1 - (1 - life) ** 2);
-    const ring = new Path2D();
-    ring.ellipse(x, y, radius, radius * FORESHORTENING, 0, 0, TURN);
-    pen.stroke(faded(LIGHT.gold, 0.6 * (1 - life)), 1.3, ring);
+    pen.stroke(faded(LIGHT.gold, 0.6 * (1 - life)), 1.1, (ring) =>
+      ring.ellipse(x, y, radius, radius * FORESHORTENING, 0, 0, TURN),
+    );
   }
 }
 
@@ -53,8 +53,7 @@ export function paintSplash(pen: Pen, at: Point, size: number, age: number): voi
 
 /** Draws `draw` where it is above the surface at `y`, after its dim reflection. */
 export function paintAfloat(pen: Pen, { x, y }: Point, draw: () => void): void {
-  const above = new Path2D();
-  above.rect(x - 400, y - 400, 800, 400);
+  const above = (path: CanvasPath) => path.rect(x - 400, y - 400, 800, 400);
   pen.at({ x: 0, y: y * 1.55 }, () => {
     pen.context.scale(1, -0.55);
     pen.inside(above, () => pen.faint(0.22, draw));
@@ -125,10 +124,9 @@ function paintGlints({ pen, geography, state, time, visible }: Frame): void {
   const { water, gate } = geography;
   const glint = (color: string, x: number, near: number, length: number, life: number) => {
     const open = swell(0, 1, life);
-    const sliver = new Path2D();
+
     const from = { x: x + 14 * life - (length * open) / 2, y: mix(water + 3, BOTTOM - 14, near) };
-    leaf(sliver, from, length * open, 0, (1.2 + 1.6 * near) / length);
-    pen.fill(color, sliver);
+    pen.fill(color, (sliver) => leaf(sliver, from, length * open, 0, (1.2 + 1.6 * near) / length));
   };
   strew(5, { from: visible.from - 60, to: visible.to + 60 }, 30, (x, roll) => {
     const near = roll() ** 1.5;

@@ -1,0 +1,55 @@
+/** Chooses the canvas's size from the window and from how long frames take. It has no clock. */
+
+import type { Viewport } from "../view";
+
+/** Each step down halves the number of pixels. */
+const STEP = Math.SQRT1_2;
+/** Canvas pixels for each CSS pixel: fewer than this would blur the tablet. */
+const LEAST_RATIO = 0.7;
+/** The cached sheets of a taller canvas would take more memory than a phone gives a page. */
+const MOST_ROWS = 2600;
+/** A screen that is held to 30 frames a second, to save power, is not slow. */
+const SLOW_MS = 40;
+const FAST_MS = 18;
+/** A change of size cuts every sheet again, so it takes this many frames to decide on one. */
+const BATCH_FRAMES = 45;
+/** Fast batches before a step up. Each step down doubles it, so that the size cannot see-saw. */
+const FIRST_PATIENCE = 10;
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export class Resolution {
+  private steps = 0;
+  private batch: number[] = [];
+  private fastBatches = 0;
+  private patience = FIRST_PATIENCE;
+
+  /** Canvas pixels for each CSS pixel. */
+  ratio({ height, pixelRatio }: Viewport): number {
+    const best = Math.min(pixelRatio, MOST_ROWS / height);
+    return Math.max(best * STEP ** this.steps, Math.min(best, LEAST_RATIO));
+  }
+
+  size(viewport: Viewport): Size {
+    const pixels = (length: number) => Math.max(1, Math.round(length * this.ratio(viewport)));
+    return { width: pixels(viewport.width), height: pixels(viewport.height) };
+  }
+
+  /** Takes the time since the last frame. The median ignores a hiccup, or a return from sleep. */
+  record(frameMs: number, viewport: Viewport): void {
+    if (this.batch.push(frameMs) < BATCH_FRAMES) return;
+    const median = this.batch.sort((a, b) => a - b)[BATCH_FRAMES >> 1];
+    this.batch = [];
+    this.fastBatches = median < FAST_MS ? this.fastBatches + 1 : 0;
+    if (median > SLOW_MS && this.ratio(viewport) * STEP >= LEAST_RATIO) {
+      this.steps++;
+      this.patience *= 2;
+    } else if (this.steps > 0 && this.fastBatches >= this.patience) {
+      this.steps--;
+      this.fastBatches = 0;
+    }
+  }
+}

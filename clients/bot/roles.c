@@ -1,0 +1,51 @@
+#include "clients/bot/roles.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "protocol/memory.h"
+
+static int by_viewer_then_time(const void *left, const void *right) {
+    const script_entry *a = left, *b = right;
+    if (a->viewer != b->viewer) {
+        return a->viewer < b->viewer ? -1 : 1;
+    }
+    if (a->at_s != b->at_s) {
+        return a->at_s < b->at_s ? -1 : 1;
+    }
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+bool roles_load(roles *self, const char *path) {
+    *self = (roles){0};
+    if (!script_load(&self->whole, path)) {
+        return false;
+    }
+    script_entry *entries = self->whole.entries;
+    if (self->whole.count == 0) {
+        fprintf(stderr, "%s: the script has no input in it\n", path);
+        roles_free(self);
+        return false;
+    }
+    self->length_s = entries[self->whole.count - 1].at_s;
+    qsort(entries, self->whole.count, sizeof *entries, by_viewer_then_time);
+
+    size_t capacity = 0;
+    for (size_t i = 0; i < self->whole.count; i++) {
+        if (i == 0 || entries[i].viewer != entries[i - 1].viewer) {
+            self->items = memory_grow(self->items, &capacity, self->count + 1, sizeof(role));
+            self->items[self->count++] = (role){.entries = &entries[i]};
+        }
+        role *current = &self->items[self->count - 1];
+        const input *sent = &entries[i].sent;
+        current->count++;
+        current->hides |= sent->type == INPUT_VIEWER && sent->viewer.hidden == SWITCH_ON;
+    }
+    return true;
+}
+
+void roles_free(roles *self) {
+    script_free(&self->whole);
+    free(self->items);
+    *self = (roles){0};
+}

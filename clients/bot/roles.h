@@ -1,0 +1,27 @@
+/* A script, split into what each of its viewers sends. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "protocol/script.h"
+
+typedef struct role {
+    const script_entry *entries; /* at least one, in order */
+    size_t count;
+    bool hides; /* at some point it asks for no frames */
+} role;
+
+/* `{0}` is empty. */
+typedef struct roles {
+    role *items; /* in the order of their viewer numbers */
+    size_t count;
+    double length_s; /* until the last input of all */
+    script whole;
+} roles;
+
+/* Reads a file, or standard input for "-". Returns false after saying what is wrong, which includes
+ * having no input at all. */
+bool roles_load(roles *self, const char *path);
+
+void roles_free(roles *self);

@@ -12,6 +12,7 @@ static const struct command {
 } COMMANDS[] = {
     {"check", check_command},
     {"pose", pose_command},
+    {"simulate", simulate_command},
     {0},
 };
 

@@ -73,7 +73,7 @@ static void save_crowd(const world *self, buffer *out) {
     buffer_add_text(out, "]");
 }
 
-void world_save(const world *self, buffer *out) {
+void world_save(const world *self, world_viewers viewers, buffer *out) {
     const stage *on = &self->stage;
     buffer_add_text(out, "{");
     save_as("clock", &clock_table, on, out);
@@ -84,7 +84,9 @@ void world_save(const world *self, buffer *out) {
     }
     buffer_add_text(out, "}");
     save_actors(on, out);
-    save_crowd(self, out);
+    if (viewers == WORLD_KEEP_VIEWERS) {
+        save_crowd(self, out);
+    }
     buffer_add_text(out, "}");
 }
 

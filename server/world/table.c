@@ -133,10 +133,7 @@ void field_write_value(const field *self, double value, buffer *out) {
 
 static void member_write(const member *self, const char *record, double time_s, buffer *out) {
     buffer_add_json_key(out, self->name);
-    if (self->type == MEMBER_BITS) {
-        /* Text, because a JSON number keeps only 53 bits. */
-        buffer_printf(out, "\"%016" PRIx64 "\"", *(const uint64_t *)(record + self->offset));
-    } else if (self->type == MEMBER_DERIVED) {
+    if (self->type == MEMBER_DERIVED) {
         buffer_add_json_number(out, self->derive(record, time_s));
     } else {
         field kind = member_field(self);
@@ -173,6 +170,20 @@ static bool member_is_zero(const member *self, const char *record) {
     return value == 0 && !signbit(value);
 }
 
+static void member_save(const member *self, const char *record, buffer *out) {
+    if (self->type == MEMBER_BITS) {
+        /* Text, because a JSON number keeps only 53 bits. */
+        buffer_add_json_key(out, self->name);
+        buffer_printf(out, "\"%016" PRIx64 "\"", *(const uint64_t *)(record + self->offset));
+    } else if (self->type == MEMBER_REAL) {
+        /* Always exact, and quicker than seeking the shortest form that is. */
+        buffer_add_json_key(out, self->name);
+        buffer_printf(out, "%.17g", member_get(self, record));
+    } else {
+        member_write(self, record, 0, out);
+    }
+}
+
 static void record_save(const table *self, const char *record, buffer *out) {
     buffer_add_text(out, "{");
     if (self->sparse) {
@@ -182,7 +193,7 @@ static void record_save(const table *self, const char *record, buffer *out) {
     for (const member *each = self->members; each->name; each++) {
         if (each->type != MEMBER_DERIVED &&
             !(self->starts_zeroed && member_is_zero(each, record))) {
-            member_write(each, record, 0, out);
+            member_save(each, record, out);
         }
     }
     buffer_add_text(out, "}");

@@ -52,6 +52,7 @@ typedef struct member {
 } member;
 
 /* Where a member is and what it holds. Naming one of another C type does not compile. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses
 #define MEMBER(kind, c_type, owner, path) \
     .type = (kind), .offset = _Generic(((owner *)0)->path, c_type : offsetof(owner, path))
 #define REAL(owner, path, low, high) \
@@ -64,6 +65,7 @@ typedef struct member {
 #define STEP(owner, path) MEMBER(MEMBER_STEP, uint64_t, owner, path), .max = 0x1p52
 #define BITS(owner, path) MEMBER(MEMBER_BITS, uint64_t, owner, path)
 #define RANDOM(owner, path) BITS(owner, path.state)
+// NOLINTEND(bugprone-macro-parentheses)
 /* Worked out only when `simulate` prints it. */
 #define DERIVED(function) .type = MEMBER_DERIVED, .derive = (function), SHOWN
 

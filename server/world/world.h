@@ -56,14 +56,14 @@ void world_write_state_with(const world *self, const buffer *events, buffer *out
 /* Appends the last step's events at full precision, a line each, with their `step`. */
 void world_write_events(const world *self, buffer *out);
 
-/* Appends all that the world remembers, viewers included, as a JSON object with named fields.
- * Events are news, not memory, and are left out. */
-void world_save(const world *self, buffer *out);
-
 typedef enum world_viewers {
     WORLD_KEEP_VIEWERS, /* a reload or a replay: they are still here */
     WORLD_DROP_VIEWERS, /* a restart: as if each had left */
 } world_viewers;
+
+/* Appends all that the world remembers, as a JSON object with named fields. Events are news, not
+ * memory, and are left out. With the viewers dropped, the cost does not grow with the crowd. */
+void world_save(const world *self, world_viewers viewers, buffer *out);
 
 /* Takes into a new world whatever of `saved` fits its scene. With the same scene and the viewers
  * kept, it goes on bit for bit as the saved one would. Returns NULL, or why `saved` is damaged;

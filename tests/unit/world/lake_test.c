@@ -1,4 +1,5 @@
 #include "lakeside.h"
+#include "rehearsal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -195,7 +196,7 @@ static void a_checkpoint_from_any_moment_goes_on_bit_for_bit(void **state) {
         run_with_a_visitor(steady, 97);
         run_with_a_visitor(restored, 97);
         restored = lakeside_reopen(restored, &from, WORLD_KEEP_VIEWERS);
-        assert_int_equal(hash_of(restored, world_save), hash_of(steady, world_save));
+        assert_int_equal(hash_of(restored, save_all), hash_of(steady, save_all));
     }
     world_destroy(steady);
     world_destroy(restored);

@@ -61,7 +61,7 @@ world *lakeside_with(const char *names) {
 
 world *lakeside_reopen(world *old, const scene *from, world_viewers viewers) {
     buffer text = {0};
-    world_save(old, &text);
+    world_save(old, viewers, &text);
     world_destroy(old);
     cJSON *saved = cJSON_Parse(buffer_text(&text));
     world *made = world_create(from, LAKESIDE_SEED + 1);

@@ -32,6 +32,7 @@ static const member cloud_members[] = {
     {"holder", VIEWER(cloud, holder), WIRE},
     {"still", FLAG(cloud, flight.still)},
     {"squash_rate", REAL(cloud, squash.rate, -20, 20)},
+    {"held_gently", FLAG(cloud, held_gently)},
     {"held_steps", WHOLE(cloud, held_steps, 0, CLOUD_HOLD_STEPS)},
     {"last_holder", VIEWER(cloud, last_holder)},
     {"released_step", STEP(cloud, released_step)},
@@ -171,7 +172,7 @@ static bool cloud_covers(const void *state, double x, double y) {
 static void cloud_mend(void *state, const stage *on) {
     cloud *self = state;
     if (self->holder && !crowd_find(on->crowd, self->holder)) {
-        cloud_drop(self, on, NULL);
+        cloud_drop(self, on);
     }
     planar home = self->flight.home;
     bool moved = home.x != self->known_home.x || home.y != self->known_home.y;

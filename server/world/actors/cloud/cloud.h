@@ -19,7 +19,8 @@ typedef struct cloud {
     squash squash;
     temper temper;
 
-    uint32_t holder; /* 0 if it is free */
+    uint32_t holder;  /* 0 if it is free */
+    bool held_gently; /* by one who wants reduced motion */
     int held_steps;
     grip grip;
     uint32_t last_holder;
@@ -45,7 +46,7 @@ void cloud_input(void *state, const cue *given);
 /* Counts a step in the holder's hand, and takes the cloud away when the time is up. */
 void cloud_bear_holding(cloud *self, const stage *on);
 
-/* Lets it go with no throw. `holder` is NULL if that viewer is unknown. */
-void cloud_drop(cloud *self, const stage *on, const viewer *holder);
+/* Lets it go with no throw. */
+void cloud_drop(cloud *self, const stage *on);
 
 extern const event_type cloud_throw_event;

@@ -11,21 +11,20 @@ enum {
 
 static const double STILL_NUDGE = 40; /* units, for a viewer who wants reduced motion */
 
-void cloud_drop(cloud *self, const stage *on, const viewer *holder) {
+void cloud_drop(cloud *self, const stage *on) {
     self->last_holder = self->holder;
     self->released_step = on->step;
     self->holder = 0;
     self->grip = (grip){0};
-    self->flight.still = holder && holder->reduced_motion;
+    self->flight.still = self->held_gently;
 }
 
 void cloud_bear_holding(cloud *self, const stage *on) {
     self->held_steps += self->held_steps < CLOUD_HOLD_STEPS;
     if (self->held_steps == CLOUD_HOLD_STEPS) {
-        viewer *holder = crowd_find(on->crowd, self->holder);
-        handler *notes = stage_notes(on, &cloud_actor, holder);
+        handler *notes = stage_notes(on, &cloud_actor, crowd_find(on->crowd, self->holder));
         notes->may_take_step = on->step + BAN_STEPS;
-        cloud_drop(self, on, holder);
+        cloud_drop(self, on);
     }
 }
 
@@ -73,8 +72,8 @@ static void release(cloud *self, const cue *given) {
         temper_pet(&self->temper);
     }
     planar velocity;
-    bool thrown = !given->from->reduced_motion && grip_throw(&self->grip, up, &velocity);
-    cloud_drop(self, given->stage, given->from);
+    bool thrown = !self->held_gently && grip_throw(&self->grip, up, &velocity);
+    cloud_drop(self, given->stage);
     if (thrown) {
         flight_launch(&self->flight, velocity);
         temper_throw(&self->temper, trig_length(velocity.x, velocity.y));
@@ -101,7 +100,7 @@ static void follow_pointer(cloud *self, const cue *given) {
         } else if (phase == POINTER_UP) {
             release(self, given);
         } else { /* a second `down` too, whose `up` was lost */
-            cloud_drop(self, given->stage, given->from);
+            cloud_drop(self, given->stage);
         }
     }
     if (phase == POINTER_DOWN) {
@@ -152,5 +151,8 @@ void cloud_input(void *state, const cue *given) {
     } else if (type == INPUT_TILT) {
         tilt_follow(&notes->tilt, &given->sent->tilt, given->stage->step);
         self->tilted_step = given->stage->step + TILT_SILENCE_STEPS;
+    }
+    if (self->holder == given->from->id) {
+        self->held_gently = given->from->reduced_motion;
     }
 }

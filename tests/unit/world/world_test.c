@@ -1,0 +1,205 @@
+#include "rehearsal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/memory.h"
+#include "world/actors/fireflies.h"
+
+/* A world and the stream that a room would make of it, at 20 frames a second. */
+typedef struct broadcast {
+    world *world;
+    stream stream;
+    int32_t *slots;
+} broadcast;
+
+static broadcast broadcast_start(const char *text) {
+    broadcast self = {.world = rehearse(text, 1)};
+    self.slots = memory_take(world_layout(self.world)->slot_count, sizeof *self.slots);
+    stream_init(&self.stream, world_layout(self.world), 20);
+    world_quantise(self.world, self.slots);
+    stream_start(&self.stream, 0, self.slots);
+    return self;
+}
+
+static void broadcast_end(broadcast *self) {
+    stream_free(&self->stream);
+    free(self->slots);
+    world_destroy(self->world);
+}
+
+static double mean_delta_bytes(broadcast *self, int frames) {
+    buffer deltas = {0};
+    for (int frame = 0; frame < frames; frame++) {
+        run_steps(self->world, 3);
+        world_quantise(self->world, self->slots);
+        stream_write_delta(&self->stream, self->slots, NULL, 0, &deltas);
+    }
+    double mean = (double)deltas.size / frames;
+    buffer_free(&deltas);
+    return mean;
+}
+
+/* FNV-1a, over all that a world remembers and reports in five stirred minutes. */
+static uint64_t hash_of_a_long_run(const char *text) {
+    world *self = rehearse(text, 404);
+    dice choices = {404};
+    buffer record = {0};
+    for (int step = 1; step <= 5 * 60 * 60; step++) {
+        stir(self, &choices);
+        world_write_events(self, &record);
+        if (step % 600 == 0) {
+            save_all(self, &record);
+        }
+    }
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t index = 0; index < record.size; index++) {
+        hash = (hash ^ record.bytes[index]) * 0x100000001b3U;
+    }
+    buffer_free(&record);
+    world_destroy(self);
+    return hash;
+}
+
+/* A new hash means that old recordings no longer verify: raise WORLD_VERSION along with it. */
+static void a_long_run_has_one_hash_under_every_compiler(void **state) {
+    (void)state;
+    assert_int_equal(WORLD_VERSION, 1);
+    assert_int_equal(hash_of_a_long_run(MEADOW_SCENE), 0x34b8cd717f16a212U);
+}
+
+static void another_seed_is_another_world_but_another_cast_is_not(void **state) {
+    world *self = *state = rehearse(MEADOW_SCENE, 1);
+    world *others[] = {rehearse(MEADOW_SCENE, 2), rehearse(LAKE_SCENE, 1)};
+    run_steps(self, 100);
+    for (int index = 0; index < 2; index++) {
+        run_steps(others[index], 100);
+        const fireflies *ours = state_of(self, &fireflies_actor);
+        const fireflies *theirs = state_of(others[index], &fireflies_actor);
+        assert_int_equal(ours->rows[0].x == theirs->rows[0].x, index == 1);
+        world_destroy(others[index]);
+    }
+}
+
+static void no_input_puts_a_nan_in_the_world_or_the_cloud_out_of_bounds(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        dice choices = {seed};
+        world *self = rehearse(seed % 2 ? CLOUD_SCENE : LAKE_SCENE, seed);
+        int throws = 0;
+        for (int step = 0; step < 4000; step++) {
+            stir(self, &choices);
+            throws += event_named(self, "throw") != NULL;
+            if (!world_is_sound(self)) {
+                fail_msg("seed %d, step %d", (int)seed, step);
+            }
+        }
+        assert_true(throws > 0); /* the stirring does reach it */
+        world_destroy(self);
+    }
+}
+
+static void a_bare_scene_has_empty_lists_in_print_and_on_the_wire(void **state) {
+    (void)state;
+    broadcast bare = broadcast_start("{\"weather\": {\"cover\": [0.25, 0.25]}}");
+    const char *expected = "{\"type\":\"state\",\"step\":0,\"time\":0,\"viewers\":0,\"cover\":0.25,"
+                           "\"rhythms\":{},\"gusts\":[],\"pointers\":[],\"events\":[]}";
+    buffer text = {0};
+    world_write_state(bare.world, &text);
+    assert_string_equal(buffer_text(&text), expected);
+    buffer_clear(&text);
+    stream_write_json(&bare.stream, &text);
+    assert_string_equal(buffer_text(&text), expected);
+    buffer_free(&text);
+    broadcast_end(&bare);
+}
+
+/* All that is on the wire is printed too, and lies within a coarse quantum of it. */
+static void assert_printed(const cJSON *wire, const cJSON *printed) {
+    assert_non_null(printed);
+    assert_int_equal(wire->type, printed->type);
+    if (cJSON_IsNumber(wire)) {
+        double gap = fabs(wire->valuedouble - printed->valuedouble);
+        assert_near(fmin(gap, fabs(remainder(gap, 2 * PI))), 0, 0.5);
+    } else if (cJSON_IsString(wire)) {
+        assert_string_equal(wire->valuestring, printed->valuestring);
+    }
+    int index = 0;
+    for (const cJSON *each = wire->child; each; each = each->next) {
+        assert_printed(each, cJSON_IsArray(wire) ? cJSON_GetArrayItem(printed, index++)
+                                                 : cJSON_GetObjectItem(printed, each->string));
+    }
+}
+
+static void the_wire_and_the_printed_state_tell_the_same(void **state) {
+    (void)state;
+    broadcast live = broadcast_start(MEADOW_SCENE);
+    dice choices = {3};
+    buffer text = {0};
+    for (int look = 0; look < 20; look++) {
+        for (int step = 0; step < 21; step++) {
+            stir(live.world, &choices);
+        }
+        world_quantise(live.world, live.slots);
+        stream_start(&live.stream, world_step_count(live.world), live.slots);
+        buffer_clear(&text);
+        stream_write_json(&live.stream, &text);
+        cJSON *wire = cJSON_Parse(buffer_text(&text));
+        cJSON *printed = state_as_json(live.world);
+        assert_printed(wire, printed);
+        cJSON_Delete(wire);
+        cJSON_Delete(printed);
+    }
+    buffer_free(&text);
+    broadcast_end(&live);
+}
+
+static void an_inputs_event_belongs_to_the_coming_step_and_goes_on_the_wire(void **state) {
+    world *self = *state;
+    stream_event wire[4];
+    point(self, 1, POINTER_DOWN, 800, 300, 0);
+    point(self, 1, POINTER_MOVE, 1600, 300, 50);
+    point(self, 1, POINTER_UP, 1600, 300, 50);
+    assert_int_equal(world_quantise_events(self, wire, 4), 0);
+    world_step(self);
+    assert_int_equal(world_quantise_events(self, wire, 1), 1);
+    assert_int_equal(world_quantise_events(self, wire, 4), 2);
+    const event_kind *kinds = world_layout(self)->event_kinds;
+    assert_string_equal(kinds[wire[0].kind].name, "throw");
+    assert_near(field_value(kinds[wire[0].kind].fields, wire[0].slots[0]), 3200, 0);
+    assert_string_equal(kinds[wire[1].kind].fields[0].names[wire[1].slots[0]], "right");
+    world_step(self);
+    assert_int_equal(world_quantise_events(self, wire, 4), 0);
+}
+
+static void a_delta_with_48_fireflies_and_nobody_pointing_averages_at_most_40_bytes(void **state) {
+    (void)state;
+    broadcast live = broadcast_start(MEADOW_SCENE);
+    assert_true(mean_delta_bytes(&live, 1200) <= 40);
+    broadcast_end(&live);
+}
+
+static void a_cloud_that_has_settled_adds_nothing_to_a_delta(void **state) {
+    (void)state;
+    broadcast clouded = broadcast_start("{\"cast\": {\"fireflies\": {}, \"cloud\": {}}}");
+    broadcast clear = broadcast_start("{\"cast\": {\"fireflies\": {}}}");
+    say(clouded.world, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": -1}");
+    assert_true(mean_delta_bytes(&clouded, 400) > mean_delta_bytes(&clear, 400));
+    assert_near(mean_delta_bytes(&clouded, 400), mean_delta_bytes(&clear, 400), 0);
+    broadcast_end(&clouded);
+    broadcast_end(&clear);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_long_run_has_one_hash_under_every_compiler),
+        world_test(another_seed_is_another_world_but_another_cast_is_not),
+        cmocka_unit_test(no_input_puts_a_nan_in_the_world_or_the_cloud_out_of_bounds),
+        cmocka_unit_test(a_bare_scene_has_empty_lists_in_print_and_on_the_wire),
+        cmocka_unit_test(the_wire_and_the_printed_state_tell_the_same),
+        cloud_test(an_inputs_event_belongs_to_the_coming_step_and_goes_on_the_wire),
+        cmocka_unit_test(a_delta_with_48_fireflies_and_nobody_pointing_averages_at_most_40_bytes),
+        cmocka_unit_test(a_cloud_that_has_settled_adds_nothing_to_a_delta),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

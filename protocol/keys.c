@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "protocol/unicode.h"
+
 enum { PHRASE_SIZE = 160 };
 
 static bool read_number(const node *value, const key_rule *rule, double *number) {
@@ -99,6 +101,9 @@ static bool read_text(const node *value, const key_rule *rule, char *text) {
     if (length >= rule->size) {
         return node_mistake(value, "must be at most %zu bytes long, not %zu", rule->size - 1,
                             length);
+    }
+    if (unicode_has_control(value->value->valuestring, length)) {
+        return node_mistake(value, KEY_ONE_LINE);
     }
     memcpy(text, value->value->valuestring, length + 1);
     return true;

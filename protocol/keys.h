@@ -10,6 +10,8 @@
 
 enum { KEYS_MAX = 64 }; /* in one table */
 
+#define KEY_ONE_LINE "must be one line, with no tab or other control character"
+
 typedef enum key_type {
     KEY_NUMBER,  /* a double from `min` to `max` */
     KEY_WHOLE,   /* a uint32_t from `min` to `max` */
@@ -17,7 +19,7 @@ typedef enum key_type {
     KEY_BOOL,
     KEY_COLOR,  /* "#rrggbb" or "#rgb", into a uint32_t */
     KEY_CHOICE, /* one of `names`, as its index, into an enum */
-    KEY_TEXT,   /* into a char[size] */
+    KEY_TEXT,   /* one line, into a char[size] */
     KEY_OBJECT, /* a struct that `keys` describes */
     KEY_OTHER,  /* the caller reads and writes it */
 } key_type;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "protocol/memory.h"
+#include "protocol/unicode.h"
 
 enum { MAX_TEXT_SIZE = 2048 };
 
@@ -28,7 +29,7 @@ static char *copy_escaped(const char *text) {
     buffer out = {0};
     buffer_extend(&out, 0);
     for (const char *c = text; *c; c++) {
-        if ((uint8_t)*c < 0x20 || *c == 0x7f) {
+        if (unicode_has_control(c, 1)) {
             buffer_printf(&out, "\\u%04x", (unsigned)*c);
         } else {
             buffer_add(&out, c, 1);

@@ -214,10 +214,12 @@ static void mark(scanner *self, int line) {
 
 static bool scan_value(scanner *self, int line, size_t depth);
 
-static bool scan_member(scanner *self, size_t depth) {
+static bool scan_member(scanner *self, bracket inside, size_t depth) {
     int line = self->line;
     if (*self->at != '"') {
-        return fail(self, line, "expected a key in double quotes");
+        /* In a sequence, a brace here starts the next line's object: the fault is in this one. */
+        bool is_next = self->rules->is_sequence && *self->at == '{';
+        return fail(self, is_next ? inside.line : line, "expected a key in double quotes");
     }
     if (!scan_string(self)) {
         return false;
@@ -269,8 +271,8 @@ static bool scan_items(scanner *self, bracket inside, size_t depth) {
             return fail_unclosed(self, inside, inside.line);
         }
         buffer_add_json_comma(json);
-        bool is_read =
-            inside.open == '{' ? scan_member(self, depth) : scan_value(self, self->line, depth);
+        bool is_read = inside.open == '{' ? scan_member(self, inside, depth)
+                                          : scan_value(self, self->line, depth);
         if (!is_read || !scan_separator(self, inside)) {
             return false;
         }

@@ -50,6 +50,15 @@ size_t unicode_prefix(const char *text, size_t size) {
     return length;
 }
 
+bool unicode_has_control(const char *text, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if ((uint8_t)text[i] < ' ' || text[i] == 0x7f) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void write_code(uint32_t code, buffer *out) {
     if (code < 0x80 || !is_scalar(code)) {
         buffer_add_unsigned(out, code < 0x80 ? code : NOT_UTF8, 1);

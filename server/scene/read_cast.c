@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "protocol/unicode.h"
 #include "scene/character.h"
 #include "scene/reader.h"
 
@@ -28,10 +29,8 @@ static bool add_character(cast_tablet *tablet, const char *text, size_t length, 
         return node_mistake(from, "has a character of %zu bytes, and one may have at most %d",
                             length, TABLET_CHARACTER_SIZE - 1);
     }
-    for (size_t i = 0; i < length; i++) {
-        if ((uint8_t)text[i] < ' ' || text[i] == 0x7f) {
-            return node_mistake(from, "must be one line, with no tab or other control character");
-        }
+    if (unicode_has_control(text, length)) {
+        return node_mistake(from, KEY_ONE_LINE);
     }
     char *character = tablet->characters[tablet->character_count++];
     memcpy(character, text, length);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "protocol/memory.h"
+#include "protocol/unicode.h"
 #include "scene/reader.h"
 
 /* Beyond these a direction is rescaled, so that its square neither overflows nor vanishes. */
@@ -11,22 +12,25 @@
 
 /* Keys may have any letter case, and a rhythm's name is a key. Returns whether it fits. */
 static bool lower_name(const char *text, char name[RHYTHM_NAME_SIZE]) {
-    size_t i = 0;
-    for (; text[i] && i < RHYTHM_NAME_SIZE - 1; i++) {
+    text += strspn(text, " ");
+    size_t length = strlen(text);
+    while (length > 0 && text[length - 1] == ' ') {
+        length--;
+    }
+    if (length >= RHYTHM_NAME_SIZE) {
+        return false;
+    }
+    for (size_t i = 0; i < length; i++) {
         name[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
     }
-    name[i] = 0;
-    return !text[i];
+    name[length] = 0;
+    return true;
 }
 
 /* A name becomes part of a path in the state, and a property of an object in the browser. */
 static bool is_plain(const char *name) {
-    for (const char *c = name; *c; c++) {
-        if ((uint8_t)*c < ' ' || strchr(".[]\x7f", *c)) {
-            return false;
-        }
-    }
-    return *name && strcmp(name, "__proto__") != 0;
+    return *name && !unicode_has_control(name, strlen(name)) && !strpbrk(name, ".[]") &&
+           strcmp(name, "__proto__") != 0;
 }
 
 static void check_direction(double direction[3], const node *list) {
@@ -50,6 +54,10 @@ static void read_rhythm(scene_rhythm *rhythm, const node *object) {
         node_mistake(object, "needs a \"period\", from 0.5 to 120 s");
     }
     check_direction(rhythm->direction, keys_find(&given, "direction"));
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const scene_rhythm *)a)->name, ((const scene_rhythm *)b)->name);
 }
 
 void reader_read_rhythms(reader *self, const node *object) {
@@ -83,6 +91,8 @@ void reader_read_rhythms(reader *self, const node *object) {
             into->rhythms[into->rhythm_count++] = rhythm;
         }
     }
+    /* The order of an object's keys means nothing, so it must not show in the canonical form. */
+    qsort(into->rhythms, into->rhythm_count, sizeof(scene_rhythm), compare_names);
 }
 
 const scene_rhythm *reader_find_rhythm(reader *self, const node *name) {

@@ -59,7 +59,7 @@ typedef struct scene {
     scene_sky sky;
     scene_ground ground;
     scene_weather weather;
-    scene_rhythm *rhythms; /* in the file's order */
+    scene_rhythm *rhythms; /* in the order of their names */
     size_t rhythm_count;
     scene_part *parts; /* those at the top; each holds its children */
     size_t part_count;

@@ -1,0 +1,50 @@
+/* Any bytes are either a scene or a reported mistake. A scene's canonical form reads back to
+ * itself, and its poses are finite. */
+#include <assert.h>
+#include <math.h>
+#include <string.h>
+
+#include "scene/scene.h"
+#include "world/pose.h"
+
+static void check_pose(void *context, const pose *each) {
+    const transform *m = &each->matrix;
+    assert(isfinite(vector_dot(m->origin, m->x) + vector_dot(m->y, m->z) + each->brightness));
+    ++*(size_t *)context;
+}
+
+static void check_scene(const scene *read, scene_limits limits) {
+    buffer once = {0}, twice = {0};
+    problems found = {0};
+    scene again;
+    scene_write(read, &once);
+    bool reads_back = scene_read(&again, once.bytes, once.size, &limits, &found);
+    assert(reads_back);
+    scene_write(&again, &twice);
+    assert(strcmp(buffer_text(&once), buffer_text(&twice)) == 0);
+
+    size_t posed = 0;
+    pose_scene(read, 12.5, check_pose, &posed);
+    assert(posed <= read->placed_count && read->placed_count <= limits.parts);
+    scene_free(&again);
+    problems_free(&found);
+    buffer_free(&once);
+    buffer_free(&twice);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    scene_limits limits = scene_limits_default();
+    limits.parts = 300; /* keeps each run short */
+    problems found = {0};
+    scene read;
+    bool is_read = scene_read(&read, bytes, size, &limits, &found);
+    assert(is_read == (found.mistake_count == 0));
+    if (is_read) {
+        check_scene(&read, limits);
+    }
+    /* Only a failed allocation has no line: cJSON takes whatever our own pass let through. */
+    assert(found.count == 0 || found.items[0].line > 0);
+    scene_free(&read);
+    problems_free(&found);
+    return 0;
+}

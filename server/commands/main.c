@@ -10,10 +10,8 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } COMMANDS[] = {
-    {"check", check_command},
-    {"pose", pose_command},
-    {"simulate", simulate_command},
-    {0},
+    {"serve", serve_command}, {"replay", replay_command},     {"check", check_command},
+    {"pose", pose_command},   {"simulate", simulate_command}, {0},
 };
 
 static int run(int argc, char **argv) {
@@ -21,8 +19,8 @@ static int run(int argc, char **argv) {
         puts("meadowd " MEADOW_VERSION);
         return EXIT_SUCCESS;
     }
-    if (argc < 2) {
-        return EXIT_USAGE;
+    if (argc < 2 || argv[1][0] == '-') {
+        return serve_command(argc, argv);
     }
     spelling guess = {.word = argv[1]};
     for (const struct command *each = COMMANDS; each->name; each++) {

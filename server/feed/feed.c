@@ -258,6 +258,10 @@ uint32_t feed_next_viewer(feed *self) {
     return viewer;
 }
 
+void feed_number_viewers_from(feed *self, uint32_t first) {
+    atomic_store(&self->last_viewer, first - 1);
+}
+
 void feed_set_degraded(feed *self, bool degraded) {
     atomic_store(&self->degraded, degraded);
 }

@@ -33,6 +33,9 @@ void feed_attach(feed *self, const feed_source *calls, void *source);
  * wait for this call, which a source makes before each step, so that a crowd costs no wake-ups. */
 void feed_poll(feed *self);
 
+/* Makes `first` the next id that feed_next_viewer gives. They start at 1. */
+void feed_number_viewers_from(feed *self, uint32_t first);
+
 void feed_set_degraded(feed *self, bool degraded);
 
 /* Starts an epoch. The next frame must be a keyframe. `scene` is kept on the shelf meanwhile. */

@@ -1,0 +1,34 @@
+/* A process that serves a feed to viewers until it is told to stop. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <uv.h>
+
+#include "feed/feed.h"
+#include "gateway/gateway.h"
+
+enum { PROCESS_SIGNALS = 3 };
+
+typedef struct process {
+    uv_loop_t loop;
+    feed *feed;
+    uv_signal_t signals[PROCESS_SIGNALS];
+    const logger *log;
+    gateway *gateway;
+
+    /* Called on SIGHUP, beside the reloading of the certificate. May be NULL. */
+    void (*reload)(void *context);
+    void *context;
+} process;
+
+/* Makes the loop and the feed. The caller attaches a source. False, having logged why, on failure.
+ */
+bool process_open(process *self, const logger *log);
+
+/* Listens, says where, and serves until SIGINT or SIGTERM. False, having logged why, if it cannot
+ * listen. Either way, no viewer is left when it returns. */
+bool process_run(process *self, const gateway_settings *settings);
+
+/* Destroy the feed, and then close all else that is on the loop, before this. */
+void process_close(process *self);

@@ -1,0 +1,327 @@
+#include "commands/scene_files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "commands/shipped.h"
+#include "protocol/file.h"
+#include "protocol/memory.h"
+#include "room/folder.h"
+
+#define SUFFIX ".json"
+
+/* An editor's save is several writes and renames. They are read once they have stopped. */
+enum { SETTLE_MS = 80 };
+
+typedef struct scene_file {
+    char name[FEED_NAME_MAX + 1];
+    char *path;
+    bool named;   /* on the command line */
+    buffer bytes; /* as last read */
+    bool looked_at;
+
+    /* What the last scan found. */
+    bool gone;
+    named_scene *fresh;
+    problems found;
+} scene_file;
+
+struct scene_files {
+    scene_files_settings settings;
+    catalog *catalog;
+    uv_fs_event_t *watchers;
+    size_t watcher_count;
+    uv_timer_t settle;
+    uv_work_t scan;
+    bool scanning, scan_again, closing;
+    size_t open_handles;
+
+    /* The scan's thread has these while it runs. */
+    scene_file *files;
+    size_t file_count, file_capacity;
+    int folder_error;
+};
+
+bool scene_file_name(const char *path, char name[FEED_NAME_MAX + 1]) {
+    const char *slash = strrchr(path, '/');
+    const char *base = slash ? slash + 1 : path;
+    size_t size = strlen(base) - (name_ends_with(base, SUFFIX) ? strlen(SUFFIX) : 0);
+    snprintf(name, FEED_NAME_MAX + 1, "%.*s", (int)size, base);
+    return size > 0 && size <= FEED_NAME_MAX;
+}
+
+static scene_file *find_file(const scene_files *self, const char *path) {
+    char name[FEED_NAME_MAX + 1];
+    scene_file_name(path, name);
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (strcmp(self->files[i].name, name) == 0) {
+            return &self->files[i];
+        }
+    }
+    return NULL;
+}
+
+static scene_file *add_file(scene_files *self, const char *path, bool named) {
+    self->files =
+        memory_grow(self->files, &self->file_capacity, self->file_count + 1, sizeof *self->files);
+    scene_file *added = &self->files[self->file_count++];
+    *added = (scene_file){.path = memory_copy_text(path), .named = named};
+    scene_file_name(path, added->name);
+    return added;
+}
+
+static void remove_file(scene_files *self, scene_file *gone) {
+    free(gone->path);
+    buffer_free(&gone->bytes);
+    named_scene_free(gone->fresh);
+    problems_free(&gone->found);
+    *gone = self->files[--self->file_count];
+}
+
+static void list_folder(scene_files *self) {
+    folder_listing listing;
+    self->folder_error = folder_list(self->settings.folder, SUFFIX, &listing);
+    for (size_t i = 0; i < self->file_count; i++) {
+        self->files[i].gone = !self->files[i].named && !self->folder_error;
+    }
+    for (size_t i = 0; i < listing.count; i++) {
+        const folder_entry *each = &listing.entries[i];
+        if (each->name[0] != '.' && !name_ends_with(each->name, ".schema.json")) {
+            scene_file *known = find_file(self, each->path);
+            (known ? known : add_file(self, each->path, false))->gone = false;
+        }
+    }
+    folder_listing_free(&listing);
+}
+
+static void read_if_changed(scene_file *file, const scene_limits *limits) {
+    buffer bytes = {0};
+    if (!file_read(file->path, limits->file_bytes, &bytes, &file->found)) {
+        file->looked_at = false;
+    } else if (!file->looked_at || bytes.size != file->bytes.size ||
+               memcmp(buffer_text(&bytes), buffer_text(&file->bytes), bytes.size) != 0) {
+        file->looked_at = true;
+        if (scene_file_name(file->path, file->name)) {
+            file->fresh =
+                named_scene_read(file->name, bytes.bytes, bytes.size, limits, &file->found);
+        } else {
+            problems_add(&file->found, PROBLEM_MISTAKE, 0,
+                         "a served file's name, less \".json\", is 1 to %d bytes", FEED_NAME_MAX);
+        }
+    }
+    buffer_free(&file->bytes);
+    file->bytes = bytes;
+}
+
+static void scan(uv_work_t *request) {
+    scene_files *self = request->data;
+    if (self->settings.folder) {
+        list_folder(self);
+    }
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (!self->files[i].gone) {
+            read_if_changed(&self->files[i], &self->settings.limits);
+        }
+    }
+}
+
+static void put_shipped(scene_files *self, const shipped_scene *shipped) {
+    problems found = {0};
+    scene_limits limits = scene_limits_default();
+    named_scene *read =
+        named_scene_read(shipped->name, shipped->bytes, shipped->size, &limits, &found);
+    file_print_problems(shipped->name, &found);
+    problems_free(&found);
+    if (read) {
+        catalog_put(self->catalog, read);
+    }
+}
+
+static void log_problems(const scene_files *self, const scene_file *file) {
+    for (size_t i = 0; i < file->found.count; i++) {
+        const problem *each = &file->found.items[i];
+        log_level level = each->kind == PROBLEM_MISTAKE ? LEVEL_ERROR : LEVEL_WARNING;
+        if (each->line) {
+            logger_write(self->settings.log, level, "%s:%zu: %s", file->path, each->line,
+                         each->text);
+        } else {
+            logger_write(self->settings.log, level, "%s: %s", file->path, each->text);
+        }
+    }
+}
+
+static void withdraw(scene_files *self, scene_file *file) {
+    const shipped_scene *shipped = shipped_scene_find(file->name);
+    logger_write(self->settings.log, LEVEL_INFO, "%s is gone: scene %s is %s", file->path,
+                 file->name,
+                 shipped ? "the shipped one again" : "withdrawn, and its open rooms go on");
+    if (shipped) {
+        put_shipped(self, shipped);
+    } else {
+        catalog_withdraw(self->catalog, file->name);
+    }
+    remove_file(self, file);
+}
+
+static void apply_file(scene_files *self, scene_file *file) {
+    log_problems(self, file);
+    if (file->found.mistake_count > 0) {
+        logger_write(self->settings.log, LEVEL_WARNING, "scene %s %s", file->name,
+                     catalog_find(self->catalog, file->name) ? "stays as it was" : "is not served");
+    }
+    problems_free(&file->found);
+    if (file->fresh && catalog_put(self->catalog, file->fresh)) {
+        logger_write(self->settings.log, LEVEL_INFO, "scene %s is loaded from %s", file->name,
+                     file->path);
+    }
+    file->fresh = NULL;
+}
+
+static void apply(scene_files *self) {
+    if (self->folder_error) {
+        logger_write(self->settings.log, LEVEL_ERROR, "cannot read the folder %s: %s",
+                     self->settings.folder, strerror(self->folder_error));
+    }
+    for (size_t i = self->file_count; i-- > 0;) {
+        (self->files[i].gone ? withdraw : apply_file)(self, &self->files[i]);
+    }
+}
+
+static void free_when_quiet(scene_files *self) {
+    if (self->scanning || self->open_handles > 0) {
+        return;
+    }
+    while (self->file_count > 0) {
+        remove_file(self, &self->files[self->file_count - 1]);
+    }
+    free(self->files);
+    free(self->watchers);
+    free(self);
+}
+
+static void on_scanned(uv_work_t *request, int status) {
+    (void)status;
+    scene_files *self = request->data;
+    self->scanning = false;
+    if (self->closing) {
+        free_when_quiet(self);
+        return;
+    }
+    apply(self);
+    if (self->scan_again) {
+        scene_files_reload(self);
+    }
+}
+
+void scene_files_reload(scene_files *self) {
+    self->scan_again = self->scanning;
+    if (!self->scanning) {
+        self->scanning = true;
+        uv_queue_work(self->settle.loop, &self->scan, scan, on_scanned);
+    }
+}
+
+static void on_settled(uv_timer_t *timer) {
+    scene_files_reload(timer->data);
+}
+
+static void on_change(uv_fs_event_t *watcher, const char *name, int events, int status) {
+    (void)events;
+    (void)status;
+    scene_files *self = watcher->data;
+    /* Kubernetes updates a mounted folder by swapping a link named "..data". */
+    if (!name || name_ends_with(name, SUFFIX) || strncmp(name, "..", 2) == 0) {
+        uv_timer_start(&self->settle, on_settled, SETTLE_MS, 0);
+    }
+}
+
+/* Folders are watched, not files: an editor that saves by renaming makes a new file each time. */
+static void watch(scene_files *self, const char *folder) {
+    uv_fs_event_t *watcher = &self->watchers[self->watcher_count++];
+    uv_fs_event_init(self->settle.loop, watcher);
+    watcher->data = self;
+    int error = uv_fs_event_start(watcher, on_change, folder, 0);
+    if (error && error != UV_ENOENT) {
+        logger_write(self->settings.log, LEVEL_WARNING, "cannot watch %s (%s): reload with SIGHUP",
+                     folder, uv_strerror(error));
+    }
+}
+
+static bool add_named(scene_files *self, const char *path) {
+    if (shipped_scene_find(path) && access(path, F_OK) != 0) {
+        return true;
+    }
+    const scene_file *twin = find_file(self, path);
+    if (twin) {
+        fprintf(stderr, "%s and %s would both be served as '%s': rename one\n", twin->path, path,
+                twin->name);
+        return false;
+    }
+    add_file(self, path, true);
+    const char *slash = strrchr(path, '/');
+    buffer folder = {0};
+    buffer_printf(&folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    watch(self, buffer_text(&folder));
+    buffer_free(&folder);
+    return true;
+}
+
+static bool load_first(scene_files *self) {
+    bool valid = true;
+    for (size_t i = 0; i < self->settings.files.count; i++) {
+        valid &= add_named(self, self->settings.files.items[i]);
+    }
+    if (self->settings.folder) {
+        watch(self, self->settings.folder);
+    }
+    scan(&self->scan);
+    for (size_t i = 0; i < self->file_count; i++) {
+        scene_file *each = &self->files[i];
+        if (each->named && !each->fresh) {
+            file_print_problems(each->path, &each->found);
+            valid = false;
+        }
+    }
+    if (self->folder_error) {
+        fprintf(stderr, "cannot read the folder %s: %s\n", self->settings.folder,
+                strerror(self->folder_error));
+    }
+    return valid && !self->folder_error;
+}
+
+scene_files *scene_files_open(uv_loop_t *loop, catalog *into,
+                              const scene_files_settings *settings) {
+    scene_files *self = memory_take(1, sizeof *self);
+    *self = (scene_files){.settings = *settings, .catalog = into};
+    self->watchers = memory_take(settings->files.count + 1, sizeof *self->watchers);
+    uv_timer_init(loop, &self->settle);
+    self->settle.data = self->scan.data = self;
+    if (!load_first(self)) {
+        scene_files_close(self);
+        return NULL;
+    }
+    size_t count;
+    const shipped_scene *shipped = shipped_scenes(&count);
+    for (size_t i = 0; i < count; i++) {
+        put_shipped(self, &shipped[i]);
+    }
+    apply(self);
+    return self;
+}
+
+static void on_closed(uv_handle_t *handle) {
+    scene_files *self = handle->data;
+    self->open_handles--;
+    free_when_quiet(self);
+}
+
+void scene_files_close(scene_files *self) {
+    self->closing = true;
+    self->open_handles = self->watcher_count + 1;
+    for (size_t i = 0; i < self->watcher_count; i++) {
+        uv_close((uv_handle_t *)&self->watchers[i], on_closed);
+    }
+    uv_close((uv_handle_t *)&self->settle, on_closed);
+}

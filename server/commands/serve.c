@@ -1,0 +1,109 @@
+/* `meadowd serve`: puts the parts together, and takes them apart in the opposite order. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "commands/commands.h"
+#include "commands/process.h"
+#include "commands/serve_options.h"
+
+typedef struct daemon_parts {
+    serve_options options;
+    process process;
+    catalog scenes;
+    scene_files *sources;
+    host *host;
+} daemon_parts;
+
+static void write_metrics(void *context, buffer *out) {
+    const daemon_parts *self = context;
+    const host_settings *settings = &self->options.host;
+    host_write_metrics(self->host, out);
+    buffer_printf(out,
+                  "# HELP meadow_disk_failures_total Writes that failed, by what was written.\n"
+                  "# TYPE meadow_disk_failures_total counter\n"
+                  "meadow_disk_failures_total{file=\"checkpoint\"} %" PRIu64 "\n"
+                  "meadow_disk_failures_total{file=\"recording\"} %" PRIu64 "\n",
+                  settings->store ? store_failures(settings->store) : 0,
+                  settings->room.archive ? archive_failures(settings->room.archive) : 0);
+}
+
+static void reload(void *context) {
+    scene_files_reload(((daemon_parts *)context)->sources);
+}
+
+static bool open_folders(serve_options *options) {
+    buffer error = {0};
+    if (options->state_folder) {
+        options->host.store =
+            store_open(options->state_folder, options->most_checkpoints, &options->log, &error);
+    }
+    if (options->record_folder && error.size == 0) {
+        options->host.room.archive =
+            archive_open(options->record_folder, options->most_record_bytes, &options->log, &error);
+    }
+    bool opened = error.size == 0;
+    if (!opened) {
+        logger_write(&options->log, LEVEL_ERROR, "%s", buffer_text(&error));
+    }
+    buffer_free(&error);
+    return opened;
+}
+
+static void close_folders(const serve_options *options) {
+    if (options->host.room.archive) {
+        archive_close(options->host.room.archive);
+    }
+    if (options->host.store && !store_close(options->host.store)) {
+        logger_write(&options->log, LEVEL_ERROR, "the last checkpoints could not be written");
+    }
+}
+
+static bool serve(daemon_parts *self) {
+    serve_options *options = &self->options;
+    self->scenes.shelf = feed_shelf(self->process.feed);
+    self->sources = scene_files_open(&self->process.loop, &self->scenes, &options->sources);
+    if (!self->sources) {
+        return false;
+    }
+    if (!catalog_find(&self->scenes, options->gateway.default_scene)) {
+        logger_write(&options->log, LEVEL_ERROR, "--default-scene: no scene is named '%s'",
+                     options->gateway.default_scene);
+        return false;
+    }
+    if (!open_folders(options)) {
+        return false;
+    }
+    self->host =
+        host_create(&self->process.loop, self->process.feed, &self->scenes, &options->host);
+    self->process.reload = reload;
+    self->process.context = options->gateway.metrics_context = self;
+    options->gateway.write_metrics = write_metrics;
+    return process_run(&self->process, &options->gateway);
+}
+
+static void take_apart(daemon_parts *self) {
+    feed_destroy(self->process.feed);
+    if (self->host) {
+        host_destroy(self->host);
+    }
+    close_folders(&self->options);
+    if (self->sources) {
+        scene_files_close(self->sources);
+    }
+    catalog_free(&self->scenes);
+    process_close(&self->process);
+}
+
+int serve_command(int argc, char **argv) {
+    daemon_parts self = {0};
+    int status;
+    if (serve_options_read(&self.options, argc, argv, &status)) {
+        status = EXIT_FAILURE;
+        if (process_open(&self.process, &self.options.log)) {
+            status = serve(&self) ? EXIT_SUCCESS : EXIT_FAILURE;
+            take_apart(&self);
+        }
+    }
+    serve_options_free(&self.options);
+    return status;
+}

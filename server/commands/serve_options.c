@@ -1,0 +1,204 @@
+#include "commands/serve_options.h"
+
+#include <stdlib.h>
+
+#include "commands/scene_argument.h"
+#include "commands/settings.h"
+
+static const char ABOUT[] =
+    "Serves living scenes that everyone on a page shares. Each FILE is served under its name less\n"
+    "\".json\", beside the shipped scenes `meadow` and `404`; the first is the default.\n"
+    "\n"
+    "Other commands, each with its own --help:\n"
+    "  meadowd check FILE...           report the mistakes in scene files\n"
+    "  meadowd pose SCENE --at SECONDS print where every part is\n"
+    "  meadowd simulate SCENE          run a world offline, and print its states\n"
+    "  meadowd replay RECORDING        print, verify or serve a recording\n"
+    "  meadowd --version\n"
+    "\n"
+    "Every flag is also a variable (--max-rooms is MEADOW_MAX_ROOMS) and a key of --config's "
+    "file.\n"
+    "A flag wins over a variable, and a variable over the file.";
+
+static const option_choice RATES[] = {{"10", 10}, {"20", 20}, {"30", 30}, {"60", 60}, {0}};
+static const option_choice PACES[] = {
+    {"auto", GATEWAY_PACE_AUTO}, {"1", 1}, {"2", 2}, {"4", 4}, {"8", 8}, {0}};
+static const option_choice WRITE_PATHS[] = {{"auto", WRITE_PATH_AUTO},
+                                            {"direct", WRITE_PATH_DIRECT},
+                                            {"callback", WRITE_PATH_CALLBACK},
+                                            {0}};
+static const option_choice LEVELS[] = {{"debug", LEVEL_DEBUG},
+                                       {"info", LEVEL_INFO},
+                                       {"warning", LEVEL_WARNING},
+                                       {"error", LEVEL_ERROR},
+                                       {0}};
+
+enum { MILLION = 1000000, DAY_S = 86400 };
+
+/* The options, in the order of the help. */
+#define ADD_OPTIONS(table, ...) \
+    buffer_add(table, (option[]){__VA_ARGS__}, sizeof((option[]){__VA_ARGS__}))
+
+static void add_serving(serve_options *self, buffer *table) {
+    gateway_settings *gateway = &self->gateway;
+    ADD_OPTIONS(
+        table, OPTION_HEADING("Serving:"),
+        OPTION_TEXT("listen", "HOST:PORT", &gateway->listen,
+                    "where to listen; port 0 picks a free one (default 127.0.0.1:8404)"),
+        OPTION_TEXT("scenes", "DIR", &self->sources.folder,
+                    "serve every .json file of this folder too, and follow edits to them"),
+        OPTION_TEXT("default-scene", "NAME", &gateway->default_scene,
+                    "the scene of an address that names none (default the first FILE, or meadow)"),
+        OPTION_TEXT("home", "URL", &gateway->home, "where the 404 world's gate leads (default /)"),
+        OPTION_WHOLE("seed", "N", &self->host.room.seed, 0, (double)UINT64_MAX,
+                     "the seed of every new room (default a random one for each)"),
+        OPTION_CHOICE("rate", &self->host.room.rate, RATES, "frames a second"),
+        OPTION_TEXT("config", "FILE", &self->config, "a JSON file of these settings"),
+        OPTION_CHOICE("log-level", &self->log.least, LEVELS, "the least that is logged"),
+        OPTION_TEXT("metrics", "HOST:PORT", &gateway->metrics,
+                    "serve Prometheus metrics at this address"));
+}
+
+static void add_network(serve_options *self, buffer *table) {
+    gateway_settings *gateway = &self->gateway;
+    ADD_OPTIONS(
+        table, OPTION_HEADING("Network:"),
+        OPTION_TEXT("tls-cert", "FILE", &gateway->tls_certificate,
+                    "serve HTTPS with this PEM certificate chain"),
+        OPTION_TEXT("tls-key", "FILE", &gateway->tls_key, "and this PEM key"),
+        OPTION_SWITCH(
+            "lan", &gateway->lan,
+            "serve HTTPS on all interfaces with a self-signed certificate, and print a QR "
+            "code for a phone"),
+        OPTION_LIST(
+            "allow-origin", "ORIGIN", &gateway->allowed_origins,
+            "let only pages of this origin, and our own, connect; repeatable (default any)"),
+        OPTION_LIST("trust-proxy", "ADDRESS", &gateway->trusted_proxies,
+                    "believe the X-Forwarded-For of this address or network; repeatable"),
+        OPTION_WHOLE("workers", "N", &gateway->workers, 1, GATEWAY_MAX_WORKERS,
+                     "threads that serve viewers (default by the cores available)"),
+        OPTION_CHOICE("pace", &gateway->pace, PACES, "frames in each write to an idle viewer"),
+        OPTION_WHOLE("idle-after", "MS", &gateway->idle_ms, 1, DAY_S * 1000,
+                     "how long without input makes a viewer idle"),
+        OPTION_CHOICE("write-path", &gateway->write_path, WRITE_PATHS,
+                      "write frames at once, or from the library's writable callback"));
+}
+
+static void add_storage(serve_options *self, buffer *table) {
+    ADD_OPTIONS(table, OPTION_HEADING("Storage:"),
+                OPTION_TEXT("state", "DIR", &self->state_folder,
+                            "keep each room's checkpoint here, and go on from it after a restart"),
+                OPTION_NUMBER("checkpoint-every", "SECONDS", &self->host.checkpoint_s, 0.05, 3600,
+                              "the time between a room's checkpoints"),
+                OPTION_WHOLE("max-checkpoints", "N", &self->most_checkpoints, 0, MILLION,
+                             "checkpoints kept of rooms that are no longer in memory"),
+                OPTION_TEXT("record", "DIR", &self->record_folder,
+                            "record every room here, visitors' inputs included"),
+                OPTION_WHOLE("max-record-bytes", "N", &self->most_record_bytes, 1, 1e15,
+                             "stop recording when the folder holds this much"));
+}
+
+static void add_limits(serve_options *self, buffer *table) {
+    gateway_limits *most = &self->gateway.limits;
+    ADD_OPTIONS(
+        table, OPTION_HEADING("Limits:"),
+        OPTION_WHOLE("max-viewers", "N", &most->viewers, 1, 10 * MILLION,
+                     "viewers, if the descriptor limit allows as many"),
+        OPTION_WHOLE("max-json-viewers", "N", &most->json_viewers, 0, MILLION,
+                     "viewers on the JSON subprotocol"),
+        OPTION_WHOLE("max-rooms", "N", &self->host.most_rooms, 1, MILLION, "rooms in memory"),
+        OPTION_NUMBER("room-linger", "SECONDS", &self->host.linger_s, 0, DAY_S,
+                      "how long an empty room stays in memory"),
+        OPTION_WHOLE("max-room-name", "N", &most->room_name_length, 1, FEED_NAME_MAX,
+                     "characters in a room's name"),
+        OPTION_WHOLE("max-requests", "N", &most->requests, 1, MILLION,
+                     "connections that are not yet viewers"),
+        OPTION_WHOLE("max-viewers-per-address", "N", &most->viewers_per_address, 1, 10 * MILLION,
+                     "viewers from one address"),
+        OPTION_WHOLE("max-json-viewers-per-address", "N", &most->json_viewers_per_address, 0,
+                     MILLION, "JSON viewers from one address"),
+        OPTION_WHOLE("max-rooms-per-address", "N", &most->rooms_per_address, 1, MILLION,
+                     "rooms that one address is in at once"),
+        OPTION_WHOLE("max-requests-per-address", "N", &most->requests_per_address, 1, MILLION,
+                     "connections from one address that are not yet viewers"),
+        OPTION_LIST("exempt", "ADDRESS", &self->gateway.exempt,
+                    "free this address or network, like loopback, of those four; repeatable"),
+        OPTION_SWITCH("limit-loopback", &self->gateway.limit_loopback,
+                      "hold loopback to those four too"),
+        OPTION_WHOLE("max-message-bytes", "N", &most->message_bytes, 1, MILLION,
+                     "bytes in one message from a viewer"),
+        OPTION_WHOLE("max-message-rate", "N", &most->messages_per_s, 1, MILLION,
+                     "messages a second from one viewer"),
+        OPTION_WHOLE("max-message-burst", "N", &most->message_burst, 1, MILLION,
+                     "messages at once from one viewer"),
+        OPTION_WHOLE("handshake-timeout", "SECONDS", &most->handshake_s, 1, DAY_S,
+                     "the time to complete a request"),
+        OPTION_WHOLE("silence-timeout", "SECONDS", &most->silence_s, 1, DAY_S,
+                     "how long a peer may answer nothing"),
+        SCENE_LIMIT_OPTIONS(&self->sources.limits));
+}
+
+static int read_all_sources(serve_options *self, command_line *line) {
+    if (!settings_from_environment(line)) {
+        return EXIT_USAGE;
+    }
+    if (self->config && !settings_from_file(line, self->config, &self->owned)) {
+        return EXIT_FAILURE;
+    }
+    const char *nearest;
+    self->host.room.seeded = command_line_find(line, "seed", &nearest)->given;
+    if (line->operands.count > 0) {
+        scene_file_name(line->operands.items[0], self->first_scene);
+        self->gateway.default_scene = command_line_find(line, "default-scene", &nearest)->given
+                                          ? self->gateway.default_scene
+                                          : self->first_scene;
+    }
+    buffer error = {0};
+    int status = gateway_check_settings(&self->gateway, &error)
+                     ? EXIT_SUCCESS
+                     : command_line_fail(line, "%s", buffer_text(&error));
+    buffer_free(&error);
+    return status;
+}
+
+bool serve_options_read(serve_options *self, int argc, char **argv, int *exit_status) {
+    *self = (serve_options){
+        .gateway = gateway_default_settings(),
+        .host = host_default_settings(),
+        .sources.limits = scene_limits_default(),
+        .log = {.out = stderr, .least = LEVEL_INFO},
+        .most_checkpoints = 1000,
+        .most_record_bytes = 1 << 30,
+    };
+    self->host.log = self->sources.log = &self->log;
+
+    buffer table = {0};
+    add_serving(self, &table);
+    add_network(self, &table);
+    add_storage(self, &table);
+    add_limits(self, &table);
+    command_line line = {
+        .command = "meadowd",
+        .usage = "[serve [FILE...]] [FLAGS]",
+        .about = ABOUT,
+        .options = (option *)table.bytes,
+        .option_count = table.size / sizeof(option),
+        .most_operands = SIZE_MAX,
+    };
+    bool parsed = command_line_parse(&line, argc, argv);
+    self->sources.files = line.operands;
+    *exit_status = parsed ? read_all_sources(self, &line) : line.exit_status;
+    buffer_free(&table);
+    return parsed && *exit_status == EXIT_SUCCESS;
+}
+
+void serve_options_free(serve_options *self) {
+    for (size_t i = 0; i < self->owned.count; i++) {
+        free((void *)self->owned.items[i]);
+    }
+    free(self->owned.items);
+    free(self->sources.files.items);
+    free(self->gateway.allowed_origins.items);
+    free(self->gateway.trusted_proxies.items);
+    free(self->gateway.exempt.items);
+}

@@ -1,0 +1,1 @@
+meadow_library(room world feed logger)

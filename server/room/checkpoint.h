@@ -1,0 +1,30 @@
+/* A room, written down. docs/formats.md has the format. */
+#pragma once
+
+#include <stdint.h>
+
+#include <cjson/cJSON.h>
+
+#include "protocol/buffer.h"
+#include "world/world.h"
+
+enum { CHECKPOINT_FORMAT = 1 };
+
+typedef struct checkpoint {
+    uint32_t epoch;
+    uint64_t seed; /* for any actor that a changed scene adds */
+    const cJSON *world;
+    cJSON *tree;
+} checkpoint;
+
+void checkpoint_write(uint32_t epoch, uint64_t seed, const world *saved, world_viewers viewers,
+                      buffer *out);
+
+/* Returns NULL, or why the bytes are not a checkpoint that this release can open. */
+const char *checkpoint_read(checkpoint *self, const uint8_t *bytes, size_t size);
+void checkpoint_free(checkpoint *self);
+
+/* A new world of `from`, with whatever of the checkpoint fits it. NULL, with `*error`, if the
+ * checkpoint's world is damaged. */
+world *checkpoint_restore(const checkpoint *self, const scene *from, world_viewers viewers,
+                          const char **error);

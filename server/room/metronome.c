@@ -1,0 +1,115 @@
+#include "room/metronome.h"
+
+#include <inttypes.h>
+
+#include "protocol/message.h"
+
+enum { NS_PER_MS = 1000000, NS_PER_S = 1000000000 };
+
+/* After a longer stall, such as a suspended machine, the world goes on from where it stopped
+ * instead of racing through the time that it missed. */
+enum { CATCH_UP_MS = 1000 };
+
+static const double BUCKET_BOUNDS_S[METRONOME_BUCKETS - 1] = {0.0001, 0.0003, 0.001, 0.003,
+                                                              0.01,   0.025,  0.05,  0.1};
+
+static uint64_t due_ns(const metronome *self, uint64_t beat) {
+    return self->origin_ns + beat / self->rate * NS_PER_S +
+           beat % self->rate * NS_PER_S / self->rate;
+}
+
+static void on_timer(uv_timer_t *timer);
+
+static void wind(metronome *self) {
+    uv_update_time(self->timer.loop);
+    uint64_t now_ns = uv_hrtime();
+    uint64_t next_ns = due_ns(self, self->beats + 1);
+    /* At least 1 ms, so that a loop that has fallen behind still polls between beats. */
+    uv_timer_start(&self->timer, on_timer,
+                   1 + (next_ns > now_ns ? next_ns - now_ns : 0) / NS_PER_MS, 0);
+}
+
+static void count_duration(metronome *self, uint64_t duration_ns) {
+    size_t bucket = 0;
+    while (bucket < METRONOME_BUCKETS - 1 &&
+           (double)duration_ns / NS_PER_S > BUCKET_BOUNDS_S[bucket]) {
+        bucket++;
+    }
+    self->beats_by_duration[bucket]++;
+    self->busy_ns += duration_ns;
+}
+
+static void strike(metronome *self, uint64_t now_ns) {
+    unsigned steps_per_beat = STEPS_PER_SECOND / self->rate;
+    uint64_t behind_ns = now_ns - due_ns(self, ++self->beats);
+    if (behind_ns > (uint64_t)CATCH_UP_MS * NS_PER_MS) {
+        self->skipped_steps += behind_ns / (NS_PER_S / STEPS_PER_SECOND);
+        self->origin_ns = now_ns;
+        self->beats = 0;
+    } else if (behind_ns > NS_PER_S / self->rate) {
+        self->late_steps += steps_per_beat;
+    }
+    self->beat(self->context, due_ns(self, self->beats));
+    count_duration(self, uv_hrtime() - now_ns);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    metronome *self = (metronome *)timer;
+    wind(self); /* so that the beat finds it running, and can stop it */
+    uint64_t now_ns = uv_hrtime();
+    if (now_ns >= due_ns(self, self->beats + 1)) {
+        strike(self, now_ns);
+    }
+    if (uv_is_active((uv_handle_t *)timer)) {
+        wind(self);
+    }
+}
+
+void metronome_init(metronome *self, uv_loop_t *loop, unsigned rate, metronome_beat *beat,
+                    void *context) {
+    *self = (metronome){.rate = rate, .beat = beat, .context = context};
+    uv_timer_init(loop, &self->timer);
+    self->timer.data = context;
+}
+
+uint64_t metronome_start(metronome *self) {
+    if (!uv_is_active((uv_handle_t *)&self->timer)) {
+        self->origin_ns = uv_hrtime();
+        self->beats = 0;
+        wind(self);
+    }
+    return due_ns(self, self->beats);
+}
+
+void metronome_stop(metronome *self) {
+    uv_timer_stop(&self->timer);
+}
+
+void metronome_close(metronome *self, uv_close_cb on_closed) {
+    uv_close((uv_handle_t *)&self->timer, on_closed);
+}
+
+void metronome_write_metrics(const metronome *self, buffer *out) {
+    buffer_printf(
+        out,
+        "# HELP meadow_steps_late_total Steps that ran more than a frame late.\n"
+        "# TYPE meadow_steps_late_total counter\n"
+        "meadow_steps_late_total %" PRIu64 "\n"
+        "# HELP meadow_steps_skipped_total Steps given up after a stall of over a second.\n"
+        "# TYPE meadow_steps_skipped_total counter\n"
+        "meadow_steps_skipped_total %" PRIu64 "\n"
+        "# HELP meadow_step_seconds Time to step and encode one frame of every room.\n"
+        "# TYPE meadow_step_seconds histogram\n",
+        self->late_steps, self->skipped_steps);
+    uint64_t total = 0;
+    for (size_t i = 0; i < METRONOME_BUCKETS - 1; i++) {
+        total += self->beats_by_duration[i];
+        buffer_printf(out, "meadow_step_seconds_bucket{le=\"%g\"} %" PRIu64 "\n",
+                      BUCKET_BOUNDS_S[i], total);
+    }
+    total += self->beats_by_duration[METRONOME_BUCKETS - 1];
+    buffer_printf(out,
+                  "meadow_step_seconds_bucket{le=\"+Inf\"} %" PRIu64 "\n"
+                  "meadow_step_seconds_sum %.6f\nmeadow_step_seconds_count %" PRIu64 "\n",
+                  total, (double)self->busy_ns / NS_PER_S, total);
+}

@@ -1,0 +1,140 @@
+#include "room/recorder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "protocol/memory.h"
+#include "room/folder.h"
+#include "room/scribe.h"
+#include "world/world.h"
+
+struct archive {
+    const char *folder;
+    const logger *log;
+    int lock;
+    scribe *scribe;
+    uint64_t used_bytes, most_bytes;
+    uint64_t files;
+    bool full;
+};
+
+struct recorder {
+    archive *archive;
+    buffer path;
+    buffer gathered;
+    buffer scratch;
+    uint64_t flushed_bytes;
+};
+
+archive *archive_open(const char *folder, uint64_t most_bytes, const logger *log, buffer *error) {
+    int lock = folder_claim(folder, "record.lock", error);
+    if (lock < 0) {
+        return NULL;
+    }
+    archive *self = memory_take(1, sizeof *self);
+    *self = (archive){.folder = folder, .log = log, .lock = lock, .most_bytes = most_bytes};
+    self->scribe = scribe_create(log);
+
+    folder_listing found;
+    folder_list(folder, RECORDING_SUFFIX, &found);
+    for (size_t i = 0; i < found.count; i++) {
+        self->used_bytes += found.entries[i].size;
+    }
+    self->files = found.count;
+    folder_listing_free(&found);
+    return self;
+}
+
+void archive_close(archive *self) {
+    scribe_destroy(self->scribe);
+    close(self->lock);
+    free(self);
+}
+
+uint64_t archive_failures(archive *self) {
+    return scribe_failures(self->scribe);
+}
+
+static bool archive_make_room(archive *self, size_t size) {
+    if (!self->full && self->used_bytes + size > self->most_bytes) {
+        self->full = true;
+        logger_write(self->log, LEVEL_WARNING,
+                     "recording has stopped: %s has reached --max-record-bytes (%" PRIu64
+                     "); move recordings out of it and restart",
+                     self->folder, self->most_bytes);
+    }
+    self->used_bytes += self->full ? 0 : size;
+    return !self->full;
+}
+
+static void write_about(const room_address *address, const struct tm *started, buffer *out) {
+    char moment[32];
+    strftime(moment, sizeof moment, "%Y-%m-%dT%H:%M:%SZ", started);
+    buffer_printf(out,
+                  "{\"simulation\":%d,\"started\":\"%s\",\"room\":\"%s\",\"scene\":", WORLD_VERSION,
+                  moment, address->room);
+    buffer_add_json_string(out, address->scene);
+    buffer_add_text(out, "}");
+}
+
+recorder *recorder_start(archive *into, const room_address *address) {
+    if (!into || into->full) {
+        return NULL;
+    }
+    recorder *self = memory_take(1, sizeof *self);
+    self->archive = into;
+
+    struct tm started;
+    char stamp[32];
+    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&(time_t){time(NULL)}, &started));
+    buffer_printf(&self->path, "%s/%s.%s.%s-%" PRIu64 RECORDING_SUFFIX, into->folder,
+                  address->scene, address->room, stamp, ++into->files);
+
+    recording_write_signature(&self->gathered);
+    archive_make_room(into, self->gathered.size);
+    write_about(address, &started, &self->scratch);
+    recorder_add(self, RECORD_ABOUT, self->scratch.bytes, self->scratch.size);
+    return self;
+}
+
+void recorder_add(recorder *self, record_type type, const void *bytes, size_t size) {
+    if (!self || self->archive->full) {
+        return;
+    }
+    size_t before = self->gathered.size;
+    recording_write(&(record){.type = type, .bytes = bytes, .size = size}, &self->gathered);
+    if (!archive_make_room(self->archive, self->gathered.size - before)) {
+        self->gathered.size = self->flushed_bytes ? before : 0; /* an opening is whole or absent */
+    }
+}
+
+void recorder_add_viewer(recorder *self, record_type type, uint32_t viewer, const input *sent) {
+    if (self) {
+        buffer_clear(&self->scratch);
+        buffer_add_unsigned(&self->scratch, viewer, sizeof viewer);
+        if (sent) {
+            input_write_binary(sent, &self->scratch);
+        }
+        recorder_add(self, type, self->scratch.bytes, self->scratch.size);
+    }
+}
+
+void recorder_flush(recorder *self) {
+    if (self && self->gathered.size > 0) {
+        uint64_t offset = self->flushed_bytes;
+        self->flushed_bytes += self->gathered.size;
+        scribe_append(self->archive->scribe, buffer_text(&self->path), offset, &self->gathered);
+    }
+}
+
+void recorder_finish(recorder *self) {
+    if (self) {
+        recorder_flush(self);
+        buffer_free(&self->path);
+        buffer_free(&self->gathered);
+        buffer_free(&self->scratch);
+        free(self);
+    }
+}

@@ -1,0 +1,55 @@
+/* One running copy of a scene: a world, the stream that tells of it, and perhaps a recording.
+ * It has no clock and knows no viewers' sockets; whoever hosts it says when to advance. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "feed/source.h"
+#include "room/catalog.h"
+#include "room/checkpoint.h"
+#include "room/recorder.h"
+
+typedef struct room_settings {
+    unsigned rate; /* frames a second */
+    bool seeded;   /* if not, each new room draws a seed of its own */
+    uint64_t seed;
+    archive *archive; /* may be NULL */
+} room_settings;
+
+typedef struct room room;
+
+/* A new world, with no viewers. */
+room *room_create(const room_settings *settings, const room_address *address,
+                  const named_scene *from, uint32_t epoch);
+
+/* A world that goes on from `saved`, with no viewers. NULL, with `*error`, if that is damaged. */
+room *room_restore(const room_settings *settings, const room_address *address,
+                   const named_scene *from, uint32_t epoch, const checkpoint *saved,
+                   const char **error);
+
+void room_destroy(room *self);
+
+/* Carries the world and its viewers over to a changed scene, under a new epoch. */
+void room_reload(room *self, const named_scene *changed, uint32_t epoch);
+
+void room_join(room *self, uint32_t viewer);
+void room_input(room *self, uint32_t viewer, const input *sent);
+void room_leave(room *self, uint32_t viewer);
+
+/* Takes one frame's steps. Returns the delta, which lasts until the next call on the room. */
+const buffer *room_advance(room *self);
+
+/* Tells a channel of the present epoch: `hello`, and a keyframe. */
+void room_announce(const room *self, channel *to, uint64_t due_ns);
+
+const buffer *room_hello(const room *self);
+const scene_asset *room_scene(const room *self);
+uint32_t room_epoch(const room *self);
+void room_write_keyframe(const room *self, buffer *out);
+
+/* Appends a checkpoint, without the viewers. */
+void room_write_checkpoint(const room *self, buffer *out);
+
+/* Hands what has been recorded to the disk; room_advance does so once a second. */
+void room_flush(room *self);

@@ -1,7 +1,6 @@
 #include "gateway/seat.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "gateway/websocket.h"
 #include "gateway/worker.h"
@@ -208,6 +207,7 @@ static const uint8_t *catch_up(seat *self, uint64_t now_ms, size_t *size) {
     audience *room = self->room;
     tally *counts = &room->worker->tally;
     uint64_t cursor = self->cursor;
+    *size = 0;
     self->cursor = room->head;
     if (!self->needs_keyframe) {
         if (cursor == room->head) {
@@ -228,16 +228,9 @@ static const uint8_t *catch_up(seat *self, uint64_t now_ms, size_t *size) {
     return keyframe->bytes;
 }
 
-/* The pace changes only as a batch goes out, so a change of it is staggered as the batches are. */
-static void add_pace(seat *self, bool after_hello, uint64_t now_ms, buffer *out) {
+static unsigned fitting_pace(const seat *self, uint64_t now_ms) {
     const audience *room = self->room;
-    unsigned pace =
-        seat_is_active(self, now_ms) ? 1 : pacer_pace_at(&room->worker->pacer, room->hello.rate);
-    if (pace != self->pace || (after_hello && pace > 1)) {
-        set_pace(self, pace);
-        pace_write(pace, self->form, fresh_draft(self));
-        add_draft(self, out);
-    }
+    return seat_is_active(self, now_ms) ? 1 : pacer_pace_at(&room->worker->pacer, room->hello.rate);
 }
 
 static void add_pongs(seat *self, buffer *out) {
@@ -251,30 +244,31 @@ static void add_pongs(seat *self, buffer *out) {
     buffer_free(&self->pings);
 }
 
-/* Puts `frames` into `out` at `place`. */
-static void insert(buffer *out, size_t place, const uint8_t *frames, size_t size) {
-    size_t after = out->size - place;
-    buffer_extend(out, size);
-    memmove(out->bytes + place + size, out->bytes + place, after);
-    memcpy(out->bytes + place, frames, size);
-}
-
+/* The pace changes only as a batch goes out, so a change of it is staggered as the batches are. */
 const uint8_t *seat_settle(seat *self, uint64_t now_ms, size_t *size) {
     bool is_live = self->room->decoder.started;
-    buffer *out = &self->room->worker->outgoing;
-    out->size = 0;
-    const uint8_t *frames = NULL;
-    size_t frames_place = 0;
-    if (is_live && self->frames_due && is_watching(self)) {
-        bool greets = lacks_hello(self);
-        if (greets) {
-            add_hello(self, out);
-        }
-        frames_place = out->size;
-        frames = catch_up(self, now_ms, size);
-        add_pace(self, greets, now_ms, out);
-    }
+    bool streams = is_live && self->frames_due && is_watching(self);
+    unsigned pace = streams ? fitting_pace(self, now_ms) : self->pace;
     self->frames_due = false;
+    if (streams && !lacks_hello(self) && pace == self->pace && !self->pings.size &&
+        !self->needs_ping) {
+        return catch_up(self, now_ms, size); /* nearly always: straight from the ring */
+    }
+
+    buffer *out = &self->room->worker->outgoing;
+    buffer_clear(out);
+    if (streams && lacks_hello(self)) {
+        add_hello(self, out);
+    }
+    const uint8_t *frames = streams ? catch_up(self, now_ms, size) : NULL;
+    if (frames) {
+        buffer_add(out, frames, *size);
+    }
+    if (pace != self->pace) {
+        set_pace(self, pace);
+        pace_write(pace, self->form, fresh_draft(self));
+        add_draft(self, out);
+    }
     if (is_live && self->pings.size) {
         add_pongs(self, out);
     }
@@ -282,12 +276,6 @@ const uint8_t *seat_settle(seat *self, uint64_t now_ms, size_t *size) {
         self->needs_ping = false;
         self->pinged_ms = now_ms;
         websocket_add_ping(out);
-    }
-    if (frames && out->size == 0) {
-        return frames; /* nearly always: straight from the ring */
-    }
-    if (frames) {
-        insert(out, frames_place, frames, *size);
     }
     *size = out->size;
     return out->bytes;

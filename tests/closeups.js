@@ -4,8 +4,8 @@
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { launchChromium } from "./support/chromium.js";
-import { openEasel } from "./support/easel.js";
 import { repertoire, sceneOf, simulateLake } from "./support/lake.js";
+import { openLakeEasel } from "./support/lake_easel.js";
 
 const USAGE = `usage: tests/closeups.js [--frames N] OUTPUT.png [ACTOR | ACTOR/STATE]...
 
@@ -56,7 +56,7 @@ async function makeSheet(t, output, subjects, frames) {
   );
   const browser = await launchChromium();
   t.after(() => browser.close());
-  const page = await openEasel(browser);
+  const page = await openLakeEasel(browser);
   const { scene, geography } = lake;
   const columns = frames > 1 ? frames : Math.ceil(Math.sqrt(cells.length));
   const png = await page.evaluate(paintSheet, { scene, geography, cells, columns });

@@ -7,6 +7,7 @@ export const SHADOW = "#0d0b2466";
 export const LIGHT = {
   rose: "#f0a08e",
   dimRose: "#b9788a",
+  ember: "#e2664a",
   amber: "#f7b56d",
   gold: "#ffdc94",
   white: "#fff8e2",
@@ -21,7 +22,7 @@ export const HILL = ["#1d2745", "#273454", "#324362", "#41566d"] as const;
 export const STONE = ["#21203f", "#353255", "#4c446a", "#6a5b7e", "#947d92"] as const;
 export const LEAF = ["#151f38", "#1c3145", "#284751", "#3e615e", "#6c8672"] as const;
 export const WOOD = ["#2a1f33", "#47303d", "#6e4947", "#9a6c58"] as const;
-export const WATER = ["#131a3e", "#222c5a", "#41497c", "#8c86ad"] as const;
+export const WATER = ["#111742", "#1f2663", "#4a4488", "#a48cb8"] as const;
 export const RIFT = ["#191540", "#291e55", "#472b6c", "#874579", "#db837c"] as const;
 
 export const LINEN = ["#8f8598", "#c4b5b4", "#eee0cd"] as const;

@@ -18,6 +18,9 @@ const DUST = 1500;
 /** The arms turn by themselves once in this time, besides following the orbit. */
 const DRIFT_SECONDS = 110;
 const HALO = 400;
+const RAYS = 26;
+const BURST_SECONDS = 1.3;
+const MOST_BURSTS = 3;
 const CENTRE = { x: 0, y: 0 };
 const LAYERS = [...RIFT.slice(1), LIGHT.amber, LIGHT.gold, LIGHT.white];
 
@@ -67,6 +70,50 @@ function paintWhirl(pen: Pen, opening: number): void {
   pen.glow(LIGHT.white, 1, 0, 0, opening * 0.45);
 }
 
+/** What heat adds: rays behind the ring, its stones alight, and a swollen core. */
+function paintFlare(pen: Pen, geography: Geography): void {
+  const { gate } = geography;
+  const roll = dice(26);
+  for (let ray = 0; ray < RAYS; ray++) {
+    const angle = ((ray + roll(0, 0.5)) * TURN) / RAYS;
+    const half = roll(0.03, 0.09);
+    const reach = HALO * roll(0.78, 1);
+    const fade = pen.context.createRadialGradient(
+      gate.x,
+      gate.y,
+      gate.radius,
+      gate.x,
+      gate.y,
+      reach,
+    );
+    fade.addColorStop(0, faded(LIGHT.ember, 0));
+    fade.addColorStop(0.3, faded(LIGHT.ember, 0.26));
+    fade.addColorStop(1, faded(LIGHT.ember, 0));
+    pen.fill(
+      fade,
+      polygon([gate, polar(gate, reach, angle - half), polar(gate, reach, angle + half)]),
+    );
+  }
+  pen.glow(LIGHT.ember, 0.75, gate.x, gate.y, HALO);
+  pen.faint(0.6, () => paintRingLight(pen, geography, 1));
+  pen.glow(LIGHT.gold, 0.5, gate.x, gate.y, gate.radius);
+}
+
+/** A ring of sparks flies out for each visitor who goes through. */
+function paintEntries({ pen, events, time }: Frame): void {
+  const entries = events.filter(({ kind }) => kind === "gate_entered").slice(-MOST_BURSTS);
+  for (const entry of entries) {
+    const share = (time - entry.time) / BURST_SECONDS;
+    if (share <= 0 || share >= 1) continue;
+    for (let spark = 0; spark < 48; spark++) {
+      const radius = HALO * mix(0.6, 1, hash(27, spark)) * (1 - (1 - share) ** 3);
+      const angle = (spark * TURN) / 48 + share;
+      const tail = polar(CENTRE, radius * (0.7 + 0.3 * share), angle - 0.1 * (1 - share));
+      pen.taper(LIGHT.gold, polar(CENTRE, radius, angle), 3.4 * (1 - share), tail, 0);
+    }
+  }
+}
+
 function whirlAngle(gate: Gate, time: number, opening: number): number {
   return orbitAngle(gate, opening * 0.7) + TURN * cycle(time / DRIFT_SECONDS);
 }
@@ -81,13 +128,9 @@ export class Rift {
     this.whirl = new Sheet(square(0, 0, radius + 9), scale, (pen) => paintWhirl(pen, radius));
     this.light = new Sheet(square(x, y, outer + 30), scale, (pen) => {
       paintRingLight(pen, geography, 0.3);
-      pen.glow(LIGHT.amber, 0.3, x, y, outer + 30);
+      pen.glow(LIGHT.ember, 0.3, x, y, outer + 30);
     });
-    this.flare = new Sheet(square(x, y, HALO), scale, (pen) => {
-      paintRingLight(pen, geography, 1);
-      pen.glow(LIGHT.amber, 0.7, x, y, HALO);
-      pen.glow(LIGHT.white, 0.9, x, y, radius);
-    });
+    this.flare = new Sheet(square(x, y, HALO), scale, (pen) => paintFlare(pen, geography));
   }
 
   /** What lies behind the stones. */
@@ -104,9 +147,13 @@ export class Rift {
     if (!gate) return;
     this.light.blit(pen);
     if (gate.heat > 0.02) {
-      pen.faint(gate.heat * (0.92 + 0.08 * Math.sin(time * 5)), () => this.flare.blit(pen));
+      const strength = gate.heat * (0.85 + 0.06 * Math.sin(time * 5) + 0.1 * gate.inflow);
+      pen.shining(() => pen.faint(strength, () => this.flare.blit(pen)));
     }
-    pen.at(geography.gate, () => paintMotes(frame, gate));
+    pen.at(geography.gate, () => {
+      paintMotes(frame, gate);
+      paintEntries(frame);
+    });
   }
 }
 

@@ -148,6 +148,13 @@ export class Pen {
     this.context.globalAlpha = before;
   }
 
+  /** Adds what is drawn to what is there, as light does. */
+  shining(draw: () => void): void {
+    this.context.globalCompositeOperation = "lighter";
+    draw();
+    this.context.globalCompositeOperation = "source-over";
+  }
+
   private trace(outline: (path: CanvasPath) => unknown): CanvasRenderingContext2D {
     this.context.beginPath();
     outline(this.context);

@@ -1,7 +1,7 @@
 /** Long evening clouds, lit from below. More of them show as `cover` rises. */
 
 import { type Dice, dice } from "../chance";
-import { cycle, mix, smooth } from "../easing";
+import { cycle, mix, smooth, swell } from "../easing";
 import type { Frame } from "../frame";
 import { CLOUD, LIGHT, toneAt } from "../palette";
 import type { Pen } from "../paper/pen";
@@ -26,32 +26,33 @@ interface Bank {
   readonly sheet: Sheet;
 }
 
-/** Billows on a flat base, drawn out to a point at each end. */
+/** Billows on a flat base, drawn out to a point at each end and highest off centre. */
 function billows(roll: Dice, centre: number, base: number, width: number, height: number): Path2D {
   const path = new Path2D();
-  const end = centre + width / 2;
-  const top = (x: number) => base - height * Math.cos((Math.PI * (x - centre)) / width) ** 2;
-  let x = centre - width * 0.36;
-  path.moveTo(centre - width / 2, base);
-  path.quadraticCurveTo(centre - width / 2 + 4, base - 8, x, top(x));
-  while (x < centre + width * 0.28) {
-    const step = roll(16, 30) + (base - top(x)) * roll(0.2, 0.9);
-    const y = top(x + step) + roll(0, height * 0.25);
-    const bulge = step * 0.36;
-    path.bezierCurveTo(x + step * 0.1, top(x) - bulge, x + step * 0.85, y - bulge, x + step, y);
+  const [start, end] = [centre - width / 2, centre + width / 2];
+  const skew = 2 ** roll(-0.8, 0.8);
+  const top = (x: number) => base - 3 - height * swell(0, 1, ((x - start) / width) ** skew) ** 3;
+  let x = start + width * 0.14;
+  path.moveTo(start, base);
+  path.quadraticCurveTo(start + 4, base - 5, x, top(x));
+  while (x < end - width * 0.24) {
+    const step = roll(14, 34) + (base - top(x)) * roll(0, 0.6);
+    const y = mix(top(x + step), base, roll(0, 0.3));
+    const bulge = Math.min(step * 0.4, (base - y) * 0.7);
+    path.bezierCurveTo(x + step * 0.05, top(x) - bulge, x + step * 0.9, y - bulge, x + step, y);
     x += step;
   }
-  path.quadraticCurveTo(end - 6, base - 9, end, base);
-  path.quadraticCurveTo(centre, base + 12, centre - width / 2, base);
+  path.quadraticCurveTo(x + 6, base - 7, end, base);
+  path.quadraticCurveTo(centre, base + 11, start, base);
   return path;
 }
 
 /** Three layers, each lower and nearer to the sun's light than the last. */
 function paintBank(pen: Pen, roll: Dice, width: number, low: number): void {
-  const height = width * mix(0.15, 0.08, low);
-  const lit = toneAt([CLOUD[2], CLOUD[3], LIGHT.rose, LIGHT.gold], low);
-  const body = toneAt(CLOUD, 0.12 + low * 0.7);
-  for (const [layer, across] of [0, roll(0.08, 0.16), roll(-0.2, -0.08)].entries()) {
+  const height = width * (roll() < 0.3 + low * 0.4 ? 0.035 : roll(0.1, 0.19));
+  const lit = toneAt([CLOUD[1], CLOUD[2], CLOUD[3], LIGHT.rose, LIGHT.gold], low);
+  const body = toneAt(CLOUD, low * 0.8);
+  for (const [layer, across] of [0, roll(0.1, 0.22), roll(-0.3, -0.1)].entries()) {
     const shrink = 1 - layer * 0.2;
     const tall = height * shrink ** 2;
     const base = layer * 8;
@@ -70,8 +71,8 @@ export class Clouds {
       const roll = dice(70 + index);
       const low = cycle(0.6 + index * SPREAD[1]);
       const threshold = index / COUNT - 0.25;
-      const width = roll(300, 460) + 300 * Math.max(0, threshold);
-      const area = { from: -width * 0.6, to: width * 0.6, top: -width * 0.15 - 24, bottom: 34 };
+      const width = roll(260, 560) + 300 * Math.max(0, threshold);
+      const area = { from: -width * 0.6, to: width * 0.6, top: -width * 0.19 - 24, bottom: 34 };
       return {
         start: cycle(index * SPREAD[0]),
         y: mix(HIGHEST, LOWEST, low),

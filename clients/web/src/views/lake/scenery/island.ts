@@ -28,14 +28,17 @@ const SPUR: readonly Column[] = [
 
 /** From the middle of the crag's top. */
 const CRAG: readonly Column[] = [
-  [212, 2, 80, 0.34],
+  [212, 14, 80, 0.34],
   [-92, 2, 110, 0.4],
   [120, 0, 120, 0.38],
-  [10, 4, 130, 0.42],
+  [-14, 6, 130, 0.42],
   [-172, 0, 104, 0.5],
   [244, 74, 70, 0.34],
   [-226, 70, 66, 0.48],
   [204, 130, 64, 0.42],
+  [-118, 40, 74, 0.46],
+  [74, 30, 84, 0.46],
+  [150, 52, 58, 0.4],
 ];
 
 function paintColumns(pen: Pen, columns: readonly Column[], x: number, y: number, foot: number) {

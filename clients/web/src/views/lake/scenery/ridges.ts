@@ -35,7 +35,7 @@ function paintPeak(pen: Pen, roll: Dice, x: number, height: number, haze: number
   const lit = side(sunward * roll(1.2, 1.6), 0.07).reverse();
   const outline = cut([...lit, summit, ...side(-sunward * roll(1.2, 1.6), 0.07)]);
   const wash = (tone: number) =>
-    pen.wash(summit.y, SHORE - 30, toneAt(FAR_RIDGE, tone), FAR_RIDGE[3]);
+    pen.wash(summit.y, SHORE + 40, toneAt(FAR_RIDGE, tone), FAR_RIDGE[3]);
   pen.fill(wash(haze), outline);
   pen.inside(outline, () => {
     const spine = side(-sunward * 0.15, 0.13);

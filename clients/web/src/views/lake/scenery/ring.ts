@@ -16,12 +16,12 @@ const JOINTS = [-10, 10, 33, 57, 77, 102, 124, 148, 170, 192, 214, 237, 258, 283
 const PROUD = [0, -7, 0, -9, 5, -4, 7, 0, 0, 0, 4, -6, 6, -10, 2, -5];
 const CARVINGS = [
   "M0 0a3 3 0 0 1 5 2a6 6 0 0 1-11 1a9 9 0 0 1 16-8",
-  "M-9-3L0-10L9-3M-9 7L0 0L9 7",
+  "M-11 7L-4-8L1 2L5-3L11 7Z",
   "M0-11L8 0L0 11L-8 0ZM0-.5v1",
   "M-10-4q5-6 10 0t10 0M-10 5q5-6 10 0t10 0",
-  "M0 11V-11M-8-8L0 1L8-8",
+  "M-11 5Q2-12 11 0Q2 12-11-5Z",
   "M5-9A10 10 0 1 0 5 9M5-.5v1",
-  "M-8 9L0-9L8 9M-10 1H10",
+  "M0-4a4 4 0 1 0 .1 0M0-11v2M0 11V9M-11 0h2M11 0H9M-8-8l2 2M8 8L6 6M8-8L6-6M-8 8l2-2",
 ];
 
 interface Stone {
@@ -129,7 +129,7 @@ export function paintRingLight(pen: Pen, geography: Geography, strength: number)
   for (const stone of stonesOf(geography)) {
     pen.inside(stone.outline, () => {
       const lit = (reach: number) => strip(gate, stone, gate.radius + reach, gate.radius - 20);
-      pen.fill(faded(LIGHT.rose, 0.14 + 0.2 * strength), lit(14 + 26 * strength));
+      pen.fill(faded(LIGHT.rose, 0.16 + 0.1 * strength), lit(14 + 26 * strength));
       pen.fill(faded(toneAt([LIGHT.rose, LIGHT.gold], strength), 0.8), lit(6));
     });
     if (polar(gate, gate.outer - 20, stone.angle).y > ledge.y - 20) continue;

@@ -2,7 +2,7 @@
 
 import type { Point } from "../../view";
 import { strew, wander } from "../chance";
-import { cycle, mix, smooth, swell, TURN } from "../easing";
+import { cycle, mix, swell, TURN } from "../easing";
 import type { Frame } from "../frame";
 import { faded, LIGHT, toneAt, WATER } from "../palette";
 import type { Pen } from "../paper/pen";
@@ -13,6 +13,8 @@ import type { Geography, Stretch } from "../state";
 const BOTTOM = 1010;
 /** The height of one strip of the reflection, which ripples as a whole. */
 const STRIP = 1.5;
+/** How far below the shore the rift's centre is mirrored. */
+const GLEAM_DEPTH = 94;
 /** A ring is this much flatter than it is wide. */
 const FORESHORTENING = 0.2;
 
@@ -64,24 +66,35 @@ export function paintAfloat(pen: Pen, { x, y }: Point, draw: () => void): void {
 export class Water {
   /** Waves of tinted tissue, which darken the reflection toward the viewer. */
   private readonly tissue: Sheet;
+  /** The rift's own light on the water. */
+  private readonly gleam: Sheet;
   private readonly mirror: CanvasRenderingContext2D;
 
-  constructor({ water }: Geography, stretch: Stretch, scale: number, widthPixels: number) {
+  constructor({ water, gate }: Geography, stretch: Stretch, scale: number, widthPixels: number) {
     this.mirror = blankContext(widthPixels, Math.ceil((BOTTOM - water) * scale));
     this.tissue = new Sheet({ ...stretch, top: water - 2, bottom: BOTTOM }, scale, (pen) => {
       for (const [wave, depth] of [0, 14, 34, 60, 92, 118].entries()) {
         const crest = (x: number) => water + depth + wave * 1.5 * wander(wave, x / (50 + depth));
         const edge = skyline(stretch, crest, BOTTOM + 9);
-        pen.fill(faded(toneAt(WATER, 0.8 - wave * 0.15), wave ? 0.16 : 0.26), edge);
+        pen.fill(faded(toneAt(WATER, 0.8 - wave * 0.15), wave ? 0.14 : 0.2), edge);
         pen.stroke(faded(WATER[3], 0.16), 1, edge);
       }
       addGrain(pen);
+    });
+    const pool = { from: gate.x - 280, to: gate.x + 280, top: water + 30, bottom: BOTTOM };
+    this.gleam = new Sheet(pool, scale, (pen) => {
+      pen.context.transform(1, 0, 0, FORESHORTENING, gate.x, water + GLEAM_DEPTH);
+      pen.glow(LIGHT.ember, 0.7, 0, 0, 280);
+      pen.glow(LIGHT.amber, 0.6, 0, 0, 130);
     });
   }
 
   paint(frame: Frame): void {
     this.reflect(frame);
-    this.tissue.blit(frame.pen);
+    const { pen, state } = frame;
+    this.tissue.blit(pen);
+    const gleam = state.gate ? 0.65 + 0.35 * state.gate.heat : 0;
+    pen.shining(() => pen.faint(gleam, () => this.gleam.blit(pen)));
     paintGlints(frame);
     paintPassingSplashes(frame);
   }
@@ -134,10 +147,10 @@ function paintGlints({ pen, geography, state, time, visible }: Frame): void {
     glint(faded(color, 0.4), x, near, roll(24, 50) + 50 * near, cycle(time / roll(4, 8) + roll()));
   });
   if (!state.gate) return;
-  const gold = faded(LIGHT.gold, 0.4 + 0.4 * state.gate.heat);
+  const gold = faded(LIGHT.gold, 0.6 + 0.3 * state.gate.heat);
   strew(6, { from: 0, to: 22 }, 1, (place, roll) => {
-    const near = place / 34;
-    const x = gate.x + roll(-1, 1) * mix(30, 90, smooth(0, 0.6, near));
+    const near = 0.42 + place / 40;
+    const x = gate.x + roll(-1, 1) * mix(20, 90, swell(0, 22, place));
     glint(gold, x, near, roll(20, 60), cycle(time / roll(2, 4) + roll()));
   });
 }

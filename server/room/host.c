@@ -95,7 +95,8 @@ static room *restore(tenant *self, const named_scene *from) {
     return restored;
 }
 
-static tenant *admit(host *self, const room_address *address, const named_scene *from) {
+/* Returns the new room's index. */
+static size_t admit(host *self, const room_address *address, const named_scene *from) {
     tenant *added = memory_take(1, sizeof *added);
     *added = (tenant){.host = self,
                       .address = *address,
@@ -109,24 +110,24 @@ static tenant *admit(host *self, const room_address *address, const named_scene 
     save(added); /* so that not even a crash lets an epoch be used twice */
 
     self->tenants = memory_grow(self->tenants, &self->capacity, self->count + 1, sizeof(tenant *));
-    self->tenants[self->count++] = added;
-    return added;
+    self->tenants[self->count] = added;
+    return self->count++;
 }
 
-static tenant *find(const host *self, const room_address *address) {
-    for (size_t i = 0; i < self->count; i++) {
-        if (room_address_equals(&self->tenants[i]->address, address)) {
-            return self->tenants[i];
-        }
+/* `count` if it is not in memory. */
+static size_t find(const host *self, const room_address *address) {
+    size_t index = 0;
+    while (index < self->count && !room_address_equals(&self->tenants[index]->address, address)) {
+        index++;
     }
-    return NULL;
+    return index;
 }
 
 static feed_refusal on_open(void *source, const room_address *address, channel *out,
                             void **opened) {
     host *self = source;
-    tenant *found = find(self, address);
-    if (!found) {
+    size_t index = find(self, address);
+    if (index == self->count) {
         const named_scene *from = catalog_find(self->scenes, address->scene);
         if (!from) {
             return FEED_UNKNOWN_SCENE;
@@ -134,8 +135,9 @@ static feed_refusal on_open(void *source, const room_address *address, channel *
         if (self->count >= self->settings.most_rooms && !evict_longest_empty(self)) {
             return FEED_TOO_MANY_ROOMS;
         }
-        found = admit(self, address, from);
+        index = admit(self, address, from);
     }
+    tenant *found = self->tenants[index];
     found->channel = out;
     *opened = found;
     room_announce(found->room, out, metronome_start(&self->metronome));

@@ -64,7 +64,7 @@ add_subdirectory(server/gateway)
 add_subdirectory(clients/web)
 add_subdirectory(server/commands)
 add_subdirectory(clients/bot)
-if(EXISTS ${PROJECT_SOURCE_DIR}/tests/bench)
+if(EXISTS ${PROJECT_SOURCE_DIR}/tests/bench/CMakeLists.txt)
   add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
 endif()
 

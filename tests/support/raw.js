@@ -13,7 +13,9 @@ const KINDS = { 1: "hello", 2: "keyframe", 3: "delta", 4: "delta", 5: "pong", 6:
 export async function connect(t, daemon, options = {}) {
   const address = { host: "127.0.0.1", port: daemon.port, ...options };
   const secure = daemon.url.startsWith("https");
-  const socket = secure ? tls.connect({ rejectUnauthorized: false, ...address }) : net.connect(address);
+  const socket = secure
+    ? tls.connect({ rejectUnauthorized: false, ...address })
+    : net.connect(address);
   t.after(() => socket.destroy());
   socket.on("close", () => {
     socket.ended = true;
@@ -143,7 +145,8 @@ class RawViewer {
     const bytes = this.#unread;
     const start = 2 + ({ 126: 2, 127: 8 }[bytes[1]] ?? 0);
     if (bytes.length < start) return false;
-    const size = start === 2 ? bytes[1] : start === 4 ? bytes.readUInt16BE(2) : bytes.readUInt32BE(6);
+    const size =
+      start === 2 ? bytes[1] : start === 4 ? bytes.readUInt16BE(2) : bytes.readUInt32BE(6);
     if (bytes.length < start + size) return false;
     this.#unread = bytes.subarray(start + size);
     this.#hear(bytes[0] ^ 128, bytes.subarray(start, start + size));

@@ -26,13 +26,19 @@ function noise(seed, size) {
 /** How often the process's threads have been given a core, and for how many nanoseconds. */
 function scheduling({ child }) {
   const tasks = `/proc/${child.pid}/task`;
-  const rows = readdirSync(tasks).map((id) => readFileSync(`${tasks}/${id}/schedstat`, "utf8").split(" "));
+  const rows = readdirSync(tasks).map((id) =>
+    readFileSync(`${tasks}/${id}/schedstat`, "utf8").split(" "),
+  );
   const sum = (column) => rows.reduce((total, row) => total + Number(row[column]), 0);
   return { ns: sum(0), turns: sum(2) };
 }
 
 describe("slow readers", { concurrency: true }, () => {
-  for (const flags of [["--write-path", "direct"], ["--write-path", "callback"], ["--write-path", "direct", "--lan"]]) {
+  for (const flags of [
+    ["--write-path", "direct"],
+    ["--write-path", "callback"],
+    ["--write-path", "direct", "--lan"],
+  ]) {
     it(`one that stalls costs nothing, then skips ahead in whole frames (${flags.join(" ")})`, async (t) => {
       const daemon = await startDaemon(t, [swarm(t), ...flags, ...METRICS, "--workers", "1"]);
       const [stalled, witness] = [await join(t, daemon, { json: true }), await join(t, daemon)];
@@ -54,7 +60,13 @@ describe("slow readers", { concurrency: true }, () => {
     });
 
     it(`one that talks but never reads is evicted (${flags.join(" ")})`, async (t) => {
-      const daemon = await startDaemon(t, [swarm(t), ...flags, ...METRICS, "--silence-timeout", "1"]);
+      const daemon = await startDaemon(t, [
+        swarm(t),
+        ...flags,
+        ...METRICS,
+        "--silence-timeout",
+        "1",
+      ]);
       const deaf = await join(t, daemon, { json: true });
       deaf.socket.pause();
       const talking = setInterval(() => deaf.send({ type: "pet" }), 50);
@@ -65,8 +77,16 @@ describe("slow readers", { concurrency: true }, () => {
   }
 
   it("a download that stalls is dropped, and at once if its peer goes on sending", async (t) => {
-    const parts = Array.from({ length: 60_000 }, (_, i) => ({ name: `stone ${i}`.padEnd(40, "."), position: [i / 7e3, 0, 0] }));
-    const daemon = await startDaemon(t, [sceneFile(t, { parts }), ...METRICS, "--silence-timeout", "4"]);
+    const parts = Array.from({ length: 60_000 }, (_, i) => ({
+      name: `stone ${i}`.padEnd(40, "."),
+      position: [i / 7e3, 0, 0],
+    }));
+    const daemon = await startDaemon(t, [
+      sceneFile(t, { parts }),
+      ...METRICS,
+      "--silence-timeout",
+      "4",
+    ]);
     const [quiet, noisy] = [await connect(t, daemon), await connect(t, daemon)];
     for (const socket of [quiet, noisy]) socket.write(requestText("/scenes/test.json"));
     await untilMetric(daemon, "http_responses_total", 2);
@@ -94,7 +114,13 @@ test("a well-behaved viewer loses no frame amid every kind of bad peer", async (
     () => asViewer(repeated(frame(OPCODE.binary, [4]), 3000)),
     () => asViewer(repeated(frame(OPCODE.ping, "x"), 3000)),
     () => asViewer(frame(OPCODE.binary, Buffer.alloc(100_000))),
-    () => asViewer(Buffer.concat([frame(OPCODE.text, "[", { final: false }), repeated(frame(OPCODE.continuation, "[", { final: false }), 5000)])),
+    () =>
+      asViewer(
+        Buffer.concat([
+          frame(OPCODE.text, "[", { final: false }),
+          repeated(frame(OPCODE.continuation, "[", { final: false }), 5000),
+        ]),
+      ),
     () => repeated(Buffer.from(requestText("/embed.js")), 50),
     () => Buffer.from(requestText("/", { "Content-Length": 10 ** 9 }, "POST")),
     () => Buffer.from(requestText("/", { Upgrade: "other", Connection: "Upgrade" })),
@@ -119,7 +145,9 @@ test("two thousand viewers join at once, and join again, while another loses no 
   const daemon = await startDaemon(t, [sceneFile(t, {}), ...METRICS, "--rate", "10"]);
   const witness = await join(t, daemon);
   for (let wave = 1; wave <= 2; wave++) {
-    const crowd = await Promise.all(Array.from({ length: 2000 }, () => connect({ after() {} }, daemon)));
+    const crowd = await Promise.all(
+      Array.from({ length: 2000 }, () => connect({ after() {} }, daemon)),
+    );
     try {
       for (const socket of crowd) socket.write(requestText("/ws", HANDSHAKE));
       await untilMetric(daemon, "joins_total", 1 + wave * 2000);
@@ -138,9 +166,13 @@ test("once its viewers have gone, the daemon does not so much as wake", ON_LINUX
   (await join(t, daemon)).socket.destroy();
   const threadSanitizer = readFileSync(`/proc/${daemon.child.pid}/maps`, "utf8").includes("tsan");
   if (threadSanitizer) return t.skip("the sanitizer has a thread of its own");
-  await until(async () => {
-    const before = scheduling(daemon);
-    await sleep(1100);
-    return scheduling(daemon).turns === before.turns;
-  }, "a quiet second", 10_000);
+  await until(
+    async () => {
+      const before = scheduling(daemon);
+      await sleep(1100);
+      return scheduling(daemon).turns === before.turns;
+    },
+    "a quiet second",
+    10_000,
+  );
 });

@@ -8,7 +8,8 @@ const BEHIND_PROXY = ["--trust-proxy", "127.0.0.1"];
 const ADMITTED = [101, undefined];
 
 const from = (address, options) => ({ ...options, headers: { "X-Forwarded-For": address } });
-const tryJoining = async (t, daemon, options) => verdict((await knock(t, daemon, options)).response);
+const tryJoining = async (t, daemon, options) =>
+  verdict((await knock(t, daemon, options)).response);
 
 /** Makes each attempt in turn, and keeps those that get in. */
 async function expectVerdicts(t, flags, attempts) {
@@ -18,12 +19,23 @@ async function expectVerdicts(t, flags, attempts) {
   }
 }
 
-const underLimit = (limit, ...flags) => ["-c", `ulimit ${limit} && exec "$@"`, "sh", meadowd, "--listen", "127.0.0.1:0", ...flags];
+const underLimit = (limit, ...flags) => [
+  "-c",
+  `ulimit ${limit} && exec "$@"`,
+  "sh",
+  meadowd,
+  "--listen",
+  "127.0.0.1:0",
+  ...flags,
+];
 
 async function startUnderLimit(t, limit, ...flags) {
   const daemon = start("sh", underLimit(limit, ...METRICS, ...flags));
   t.after(async () => assert.equal((await daemon.stop()).status, 0, daemon.stderr));
-  [, daemon.url] = await until(() => daemon.stdout.match(/listening on (\S+)\n/), "meadowd to listen");
+  [, daemon.url] = await until(
+    () => daemon.stdout.match(/listening on (\S+)\n/),
+    "meadowd to listen",
+  );
   daemon.port = Number(new URL(daemon.url).port);
   return daemon;
 }
@@ -57,55 +69,78 @@ describe("the limits", { concurrency: 6 }, () => {
   });
 
   it("JSON viewers have few places", (t) =>
-    expectVerdicts(t, ["--max-json-viewers", "1"], [
-      [{ json: true }, ADMITTED],
-      [{ json: true }, [503, "too_many_json_viewers"]],
-      [{ headers: { "Sec-WebSocket-Protocol": null } }, [503, "too_many_json_viewers"]],
-      [{}, ADMITTED],
-    ]));
+    expectVerdicts(
+      t,
+      ["--max-json-viewers", "1"],
+      [
+        [{ json: true }, ADMITTED],
+        [{ json: true }, [503, "too_many_json_viewers"]],
+        [{ headers: { "Sec-WebSocket-Protocol": null } }, [503, "too_many_json_viewers"]],
+        [{}, ADMITTED],
+      ],
+    ));
 
   it("one address has few viewers, counting IPv6 by /64 and sparing the exempt", (t) =>
-    expectVerdicts(t, [...BEHIND_PROXY, "--max-viewers-per-address", "1", "--exempt", "203.0.113.0/24"], [
-      [from("192.0.2.1"), ADMITTED],
-      [from("192.0.2.1"), [429, "address_viewers"]],
-      [from("127.0.0.1, 198.51.100.7, 192.0.2.1"), [429, "address_viewers"]],
-      [from(["203.0.113.5", "192.0.2.1"]), [429, "address_viewers"]],
-      [from("192.0.2.2"), ADMITTED],
-      [from("2001:db8::1"), ADMITTED],
-      [from("2001:db8::2:2"), [429, "address_viewers"]],
-      [from("2001:db8:0:1::1"), ADMITTED],
-      [from("203.0.113.5"), ADMITTED],
-      [from("203.0.113.5"), ADMITTED],
-      [{}, ADMITTED],
-      [{}, ADMITTED],
-    ]));
+    expectVerdicts(
+      t,
+      [...BEHIND_PROXY, "--max-viewers-per-address", "1", "--exempt", "203.0.113.0/24"],
+      [
+        [from("192.0.2.1"), ADMITTED],
+        [from("192.0.2.1"), [429, "address_viewers"]],
+        [from("127.0.0.1, 198.51.100.7, 192.0.2.1"), [429, "address_viewers"]],
+        [from(["203.0.113.5", "192.0.2.1"]), [429, "address_viewers"]],
+        [from("192.0.2.2"), ADMITTED],
+        [from("2001:db8::1"), ADMITTED],
+        [from("2001:db8::2:2"), [429, "address_viewers"]],
+        [from("2001:db8:0:1::1"), ADMITTED],
+        [from("203.0.113.5"), ADMITTED],
+        [from("203.0.113.5"), ADMITTED],
+        [{}, ADMITTED],
+        [{}, ADMITTED],
+      ],
+    ));
 
   it("without --trust-proxy, a forwarded address is ignored", (t) =>
-    expectVerdicts(t, ["--limit-loopback", "--max-viewers-per-address", "1"], [
-      [from("192.0.2.1"), ADMITTED],
-      [from("192.0.2.2"), [429, "address_viewers"]],
-    ]));
+    expectVerdicts(
+      t,
+      ["--limit-loopback", "--max-viewers-per-address", "1"],
+      [
+        [from("192.0.2.1"), ADMITTED],
+        [from("192.0.2.2"), [429, "address_viewers"]],
+      ],
+    ));
 
   it("one address cannot use up the JSON places", (t) =>
-    expectVerdicts(t, [...BEHIND_PROXY, "--max-json-viewers-per-address", "1"], [
-      [from("192.0.2.1", { json: true }), ADMITTED],
-      [from("192.0.2.1", { json: true }), [429, "address_json_viewers"]],
-      [from("192.0.2.1"), ADMITTED],
-      [from("192.0.2.2", { json: true }), ADMITTED],
-    ]));
+    expectVerdicts(
+      t,
+      [...BEHIND_PROXY, "--max-json-viewers-per-address", "1"],
+      [
+        [from("192.0.2.1", { json: true }), ADMITTED],
+        [from("192.0.2.1", { json: true }), [429, "address_json_viewers"]],
+        [from("192.0.2.1"), ADMITTED],
+        [from("192.0.2.2", { json: true }), ADMITTED],
+      ],
+    ));
 
   it("one address cannot use up the rooms", (t) =>
-    expectVerdicts(t, [...BEHIND_PROXY, "--max-rooms-per-address", "2"], [
-      [from("192.0.2.1"), ADMITTED],
-      [from("192.0.2.1", { query: "room=b" }), ADMITTED],
-      [from("192.0.2.1", { query: "room=c" }), [429, "address_rooms"]],
-      [from("192.0.2.1", { query: "room=b&scene=404" }), [429, "address_rooms"]],
-      [from("192.0.2.1", { query: "room=main" }), ADMITTED],
-      [from("192.0.2.2", { query: "room=c" }), ADMITTED],
-    ]));
+    expectVerdicts(
+      t,
+      [...BEHIND_PROXY, "--max-rooms-per-address", "2"],
+      [
+        [from("192.0.2.1"), ADMITTED],
+        [from("192.0.2.1", { query: "room=b" }), ADMITTED],
+        [from("192.0.2.1", { query: "room=c" }), [429, "address_rooms"]],
+        [from("192.0.2.1", { query: "room=b&scene=404" }), [429, "address_rooms"]],
+        [from("192.0.2.1", { query: "room=main" }), ADMITTED],
+        [from("192.0.2.2", { query: "room=c" }), ADMITTED],
+      ],
+    ));
 
   it("a room's name has a greatest length", async (t) => {
-    for (const [flags, most] of [[[], 64], [["--max-room-name", "5"], 5]]) {
+    for (const [flags, most] of [
+      [[], 64],
+      [["--max-room-name", "5"], 5],
+    ]) {
       await expectVerdicts(t, flags, [
         [{ query: `room=${"r".repeat(most)}` }, ADMITTED],
         [{ query: `room=${"r".repeat(most + 1)}` }, [400, "invalid_room"]],
@@ -123,17 +158,27 @@ describe("the limits", { concurrency: 6 }, () => {
   it("any origin may join, unless some are listed", async (t) => {
     const page = (Origin) => ({ headers: { Origin } });
     await expectVerdicts(t, [], [[page("https://other.example"), ADMITTED]]);
-    await expectVerdicts(t, ["--allow-origin", "https://site.example"], [
-      [page("https://site.example"), ADMITTED],
-      [page("http://localhost"), ADMITTED],
-      [page(null), ADMITTED],
-      [page("https://other.example"), [403, "origin_not_allowed"]],
-    ]);
+    await expectVerdicts(
+      t,
+      ["--allow-origin", "https://site.example"],
+      [
+        [page("https://site.example"), ADMITTED],
+        [page("http://localhost"), ADMITTED],
+        [page(null), ADMITTED],
+        [page("https://other.example"), [403, "origin_not_allowed"]],
+      ],
+    );
   });
 
   for (const [flags, expected] of [
-    [["--max-requests", "3"], [503, "too_many_requests"]],
-    [["--max-requests-per-address", "3", "--limit-loopback"], [429, "address_requests"]],
+    [
+      ["--max-requests", "3"],
+      [503, "too_many_requests"],
+    ],
+    [
+      ["--max-requests-per-address", "3", "--limit-loopback"],
+      [429, "address_requests"],
+    ],
   ]) {
     it(`half-open connections are bounded by ${flags[0]}, and viewers are not among them`, async (t) => {
       const daemon = await startDaemon(t, [...flags, ...METRICS]);
@@ -147,12 +192,18 @@ describe("the limits", { concurrency: 6 }, () => {
   }
 
   it("a message has a greatest size, whole, in fragments or merely announced", async (t) => {
-    for (const [flags, most] of [[[], 4096], [["--max-message-bytes", "100"], 100]]) {
+    for (const [flags, most] of [
+      [[], 4096],
+      [["--max-message-bytes", "100"], 100],
+    ]) {
       const daemon = await startDaemon(t, flags);
       const ping = '{"type": "ping", "t": 1}'.padEnd(most);
       const oversized = [
         frame(OPCODE.text, `${ping} `),
-        Buffer.concat([frame(OPCODE.text, ping, { final: false }), frame(OPCODE.continuation, " ")]),
+        Buffer.concat([
+          frame(OPCODE.text, ping, { final: false }),
+          frame(OPCODE.continuation, " "),
+        ]),
         frame(OPCODE.binary, "x", { size: 2 ** 40 }),
       ];
       for (const bytes of oversized) {
@@ -171,7 +222,11 @@ describe("the limits", { concurrency: 6 }, () => {
     within.socket.write(Buffer.concat(pets(19)));
     within.send({ type: "ping", t: 1 });
     await within.next("pong");
-    const floods = [pets(25), [frame(OPCODE.binary, Buffer.alloc(1000, 4))], Array(25).fill(frame(OPCODE.pong, "x"))];
+    const floods = [
+      pets(25),
+      [frame(OPCODE.binary, Buffer.alloc(1000, 4))],
+      Array(25).fill(frame(OPCODE.pong, "x")),
+    ];
     for (const flood of floods) {
       const viewer = await join(t, daemon);
       viewer.socket.write(Buffer.concat(flood));
@@ -194,14 +249,19 @@ describe("the limits", { concurrency: 6 }, () => {
     while (viewers.length < most) viewers.push(await join(t, daemon));
     assert.deepEqual(await tryJoining(t, daemon), [503, "too_many_viewers"]);
     for (let i = 0; i < 10; i++) await connect(t, daemon);
-    assert.deepEqual(verdict(await responseOn(await connect(t, daemon))), [503, "out_of_descriptors"]);
+    assert.deepEqual(verdict(await responseOn(await connect(t, daemon))), [
+      503,
+      "out_of_descriptors",
+    ]);
     await viewers[0].moreFrames(2);
     const hopeless = await run("sh", underLimit("-n 24"));
     assert.equal(hopeless.status, 1);
     assert.match(hopeless.stderr, /24 descriptors is too low/);
   });
 
-  it("when descriptors run out unforeseen, each connection is still refused at once", { skip: process.platform !== "linux" }, async (t) => {
+  it("when descriptors run out unforeseen, each connection is still refused at once", {
+    skip: process.platform !== "linux",
+  }, async (t) => {
     const daemon = await startDaemon(t, ["--workers", "1"]);
     const viewer = await join(t, daemon);
     assert.equal((await run("prlimit", [`--pid=${daemon.child.pid}`, "--nofile=48:"])).status, 0);

@@ -23,7 +23,9 @@ describe("pacing", { concurrency: true }, () => {
       const before = await readMetrics(daemon);
       await viewers[0].moreFrames(32);
       const after = await readMetrics(daemon);
-      const [frames, writes] = ["sent_frames_total", "writes_total"].map((name) => after[name] - before[name]);
+      const [frames, writes] = ["sent_frames_total", "writes_total"].map(
+        (name) => after[name] - before[name],
+      );
       assert.ok(frames / writes > 3.5, `${frames} frames in ${writes} writes`);
       assert.equal(after.paced_viewers, 4);
       const phases = new Set();
@@ -44,7 +46,10 @@ describe("pacing", { concurrency: true }, () => {
       await until(() => viewer.of("pong")[i], "a pong");
     }
     const batches = new Set(viewer.frames.map(({ chunk }) => chunk));
-    assert.ok(viewer.of("pong").some(({ chunk }) => !batches.has(chunk)), "a pong came by itself");
+    assert.ok(
+      viewer.of("pong").some(({ chunk }) => !batches.has(chunk)),
+      "a pong came by itself",
+    );
     assert.deepEqual(paces(viewer), [8]);
     viewer.send({ type: "pet" });
     await untilPaces(viewer, 3);
@@ -62,7 +67,10 @@ describe("pacing", { concurrency: true }, () => {
   });
 
   it("at ten frames a second a batch is at most four, to stay within 350 ms", async (t) => {
-    const viewer = await join(t, await startDaemon(t, ["--pace", "8", "--rate", "10", "--idle-after", "1"]));
+    const viewer = await join(
+      t,
+      await startDaemon(t, ["--pace", "8", "--rate", "10", "--idle-after", "1"]),
+    );
     await untilPaces(viewer, 1);
     assert.deepEqual(paces(viewer), [4]);
   });

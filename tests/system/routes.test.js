@@ -5,7 +5,16 @@ import { describe, it } from "node:test";
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { meadowd, run, scratch, startDaemon } from "../support/daemon.js";
 import { METRICS, metricsUrl, readMetrics, untilMetric } from "../support/metrics.js";
-import { ask, connect, HANDSHAKE, join, knock, requestText, responseOn, verdict } from "../support/raw.js";
+import {
+  ask,
+  connect,
+  HANDSHAKE,
+  join,
+  knock,
+  requestText,
+  responseOn,
+  verdict,
+} from "../support/raw.js";
 
 const attribute = (page, name) => String(page.body).match(`<meadow-scene[^>]* ${name}="(.*?)"`)[1];
 const scriptOf = (page) => String(page.body).match(/<script[^>]* src="(.*?)"/)[1];
@@ -15,8 +24,14 @@ describe("the routes", { concurrency: 4 }, () => {
     const daemon = await startDaemon(t);
     const front = await ask(t, daemon, "/?utm=1&room=");
     assert.equal(front.status, 200);
-    assert.deepEqual(["scene", "room", "home"].map((name) => attribute(front, name)), ["meadow", "main", "/"]);
-    assert.match(front.headers["content-security-policy"], /default-src 'none'; script-src 'self';/);
+    assert.deepEqual(
+      ["scene", "room", "home"].map((name) => attribute(front, name)),
+      ["meadow", "main", "/"],
+    );
+    assert.match(
+      front.headers["content-security-policy"],
+      /default-src 'none'; script-src 'self';/,
+    );
     const chosen = await ask(t, daemon, "/?room=a-1&scene=404");
     assert.equal(chosen.status, 200);
     assert.deepEqual([attribute(chosen, "scene"), attribute(chosen, "room")], ["404", "a-1"]);
@@ -25,7 +40,16 @@ describe("the routes", { concurrency: 4 }, () => {
 
   it("anything else is the 404 world, whose files load at any depth and under any prefix", async (t) => {
     const daemon = await startDaemon(t);
-    const lost = ["/x", "/x/", "/x/y/z?q=/1", "/?scene=none", "/page.html", "/assets/x.js", "/scenes/x.json", "/metrics"];
+    const lost = [
+      "/x",
+      "/x/",
+      "/x/y/z?q=/1",
+      "/?scene=none",
+      "/page.html",
+      "/assets/x.js",
+      "/scenes/x.json",
+      "/metrics",
+    ];
     for (const path of lost) {
       const page = await ask(t, daemon, path);
       assert.deepEqual([page.status, attribute(page, "scene")], [404, "404"], path);
@@ -58,7 +82,13 @@ describe("the routes", { concurrency: 4 }, () => {
     assert.equal(plain.headers["access-control-allow-origin"], "*");
     assert.equal(plain.headers.vary, "Accept-Encoding");
     const decoders = { br: brotliDecompressSync, gzip: gunzipSync };
-    const choices = { "gzip, deflate, br": "br", "GZIP;q=0.5, br;q=0": "gzip", "*": "br", "*, br;q=0.0": "gzip", zstd: undefined };
+    const choices = {
+      "gzip, deflate, br": "br",
+      "GZIP;q=0.5, br;q=0": "gzip",
+      "*": "br",
+      "*, br;q=0.0": "gzip",
+      zstd: undefined,
+    };
     for (const [accepted, encoding] of Object.entries(choices)) {
       const { headers, body } = await ask(t, daemon, "/embed.js", { "Accept-Encoding": accepted });
       assert.equal(headers["content-encoding"], encoding, accepted);
@@ -79,7 +109,10 @@ describe("the routes", { concurrency: 4 }, () => {
 
   it("a big scene arrives whole, by its name and by the address in hello", async (t) => {
     const file = joinPath(scratch(t), "big.v2.json");
-    const parts = Array.from({ length: 5000 }, (_, i) => ({ name: `stone ${i}`, position: [i / 50, 0, 0] }));
+    const parts = Array.from({ length: 5000 }, (_, i) => ({
+      name: `stone ${i}`,
+      position: [i / 50, 0, 0],
+    }));
     writeFileSync(file, JSON.stringify({ parts }));
     const daemon = await startDaemon(t, [file]);
     const named = await ask(t, daemon, "/scenes/big.v2.json");
@@ -99,7 +132,10 @@ describe("the routes", { concurrency: 4 }, () => {
     }
     for (const method of ["POST", "PUT", "DELETE", "OPTIONS", "PATCH"]) {
       const answer = await ask(t, daemon, "/", {}, method);
-      assert.deepEqual([...verdict(answer), answer.headers.allow], [405, "method_not_allowed", "GET, HEAD"]);
+      assert.deepEqual(
+        [...verdict(answer), answer.headers.allow],
+        [405, "method_not_allowed", "GET, HEAD"],
+      );
     }
   });
 
@@ -116,7 +152,11 @@ describe("the routes", { concurrency: 4 }, () => {
 
   it("an offer of HTTP/2 is answered in HTTP/1.1", async (t) => {
     const daemon = await startDaemon(t);
-    const offer = { Connection: "Upgrade, HTTP2-Settings", Upgrade: "h2c", "HTTP2-Settings": "AAMAAABk" };
+    const offer = {
+      Connection: "Upgrade, HTTP2-Settings",
+      Upgrade: "h2c",
+      "HTTP2-Settings": "AAMAAABk",
+    };
     assert.equal((await ask(t, daemon, "/healthz", offer)).status, 200);
     assert.deepEqual(verdict(await ask(t, daemon, "/ws", offer)), [426, "upgrade_required"]);
     const socket = await connect(t, daemon);
@@ -144,7 +184,10 @@ describe("the routes", { concurrency: 4 }, () => {
 
   it("a port in use is an error that says so, and a bad address is wrong usage", async (t) => {
     const taken = `127.0.0.1:${(await startDaemon(t)).port}`;
-    for (const flags of [["--listen", taken], ["--listen", "127.0.0.1:0", "--metrics", taken]]) {
+    for (const flags of [
+      ["--listen", taken],
+      ["--listen", "127.0.0.1:0", "--metrics", taken],
+    ]) {
       const { status, stdout, stderr } = await run(meadowd, flags);
       assert.deepEqual([status, stdout], [1, ""]);
       assert.match(stderr, new RegExp(`${taken}: address already in use`));

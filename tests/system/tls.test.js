@@ -9,7 +9,18 @@ import { ask, connect, join, knock, responseOn, verdict } from "../support/raw.j
 async function makePair(t, name, ...more) {
   const [cert, key] = ["cert.pem", "key.pem"].map((file) => joinPath(scratch(t), file));
   const kind = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes"];
-  const made = await run("openssl", ["req", "-x509", ...kind, "-subj", `/CN=${name}`, "-out", cert, "-keyout", key, ...more]);
+  const made = await run("openssl", [
+    "req",
+    "-x509",
+    ...kind,
+    "-subj",
+    `/CN=${name}`,
+    "-out",
+    cert,
+    "-keyout",
+    key,
+    ...more,
+  ]);
   assert.equal(made.status, 0, made.stderr);
   return { cert, key, flags: ["--tls-cert", cert, "--tls-key", key] };
 }
@@ -21,8 +32,14 @@ describe("TLS", { concurrency: true }, () => {
     const daemon = await startDaemon(t, (await makePair(t, "first")).flags);
     assert.match(daemon.url, /^https:/);
     assert.equal((await ask(t, daemon, "/embed.js")).status, 200);
-    assert.deepEqual(verdict((await knock(t, daemon, { query: "room=a.b" })).response), [400, "invalid_room"]);
-    const offered = await connect(t, daemon, { ALPNProtocols: ["h2", "http/1.1"], servername: "localhost" });
+    assert.deepEqual(verdict((await knock(t, daemon, { query: "room=a.b" })).response), [
+      400,
+      "invalid_room",
+    ]);
+    const offered = await connect(t, daemon, {
+      ALPNProtocols: ["h2", "http/1.1"],
+      servername: "localhost",
+    });
     assert.equal(offered.alpnProtocol, "http/1.1");
     const viewer = await join(t, daemon);
     const plain = await connect(t, { ...daemon, url: "http:" });
@@ -60,7 +77,16 @@ describe("TLS", { concurrency: true }, () => {
   it("bad files are errors that name the flag and the file", async (t) => {
     const [good, other] = [await makePair(t, "good"), await makePair(t, "other")];
     const locked = `${good.key}.locked`;
-    await run("openssl", ["pkey", "-in", good.key, "-aes128", "-passout", "pass:test", "-out", locked]);
+    await run("openssl", [
+      "pkey",
+      "-in",
+      good.key,
+      "-aes128",
+      "-passout",
+      "pass:test",
+      "-out",
+      locked,
+    ]);
     const cases = [
       [`${good.cert}.lost`, good.key, /--tls-cert: cannot read \S+lost: no such file/],
       [good.key, good.key, /--tls-cert: \S+ holds no usable PEM certificate/],
@@ -69,7 +95,14 @@ describe("TLS", { concurrency: true }, () => {
       [good.cert, other.key, /--tls-key: \S+ is not the key of/],
     ];
     for (const [cert, key, message] of cases) {
-      const { status, stderr } = await run(meadowd, ["--listen", "127.0.0.1:0", "--tls-cert", cert, "--tls-key", key]);
+      const { status, stderr } = await run(meadowd, [
+        "--listen",
+        "127.0.0.1:0",
+        "--tls-cert",
+        cert,
+        "--tls-key",
+        key,
+      ]);
       assert.equal(status, 1);
       assert.match(stderr, message);
     }

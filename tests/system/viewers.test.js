@@ -23,8 +23,12 @@ for (const path of ["direct", "callback"]) {
       const viewers = await Promise.all(joining);
       await Promise.all(viewers.map((viewer) => viewer.moreFrames(3)));
       for (const [i, viewer] of viewers.entries()) {
-        const expected = i % 10 === 0 ? ["hello", "state", "state"] : ["hello", "keyframe", "delta"];
-        assert.deepEqual(viewer.messages.slice(0, 3).map(({ kind }) => kind), expected);
+        const expected =
+          i % 10 === 0 ? ["hello", "state", "state"] : ["hello", "keyframe", "delta"];
+        assert.deepEqual(
+          viewer.messages.slice(0, 3).map(({ kind }) => kind),
+          expected,
+        );
         assert.deepEqual(viewer.gaps, []);
       }
       assert.equal(new Set(viewers.map((viewer) => viewer.messages[0].viewer)).size, 60);
@@ -49,7 +53,10 @@ for (const path of ["direct", "callback"]) {
       const before = viewer.step / 60;
       for (const t of [1.5, 2, 3]) viewer.send({ type: "ping", t });
       await until(() => viewer.of("pong").length === 3, "three pongs");
-      assert.deepEqual(viewer.of("pong").map((pong) => pong.t), [1.5, 2, 3]);
+      assert.deepEqual(
+        viewer.of("pong").map((pong) => pong.t),
+        [1.5, 2, 3],
+      );
       const { time } = viewer.of("pong")[0];
       assert.ok(time >= before, `${time} is before ${before}`);
       await viewer.moreFrames(20);
@@ -66,7 +73,10 @@ for (const path of ["direct", "callback"]) {
       assert.equal(viewer.frames.length, count);
       viewer.send({ type: "viewer", hidden: false });
       await viewer.moreFrames(2);
-      assert.deepEqual(viewer.frames.slice(count, count + 2).map(({ kind }) => kind), ["keyframe", "delta"]);
+      assert.deepEqual(
+        viewer.frames.slice(count, count + 2).map(({ kind }) => kind),
+        ["keyframe", "delta"],
+      );
       assert.ok(viewer.frames[count].step > step + 60);
     });
 
@@ -159,9 +169,17 @@ describe("clients that we did not write", { concurrency: true }, () => {
 
   it("Python's websockets fragments, pings and closes", async (t) => {
     const url = (await startDaemon(t)).socketUrl();
-    const { status, stdout, stderr } = await run("/usr/bin/python3", ["tests/system/viewers.py", url]);
+    const { status, stdout, stderr } = await run("/usr/bin/python3", [
+      "tests/system/viewers.py",
+      url,
+    ]);
     assert.equal(status, 0, stderr);
-    assert.deepEqual(JSON.parse(stdout), { first: "hello", pong: 7, closed: 1000, refused: [1008, "malformed_message"] });
+    assert.deepEqual(JSON.parse(stdout), {
+      first: "hello",
+      pong: 7,
+      closed: 1000,
+      refused: [1008, "malformed_message"],
+    });
   });
 
   it("libwebsockets accepts unmasked frames, and takes close code 1012 for an error", async (t) => {

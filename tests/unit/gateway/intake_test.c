@@ -4,7 +4,8 @@
 
 enum { START_MS = 1000 * 1000 };
 
-static const gateway_limits LIMITS = {.message_bytes = 8, .messages_per_s = 120, .message_burst = 240};
+static const gateway_limits LIMITS = {
+    .message_bytes = 8, .messages_per_s = 120, .message_burst = 240};
 static const uint8_t TEXT[] = "fireflies";
 
 static void a_message_is_the_same_wherever_it_is_split(void **state) {

@@ -19,7 +19,8 @@ static void a_network_holds_the_addresses_under_its_prefix(void **state) {
     assert_true(ip_set_add(&set, phrase_of("198.51.100.64/27")));
     assert_true(ip_set_add(&set, phrase_of("2001:db8::/33")));
     assert_true(ip_set_add(&set, phrase_of("192.0.2.1")));
-    const char *inside[] = {"198.51.100.64", "198.51.100.95", "::ffff:192.0.2.1", "2001:db8:7fff::"};
+    const char *inside[] = {"198.51.100.64", "198.51.100.95", "::ffff:192.0.2.1",
+                            "2001:db8:7fff::"};
     const char *outside[] = {"198.51.100.63", "198.51.100.96", "192.0.2.2", "2001:db8:8000::"};
     for (size_t i = 0; i < 4; i++) {
         assert_true(ip_set_has(&set, address(inside[i])));
@@ -29,7 +30,7 @@ static void a_network_holds_the_addresses_under_its_prefix(void **state) {
 }
 
 static void what_is_no_network_is_refused(void **state) {
-    const char *wrong[] = {"",    "example.org", "192.0.2",    "192.0.2.0/33", "192.0.2.0/",
+    const char *wrong[] = {"",    "example.org", "192.0.2",      "192.0.2.0/33", "192.0.2.0/",
                            "/24", "::/129",      "192.0.2.0/-1", "192.0.2.0/8/8"};
     ip_set set = {0};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {

@@ -15,9 +15,10 @@ function findChromium() {
 }
 
 /** Headless, with software WebGL, so that every machine draws the same. The caller closes it. */
-export function launchChromium(args = []) {
+export function launchChromium(args = [], options = {}) {
   return chromium.launch({
     executablePath: findChromium(),
     args: ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", ...args],
+    ...options,
   });
 }

@@ -68,8 +68,9 @@ export class Stage {
       send,
       hand: () => this.hand,
       moved: () => this.#schedule(),
-      tapped: (point) => {
-        if (!send() && this.exit.covers(point)) this.exit.dive();
+      isOnGate: (point) => this.exit.covers(point),
+      tappedGate: () => {
+        if (!send()) this.exit.dive(); // otherwise the server will say so
       },
     });
   }

@@ -17,8 +17,8 @@ const LINGER_MS = 2000;
 interface Press {
   readonly id: number;
   readonly start: PointerEvent;
-  /** `ground` becomes `pan` if it is dragged in a narrow window. */
-  on: "cloud" | "ground" | "pan";
+  /** `gate` and `ground` become `pan` if they are dragged in a narrow window. */
+  on: "cloud" | "gate" | "ground" | "pan";
   dragged: boolean;
   panPerMs: number;
 }
@@ -31,8 +31,9 @@ export interface PointerListener {
   send(...inputs: Input[]): void;
   /** The hand or the pan may have changed. */
   moved(): void;
-  /** A press on the ground that was no drag. */
-  tapped(point: Point): void;
+  isOnGate(point: Point): boolean;
+  /** A press on the gate has proved to be no drag. */
+  tappedGate(): void;
 }
 
 export class Pointer {
@@ -90,14 +91,16 @@ export class Pointer {
     const hand = this.#listener.hand();
     if (event.button !== 0 || !hand) return;
     const sample = this.#locate(event);
-    const on = hand.covers(sample) ? "cloud" : "ground";
-    if (on === "ground" && this.#listener.inspects()) return;
+    const on = hand.covers(sample) ? "cloud" : this.#listener.isOnGate(sample) ? "gate" : "ground";
+    if (on !== "cloud" && this.#listener.inspects()) return;
     clearTimeout(this.#lingerTimer);
     this.#press = { id: event.pointerId, start: event, on, dragged: false, panPerMs: 0 };
     this.#sample = sample;
     this.#stage.setPointerCapture(event.pointerId);
     this.#framing.pan(0);
-    this.#listener.send({ type: "pointer", phase: "down", ...sample, seen_step: hand.seenStep });
+    // A `down` enters the gate, so it is held back: this may yet be a pan, or a scroll of the page.
+    if (on === "gate") this.#report([sample]);
+    else this.#sendDown(sample);
     if (on === "cloud") hand.grab(sample);
     this.#listener.moved();
   }
@@ -121,7 +124,7 @@ export class Pointer {
   }
 
   #pan(press: Press, event: PointerEvent): void {
-    if (press.on === "ground") this.#send("cancel"); // so that it starts no gust
+    if (press.on !== "pan") this.#send("cancel"); // so that it starts no gust
     press.on = "pan";
     const [before, beforeMs] = [this.#place, this.#sample?.t ?? 0];
     this.#sample = this.#locate(event);
@@ -138,10 +141,13 @@ export class Pointer {
     this.#press = undefined;
     const wasMoving = event.timeStamp - (this.#sample?.t ?? 0) < REST_MS;
     const sample = this.#locate(event);
+    if (press.on === "gate" && !press.dragged) {
+      this.#sendDown(sample);
+      this.#listener.tappedGate();
+    }
     if (press.on === "pan") this.#framing.pan(0, wasMoving ? press.panPerMs : 0);
     else this.#listener.send({ type: "pointer", phase: "up", ...sample });
     this.#listener.hand()?.release(sample.t, true);
-    if (press.on === "ground" && !press.dragged) this.#listener.tapped(sample);
     this.#listener.moved();
   }
 
@@ -164,6 +170,11 @@ export class Pointer {
     if (this.#press?.on !== "cloud") return;
     this.#listener.hand()?.move(samples);
     this.#listener.moved();
+  }
+
+  #sendDown(sample: Sample): void {
+    const seen_step = this.#listener.hand()?.seenStep;
+    this.#listener.send({ type: "pointer", phase: "down", ...sample, seen_step });
   }
 
   #send(phase: Phase): void {

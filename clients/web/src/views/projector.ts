@@ -9,7 +9,10 @@ import type { CreateView, Moment, Point, View, Viewport } from "./view";
 const CROSSFADE_MS = 500;
 
 /** Each is a chunk of its own, so that only the meadow pays for three.js. */
-const FOLDERS: Readonly<Record<Scene["view"], string>> = { meadow: "meadow", 404: "lake" };
+const VIEWS: Readonly<Record<Scene["view"], () => Promise<{ createView: CreateView }>>> = {
+  meadow: () => import("./meadow/index"),
+  404: () => import("./lake/index"),
+};
 
 interface Reel {
   /** Equal for two epochs that the same view can show. */
@@ -93,9 +96,7 @@ export class Projector {
     const response = await fetch(address);
     if (!response.ok) throw new Error(`${address} answered ${response.status}`);
     const scene: Scene = await response.json();
-    const { createView }: { createView: CreateView } = await import(
-      `./${FOLDERS[scene.view]}/index.ts`
-    );
+    const { createView } = await VIEWS[scene.view]();
     const host = add(this.#layer, "div", "view", { hidden: "" });
     const { inspects, repaint } = this.#listener;
     try {

@@ -21,7 +21,7 @@ const FACES: Readonly<Record<Expression, Face>> = {
   calm: { text: "●◡●", ascii: "o_o", eye: 9, mouth: 12, blush: 0.3 },
   blinking: { text: "–◡–", ascii: "-_-", eye: 11, mouth: 12, blush: 0.3 },
   happy: { text: "◠◡◠", ascii: "^v^", eye: 14, mouth: 16, blush: 0.5 },
-  petted: { text: "◠ω◠", ascii: "^w^", eye: 14, mouth: 16, blush: 1 },
+  petted: { text: "◠ω◠", ascii: "^w^", eye: 14, mouth: 18, blush: 1 },
   dizzy: { text: "x_x", ascii: "x_x", eye: 13, mouth: 13, blush: 0 },
   sulking: { text: "◡◠◡", ascii: "unu", eye: 14, mouth: 13, blush: 0 },
 };
@@ -31,6 +31,7 @@ const WIDTH = 120;
 const HEIGHT = 60;
 const EYE = { x: 23, y: -5 };
 const MOUTH_Y = 7;
+const TALLEST_MOUTH = 8;
 const CHEEK = { x: 38, y: 8, radius: 17 };
 /** Every stroke is thickened by this much, so that a thin font still reads on a phone. */
 const WEIGHT = 1.9;
@@ -49,7 +50,7 @@ export function paintFace(canvas: HTMLCanvasElement, expression: Expression, den
   paintCheek(context, -CHEEK.x, face.blush);
   paintCheek(context, CHEEK.x, face.blush);
   paintCharacter(context, left, -EYE.x, EYE.y, face.eye);
-  paintCharacter(context, mouth, 0, MOUTH_Y, face.mouth);
+  paintCharacter(context, mouth, 0, MOUTH_Y, face.mouth, TALLEST_MOUTH);
   paintCharacter(context, right, EYE.x, EYE.y, face.eye);
 }
 
@@ -74,12 +75,13 @@ function paintCharacter(
   x: number,
   y: number,
   width: number,
+  tallest = width,
 ): void {
   const [left, top, right, bottom] = inkBox(context, character);
   const scale = width / (right - left);
   context.save();
   context.translate(x, y);
-  context.scale(scale, scale);
+  context.scale(scale, Math.min(scale, tallest / (bottom - top)));
   context.translate(-(left + right) / 2, -(top + bottom) / 2);
   context.fillStyle = INK;
   context.strokeStyle = INK;

@@ -69,7 +69,7 @@ export class Hand {
     const { cloud } = this;
     if (!cloud || this.#isAnother(cloud.holder)) return;
     const offset = { x: cloud.x - sample.x, y: cloud.y - sample.y };
-    this.#grip = { offset, deadlineS: this.#arrivalS(sample.t) + PATIENCE_S, samples: [sample] };
+    this.#grip = { offset, deadlineS: this.#arrivalS + PATIENCE_S, samples: [sample] };
     this.#toss = undefined;
   }
 
@@ -84,7 +84,7 @@ export class Hand {
     if (!this.#grip) return;
     const velocity = throws ? flight.throwVelocity(this.#grip.samples, upMs) : NOWHERE;
     const path = new flight.Flight(heldAt(this.#grip), velocity, this.#homeY);
-    this.#toss = new Toss(path, this.#arrivalS(upMs));
+    this.#toss = new Toss(path, this.#arrivalS);
     this.#grip = undefined;
   }
 
@@ -158,10 +158,10 @@ export class Hand {
     return holder !== null && holder !== this.#epoch.hello.viewer;
   }
 
-  /** When something that happened here at `atMs` reaches the server, on the room's clock. */
-  #arrivalS(atMs: number): number {
+  /** When what we send now reaches the server, on the room's clock. */
+  get #arrivalS(): number {
     const { clock } = this.#epoch;
-    return clock.at(atMs) + clock.roundTripMs / 2000;
+    return clock.at(performance.now()) + clock.roundTripMs / 2000;
   }
 }
 

@@ -8,7 +8,7 @@ import { FAIR, paintBody, STORMY } from "./body";
 import { type Expression, paintFace } from "./face";
 import { HALF_SIZE, type Wall } from "./flight";
 
-const RAINDROPS = 9;
+const RAINDROPS = 11;
 /** It blinks on the room's clock, so for everyone at once, at uneven intervals. */
 const BLINK_CYCLE_S = 11;
 const BLINKS_AT_S = [3.1, 7.9, 8.3];
@@ -40,7 +40,8 @@ export class CloudPainter {
     for (let drop = 0; drop < RAINDROPS; drop++) {
       const { style } = add(rain, "i", "");
       style.left = `${(100 * (drop + 0.5)) / RAINDROPS}%`;
-      style.animationDelay = `${-((drop * 0.382) % 1) * 0.9}s`;
+      style.animationDelay = `${-Math.random()}s`;
+      style.animationDuration = `${0.75 + 0.3 * Math.random()}s`;
     }
     const figure = add(this.element, "span", "figure");
     this.#fair = add(figure, "canvas", "body");

@@ -13,7 +13,7 @@ import { type Flight, type Pose, STEP_S, type Wall, withinBounds } from "./fligh
 /** It runs slow by this share at most, easing in and out at `EASE_PER_S`. */
 const MOST_SLOWING = 0.4;
 const EASE_PER_S = 3;
-const LEVEL_S = 0.004;
+const LEVEL_S = 0.001;
 /** How much sooner than we expect the server may make the throw. */
 const EARLY_S = 0.1;
 

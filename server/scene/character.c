@@ -7,14 +7,14 @@
 
 #define IS_IN(table, code) is_in(table, sizeof(table) / sizeof *(table), code)
 
-enum { NON_JOINER = 0x200c, JOINER = 0x200d, MAX_CODE_BYTES = 4, HANGUL_TRAILING_CHOICES = 28 };
+enum { JOINER = 0x200d, MAX_CODE_BYTES = 4, HANGUL_TRAILING_CHOICES = 28 };
 
 typedef enum hangul { NOT_HANGUL, LEADING, VOWEL, TRAILING, OPEN_SYLLABLE, SYLLABLE } hangul;
 
 /* The character so far. */
 typedef struct cluster {
     uint32_t last;
-    uint32_t base; /* the last code point that is no mark */
+    uint32_t base; /* the last code point that does more than extend another */
     bool is_linked;
     bool is_half_flag;
 } cluster;
@@ -69,10 +69,10 @@ static bool continues(const cluster *self, uint32_t next) {
 }
 
 static void add(cluster *self, uint32_t code) {
-    bool is_mark = IS_IN(MARKS, code);
+    bool extends = IS_IN(MARKS, code) && !IS_IN(SPACING_MARKS, code);
     self->last = code;
-    self->base = is_mark ? self->base : code;
-    self->is_linked = IS_IN(LINKERS, code) || (self->is_linked && is_mark && code != NON_JOINER);
+    self->base = extends ? self->base : code;
+    self->is_linked = IS_IN(LINKERS, code) || (self->is_linked && extends);
     self->is_half_flag = is_flag_letter(code) && !self->is_half_flag;
 }
 

@@ -7,6 +7,10 @@ const isMark = (c) => isOne(`a${c}`);
 
 const KINDS = {
   MARKS: ["Join the character before them.", isMark],
+  SPACING_MARKS: [
+    "The marks that end a conjunct, the non-joiner among them.",
+    (c) => isMark(c) && !isOne(`क्${c}क`),
+  ],
   PREFIXES: ["Join the character after them.", (c) => isOne(`${c}a`)],
   PICTURES: ["A zero-width joiner binds these.", (c) => /\p{Extended_Pictographic}/u.test(c)],
   LINKERS: ["Viramas that bind consonants into a conjunct.", (c) => isMark(c) && isOne(`क${c}क`)],

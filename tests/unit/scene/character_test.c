@@ -44,6 +44,7 @@ static void a_conjunct_holds_unless_a_non_joiner_parts_it(void **state) {
     expect_split("न|म|स्ते|क्ष्मी|");
     expect_split("क्\u200dष|क्\u200c|ष|");
     expect_split("ক্ষ|மி|ழ்|ப|");
+    expect_split("क्\u093f|ष|");
 }
 
 int main(void) {

@@ -24,7 +24,7 @@ function createMeadow({ host, scene, inspect, repaint }: ViewSetup, context: Con
   const controller = new QualityController(context.isSoftware);
   host.append(context.canvas);
   context.canvas.addEventListener("webglcontextrestored", () => {
-    renderer.forgetMirror();
+    renderer.forget();
     repaint();
   });
   let level = controller.level;

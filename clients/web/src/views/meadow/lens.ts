@@ -9,6 +9,8 @@ export const SKY_DEPTH = 0.1;
 /** The near plane, as a share of the distance to the foreground. */
 const NEAR_SHARE = 0.03;
 
+export const NO_PARALLAX: Point = { x: 0, y: 0 };
+
 const CENTRE: Point = { x: STAGE_WIDTH / 2, y: STAGE_HEIGHT / 2 };
 
 /** A place on the stage, and how many metres ahead of the eye it is: negative behind it. */

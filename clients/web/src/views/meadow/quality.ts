@@ -13,16 +13,16 @@ export interface Quality {
 export const LEVELS: readonly Quality[] = [
   { resolution: 2, grass: 1, liveMirror: true },
   { resolution: 1.5, grass: 1, liveMirror: false },
-  { resolution: 1, grass: 0.8, liveMirror: false },
-  { resolution: 1, grass: 0.5, liveMirror: false },
-  { resolution: 0.85, grass: 0.42, liveMirror: false },
-  { resolution: 0.72, grass: 0.35, liveMirror: false },
-  { resolution: 0.6, grass: 0.28, liveMirror: false },
-  { resolution: 0.5, grass: 0.2, liveMirror: false },
-  { resolution: 0.36, grass: 0.12, liveMirror: false },
+  { resolution: 1.5, grass: 0.6, liveMirror: false },
+  { resolution: 1, grass: 0.45, liveMirror: false },
+  { resolution: 1, grass: 0.28, liveMirror: false },
+  { resolution: 0.75, grass: 0.24, liveMirror: false },
+  { resolution: 0.62, grass: 0.16, liveMirror: false },
+  { resolution: 0.5, grass: 0.1, liveMirror: false },
+  { resolution: 0.36, grass: 0.05, liveMirror: false },
 ];
 
-const SOFTWARE_LEVEL = 4;
+const SOFTWARE_LEVEL = 5;
 /** Slower than this, it draws less. It leaves room above 20 frames a second, and it is slower
  * than a screen that is held to 30 to save power. */
 const SLOW_MS = 44;

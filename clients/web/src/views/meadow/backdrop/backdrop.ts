@@ -3,7 +3,7 @@
 
 import { type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type Viewport } from "../../view";
 import type { Air } from "../air";
-import { css } from "../color";
+import { css, INK } from "../color";
 import { clamp } from "../curves";
 import { SKY_DEPTH, type Span, spanOf } from "../lens";
 import { type Brush, brushFor, createLayer } from "./brush";
@@ -11,6 +11,8 @@ import { paintRidges, RIDGES_ABOVE, RIDGES_BELOW } from "./ridges";
 import { paintSky } from "./sky";
 
 const RIDGES_DEPTH = 0.18;
+/** That of the far things in the still picture, which are what shows most of it. */
+const STILL_DEPTH = 0.25;
 /** Painted beyond what is in view, in stage units, for the parallax. */
 const MARGIN = 16;
 /** The widest canvas that every browser can make, in pixels. */
@@ -34,7 +36,10 @@ export function reachOf(viewport: Viewport): Span {
 export class Backdrop {
   private readonly element = document.createElement("div");
   private readonly cloths: Cloth[];
-  private paintedFor = "";
+  private readonly still = createLayer();
+  private size = { width: 1, height: 1 };
+  /** Changes whenever it is painted anew. */
+  paintedFor = "";
 
   /** `headroom` is how much more sky to paint above the stage, for a camera that can look up. */
   constructor(
@@ -59,13 +64,15 @@ export class Backdrop {
       },
     ];
     Object.assign(this.element.style, { position: "absolute", inset: 0, overflow: "hidden" });
-    this.element.style.background = css(air.haze);
+    this.element.style.background = css(INK);
     for (const { canvas } of this.cloths) {
       canvas.addEventListener("contextrestored", () => {
         this.paintedFor = "";
       });
       this.element.append(canvas);
     }
+    this.showStill(false);
+    this.element.append(this.still);
     host.append(this.element);
   }
 
@@ -85,6 +92,25 @@ export class Backdrop {
       const y = snapped(band[0] + horizon - this.air.sunset.y + shift.y);
       canvas.style.transform = `translate(${x}px, ${y}px)`;
     }
+    const shift = parallaxShift(parallax, STILL_DEPTH);
+    const x = snapped(reach.left - viewport.left + shift.x);
+    this.still.style.transform = `translate(${x}px, ${snapped(shift.y)}px)`;
+  }
+
+  /** In pixels, of a picture of the stage's height and of all that `reachOf` gives. */
+  get stillSize(): { readonly width: number; readonly height: number } {
+    return this.size;
+  }
+
+  /** Keeps a copy of such a picture, to show in front of the ridges. */
+  keepStill(picture: HTMLCanvasElement): void {
+    const { width, height } = picture;
+    Object.assign(this.still, { width, height });
+    this.still.getContext("2d")?.drawImage(picture, 0, 0);
+  }
+
+  showStill(isShown: boolean): void {
+    this.still.hidden = !isShown;
   }
 
   /** Copies what `show` last painted, for the water to mirror. */
@@ -106,5 +132,8 @@ export class Backdrop {
       canvas.style.width = `${(canvas.width * pixelsPerUnit) / density}px`;
       canvas.style.height = `${(canvas.height * pixelsPerUnit) / density}px`;
     }
+    const [{ canvas: sky }] = this.cloths;
+    this.size = { width: sky.width, height: Math.round(STAGE_HEIGHT * density) };
+    this.still.style.width = sky.style.width;
   }
 }

@@ -91,7 +91,6 @@ export function createLayers(
     });
     const mesh = new Mesh(geometry, material);
     mesh.frustumCulled = false;
-    mesh.visible = triangles[name].length > 0;
     return [name, mesh];
   });
   return Object.fromEntries(layers);

@@ -90,7 +90,7 @@ in vec4 traits;      // side of the stroke, cover, glows, widens
 
 uniform mat4 worldToClip;
 uniform vec2 pixel; // in clip space
-uniform float focalPixels, widening;
+uniform float focalPixels, widening, sheen, lowest;
 uniform vec3 hazeColor, sheenColor;
 uniform highp sampler2D lamps;
 
@@ -124,8 +124,9 @@ void main() {
     joint = articulate(joint, pose, isNearest);
   }
 #endif
+  pose.place.y = max(pose.place.y, lowest);
   paint = color.rgb + reflectance.rgb * lamplight(pose.place);
-  paint += sheenColor * (reflectance.a * pose.crest);
+  paint += sheenColor * (sheen * reflectance.a * pose.crest);
   paint = mix(paint, hazeColor * color.a, pose.dimming);
 
   // The edges of a stroke move apart on the screen, half a pixel further than its width.

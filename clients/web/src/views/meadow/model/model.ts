@@ -2,13 +2,13 @@
 
 import type { Ground, Shape } from "../../../scene";
 import type { Air } from "../air";
-import type { Span } from "../lens";
 import type { Placed } from "../scatter";
 import { magnitude, origin, scaleOf } from "../transform";
 import { Lamps } from "./lamps";
 import { Lighting } from "./lighting";
 import { Mesh } from "./mesh";
 import { type Easel, Pen } from "./pen";
+import { type Footprint, Pieces } from "./pieces";
 import { drawBlade, drawBush, drawFern, drawFlower, drawPine } from "./plants";
 import type { Rig } from "./rig";
 import { drawSolid, FORMS } from "./solids";
@@ -19,7 +19,9 @@ const GRASS_COUNT = 500;
 /** When the sizes of the parts on the stage add up to more, each gets less detail. */
 const FULL_DETAIL_UNITS = 400_000;
 /** How far a gust or the parallax may bring something into view, in stage units. */
-const SLACK = 50;
+const SLACK = 30;
+/** A part that moves less than this, in stage units, is hardly missed if it stands still. */
+const CALM_TRAVEL = 16;
 
 const PLANTS = {
   blade: drawBlade,
@@ -28,15 +30,6 @@ const PLANTS = {
   fern: drawFern,
   flower: drawFlower,
 };
-
-/** One part's run of foliage triangles. */
-interface Sprig extends Span {
-  readonly from: number;
-  readonly to: number;
-  readonly depth: number;
-  /** It is drawn when the share of grass is above this. */
-  readonly rank: number;
-}
 
 function draw(pen: Pen, shape: Exclude<Shape, "group">): void {
   if (shape === "pond") {
@@ -49,8 +42,10 @@ function draw(pen: Pen, shape: Exclude<Shape, "group">): void {
   }
 }
 
-function isGrass({ part: { shape, scatter, children } }: Placed): boolean {
-  return shape === "blade" && children.length === 0 && (scatter?.count ?? 0) >= GRASS_COUNT;
+/** From 0 to 1 for a blade of grass, in the order in which they are needed; otherwise -1. */
+function rankOf({ part: { shape, scatter, children }, copy }: Placed): number {
+  const count = shape === "blade" && children.length === 0 ? (scatter?.count ?? 0) : 0;
+  return count >= GRASS_COUNT ? copy / count : -1;
 }
 
 function detailFor(placed: readonly Placed[], { lens }: Air): number {
@@ -64,64 +59,48 @@ function detailFor(placed: readonly Placed[], { lens }: Air): number {
 
 export class Model {
   readonly mesh = new Mesh();
+  readonly pieces = new Pieces(this.mesh);
   readonly lamps: Lamps;
   /** Whether the foliage can do with the smaller vertex shader. */
   foliageOnlyLeans = true;
-  /** From far to near, the order in which soft edges must be drawn. */
-  private readonly sprigs: Sprig[] = [];
 
   constructor(
     readonly rig: Rig,
     readonly air: Air,
     ground: Ground,
   ) {
-    this.lamps = new Lamps(rig, air.lens);
+    const { lens } = air;
+    this.lamps = new Lamps(rig, lens);
     const lighting = new Lighting(air, this.lamps);
-    const easel = { mesh: this.mesh, lighting, lens: air.lens, detail: detailFor(rig.placed, air) };
+    const easel = { mesh: this.mesh, lighting, lens, detail: detailFor(rig.placed, air) };
     drawGround(easel, ground);
     for (let index = 0; index < rig.placed.length; index++) this.add(easel, index);
-    this.sprigs.sort((a, b) => b.depth - a.depth);
-  }
-
-  /**
-   * Writes the triangles of the foliage that can be seen in a span of the stage (all of it, with no
-   * span), keeping only a share of the grass. Returns how many indices that makes.
-   */
-  selectFoliage(indices: Uint32Array, grassShare: number, span?: Span): number {
-    const { foliage } = this.mesh.triangles;
-    let count = 0;
-    for (const { from, to, rank, left, right } of this.sprigs) {
-      if (rank >= grassShare || (span && (right < span.left || left > span.right))) continue;
-      for (let at = from; at < to; at++) indices[count++] = foliage[at];
-    }
-    return count;
+    this.pieces.arrange(lens.foreground);
   }
 
   private add(easel: Easel, index: number): void {
     const placed = this.rig.placed[index];
-    const { shape, animation, scatter } = placed.part;
+    const { shape, animation } = placed.part;
     if (shape === "group") return;
-    const widens = isGrass(placed);
-    const binding = { joint: this.rig.jointOf[index], glows: animation !== undefined, widens };
-    const pen = new Pen(easel, placed, binding);
+    const rank = rankOf(placed);
+    const joint = this.rig.jointOf[index];
+    const pen = new Pen(easel, placed, { joint, glows: Boolean(animation), widens: rank >= 0 });
     const { foliage } = this.mesh.triangles;
-    const from = foliage.length;
+    const before = foliage.length;
     draw(pen, shape);
-    if (foliage.length === from) return;
+    if (foliage.length > before) this.foliageOnlyLeans &&= this.rig.onlyLeans(index);
+    this.pieces.claim(this.footprintOf(pen, index, rank));
+  }
 
-    this.foliageOnlyLeans &&= this.rig.onlyLeans(index);
-    const radius = magnitude(pen.size) / 2;
-    const reach = radius + this.rig.travelOf(index, radius);
-    const { x, depth } = easel.lens.project(pen.centre);
-    const margin = depth > reach ? SLACK + (reach * easel.lens.focal) / (depth - reach) : Infinity;
-    const rank = widens && scatter ? placed.copy / scatter.count : -1;
-    this.sprigs.push({
-      from,
-      to: foliage.length,
-      depth,
-      rank,
-      left: x - margin,
-      right: x + margin,
-    });
+  private footprintOf({ size, centre, part }: Pen, index: number, rank: number): Footprint {
+    const { lens } = this.air;
+    const radius = magnitude(size) / 2;
+    const travel = this.rig.travelOf(index, radius);
+    const { x, depth } = lens.project(centre);
+    const nearest = depth - radius - travel;
+    const reach = ((radius + travel) * lens.focal) / Math.max(nearest, 1e-9) + SLACK;
+    const isCalm =
+      travel * lens.scaleAt(centre) < CALM_TRAVEL && !part.animation?.glow && part.shape !== "pond";
+    return { left: x - reach, right: x + reach, depth, rank, isCalm };
   }
 }

@@ -11,6 +11,9 @@ import type { Binding, Layer, Mesh, Vertex } from "./mesh";
 
 export const UP: Vector = [0, 1, 0];
 
+/** The most that a crest of the breeze adds to a colour, as a share of its own lightness. */
+const SHEEN = 0.85;
+
 /** What all the pens of one model share. */
 export interface Easel {
   readonly mesh: Mesh;
@@ -75,7 +78,7 @@ export class Pen {
     const albedo = scaled(mix(this.foot, this.tip, height), tone);
     const { emissive } = this.part;
     const shade = this.easel.lighting.shade({ position, normal, albedo, emissive, rim });
-    return { position, shade, sheen, cover };
+    return { position, shade, sheen: sheen * SHEEN * shade.color[1], cover };
   }
 
   knot(position: Vector, width: number, finish: Finish): Knot {

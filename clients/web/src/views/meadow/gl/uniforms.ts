@@ -1,0 +1,78 @@
+/** What the shaders are told, and the textures that carry some of it. */
+
+import { Matrix4 } from "three";
+import { type Gust, type Moment, type Point, STAGE_HEIGHT } from "../../view";
+import { mix } from "../color";
+import { type Lens, NO_PARALLAX, type Span } from "../lens";
+import type { Model } from "../model/model";
+import { cross, scaled, sum } from "../transform";
+import { MOST_GUSTS } from "./shaders";
+import { Table } from "./table";
+
+/** With this span, x in clip space is x on the stage. */
+const UNIT_SPAN = { left: -1, right: 1 };
+const CLIP_TO_STAGE = new Matrix4()
+  .makeScale(1, -STAGE_HEIGHT / 2, 1)
+  .setPosition(0, STAGE_HEIGHT / 2, 0);
+
+export class Uniforms {
+  readonly values;
+  private readonly tables;
+
+  constructor(private readonly model: Model) {
+    const { air, rig, lamps } = model;
+    this.tables = {
+      joints: new Table(rig.joints.length / 4),
+      clocks: new Table(rig.clockCount),
+      lamps: new Table(2 * lamps.live.length),
+    };
+    this.tables.joints.update((rows) => rows.set(rig.joints));
+    this.values = {
+      joints: { value: this.tables.joints.texture },
+      clocks: { value: this.tables.clocks.texture },
+      lamps: { value: this.tables.lamps.texture },
+      worldToClip: { value: new Matrix4() },
+      worldToStage: { value: new Matrix4() },
+      pixel: { value: [1, 1] },
+      focalPixels: { value: 1 },
+      widening: { value: 1 },
+      lowest: { value: 0 },
+      hazeColor: { value: air.haze },
+      sheenColor: { value: mix([0.85, 1, 0.8], air.horizon, 0.4) },
+      sheen: { value: 1 },
+      gustCount: { value: 0 },
+      gustPlaces: { value: new Float32Array(4 * MOST_GUSTS) },
+      gustAxes: { value: new Float32Array(3 * MOST_GUSTS) },
+    };
+  }
+
+  setTime(moment: Moment): void {
+    this.tables.clocks.update((rows) => this.model.rig.writeClocks(moment, rows));
+    this.tables.lamps.update((rows) => this.model.lamps.write(moment, rows));
+  }
+
+  /** A gust is on the stage: a part feels it where its pivot is seen, and leans the way it goes. */
+  setGusts(gusts: readonly Gust[], lens: Lens): void {
+    const { gustCount, gustPlaces, gustAxes, worldToStage } = this.values;
+    const toViewer = cross(lens.right, [0, 1, 0]);
+    gustCount.value = Math.min(gusts.length, MOST_GUSTS);
+    gusts.slice(0, MOST_GUSTS).forEach(({ x, y, radius, strength, heading }, at) => {
+      const way = sum(scaled(lens.right, Math.cos(heading)), scaled(toViewer, Math.sin(heading)));
+      gustPlaces.value.set([x, y, Math.max(radius, 1) ** -2, strength], 4 * at);
+      gustAxes.value.set(cross([0, 1, 0], way), 3 * at);
+    });
+    worldToStage.value.fromArray(lens.clipMatrix(UNIT_SPAN, NO_PARALLAX));
+    worldToStage.value.premultiply(CLIP_TO_STAGE);
+  }
+
+  /** `size` is that of what is drawn on, in pixels. */
+  setCamera(lens: Lens, span: Span, parallax: Point, size: { width: number; height: number }) {
+    this.values.worldToClip.value.fromArray(lens.clipMatrix(span, parallax));
+    this.values.pixel.value = [2 / size.width, 2 / size.height];
+    this.values.focalPixels.value = (lens.focal * size.height) / STAGE_HEIGHT;
+  }
+
+  dispose(): void {
+    for (const { texture } of Object.values(this.tables)) texture.dispose();
+  }
+}

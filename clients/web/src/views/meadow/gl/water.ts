@@ -1,0 +1,64 @@
+/** What a pond mirrors: a small copy of the backdrop, and a picture of the parts from below. */
+
+import { CanvasTexture, LinearFilter, Matrix4, WebGLRenderTarget } from "three";
+import type { Vector } from "../../../scene";
+import { STAGE_HEIGHT } from "../../view";
+import type { Backdrop } from "../backdrop/backdrop";
+import { brushFor, createLayer } from "../backdrop/brush";
+import { type Lens, NO_PARALLAX, type Span } from "../lens";
+
+const RIPPLE_PERIOD_S = 9;
+/** How far ripples displace a reflection, in stage units. */
+const RIPPLE_SIZE = 1.7;
+/** Pixels to a stage unit. */
+const MIRROR_DENSITY = 0.6;
+const SKY_DENSITY = 0.3;
+const MOST_PIXELS_ACROSS = 2048;
+const UPSIDE_DOWN = new Matrix4().makeScale(1, -1, 1);
+
+export class Water {
+  readonly mirror = new WebGLRenderTarget(1, 1);
+  private readonly sky = new CanvasTexture(createLayer());
+  readonly uniforms = {
+    mirror: { value: this.mirror.texture },
+    sky: { value: this.sky },
+    worldToMirror: { value: new Matrix4() },
+    worldToSky: { value: new Matrix4() },
+    eye: { value: [0, 0, 0] as Vector },
+    ripple: { value: 0 },
+    rippleSize: { value: [0, 0] },
+  };
+
+  constructor() {
+    this.sky.generateMipmaps = false;
+    this.sky.minFilter = LinearFilter;
+  }
+
+  /** Makes its pictures cover a span of the stage. `lens` is the one the backdrop was painted for. */
+  cover(span: Span, backdrop: Backdrop, lens: Lens): void {
+    const units = span.right - span.left;
+    backdrop.copyTo(brushFor(this.sky.image, span, SKY_DENSITY), span);
+    this.sky.dispose(); // or three.js would keep its old size
+    this.sky.needsUpdate = true;
+    const width = Math.min(MOST_PIXELS_ACROSS, Math.round(units * MIRROR_DENSITY));
+    this.mirror.setSize(width, STAGE_HEIGHT * MIRROR_DENSITY);
+    this.uniforms.worldToSky.value.fromArray(lens.clipMatrix(span, NO_PARALLAX));
+    this.uniforms.rippleSize.value = [RIPPLE_SIZE / units, RIPPLE_SIZE / STAGE_HEIGHT];
+  }
+
+  setTime(clock: number): void {
+    this.uniforms.ripple.value = (2 * Math.PI * (clock % RIPPLE_PERIOD_S)) / RIPPLE_PERIOD_S;
+  }
+
+  /** Turns a camera's matrix into the mirror's. The picture is turned over as well as the world,
+   * which keeps the faces of solids the right way round. */
+  reflect(worldToClip: Matrix4, eye: Vector): void {
+    this.uniforms.worldToMirror.value.copy(worldToClip.multiply(UPSIDE_DOWN).premultiply(UPSIDE_DOWN));
+    this.uniforms.eye.value = eye;
+  }
+
+  dispose(): void {
+    this.mirror.dispose();
+    this.sky.dispose();
+  }
+}

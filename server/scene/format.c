@@ -19,9 +19,9 @@ _Static_assert(sizeof(scene_view) == sizeof(int) && sizeof(part_shape) == sizeof
 
 static const char *const VIEW_NAMES[] = {"meadow", "404", NULL};
 
-const char *const SHAPE_NAMES[] = {"box",   "sphere", "cylinder", "cone",   "blade",
-                                   "group", "rock",   "dome",     "disc",   "pond",
-                                   "pine",  "bush",   "fern",     "flower", NULL};
+const char *const SHAPE_NAMES[] = {"box",  "sphere", "cylinder", "cone", "blade", "group",
+                                   "rock", "dome",   "disc",     "pond", "pine",  "bush",
+                                   "fern", "flower", "trunk",    NULL};
 
 const char *const RHYTHM_MOTION_NAMES[] = {"sway", "lift", "delay", "bend", NULL};
 const char *const OWN_MOTION_NAMES[] = {"period",           "phase", "amplitude",

@@ -23,6 +23,7 @@ typedef enum part_shape {
     SHAPE_BUSH,
     SHAPE_FERN,
     SHAPE_FLOWER,
+    SHAPE_TRUNK,
 } part_shape;
 
 /* The keys of the kind of motion that it does not have are zero. */

@@ -88,7 +88,8 @@ export type Shape =
   | "pine"
   | "bush"
   | "fern"
-  | "flower";
+  | "flower"
+  | "trunk";
 
 export interface Part {
   /** Not unique. A part that has none is named after its shape. */

@@ -9,7 +9,7 @@ import { bearing, type Lens } from "./lens";
 /** How far to either side of the sun, in stage units, the afterglow warms the haze. */
 export const GLOW_REACH = 620;
 /** How much it does so, straight toward the sun. */
-export const GLOW_SHARE = 0.5;
+export const GLOW_SHARE = 0.4;
 
 export class Air {
   readonly zenith: Rgb;

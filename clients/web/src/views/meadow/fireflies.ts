@@ -8,7 +8,7 @@ import type { Lens } from "./lens";
 const GOLD: Rgb = [1, 0.8, 0.32];
 const LIME: Rgb = [0.86, 0.92, 0.38];
 /** The radius of the nearest firefly's halo, in stage units. */
-const NEAREST_RADIUS = 52;
+const NEAREST_RADIUS = 62;
 /** The farthest is this many times as far as the nearest. */
 const DEPTH_RANGE = 3.4;
 
@@ -34,10 +34,10 @@ export function fireflyHalos({ state, time, parallax }: Moment, lens: Lens): Hal
     return {
       x: firefly.x + shift.x,
       y: firefly.y + shift.y,
-      radius: (NEAREST_RADIUS / Math.max(1, depth) ** 0.75) * (0.7 + 0.3 * glow),
+      radius: (NEAREST_RADIUS / Math.max(1, depth) ** 0.65) * (0.7 + 0.3 * glow),
       color: roll() < 0.3 ? LIME : GOLD,
-      strength: 0.12 + 0.6 * glow,
-      core: 0.5 + glow,
+      strength: 0.14 + 0.75 * glow,
+      core: 0.55 + 1.3 * glow,
     };
   });
 }

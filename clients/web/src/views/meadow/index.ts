@@ -1,56 +1,94 @@
 /** The meadow view: a painted backdrop, and the scene's parts in WebGL in front of it. */
 
-import type { CreateView, View, ViewSetup } from "../view";
+import {
+  type CreateView,
+  type Moment,
+  STAGE_HEIGHT,
+  type View,
+  type Viewport,
+  type ViewSetup,
+} from "../view";
 import { Air } from "./air";
 import { Backdrop } from "./backdrop/backdrop";
 import { createFallback } from "./fallback";
 import { frameParts } from "./framing";
 import { type Context, openContext } from "./gl/context";
 import { Renderer } from "./gl/renderer";
-import { Lens } from "./lens";
+import { Inspector } from "./inspector";
+import { Lens, NO_PARALLAX } from "./lens";
 import { Model } from "./model/model";
 import { Rig } from "./model/rig";
 import { LEVELS, QualityController } from "./quality";
 import { placeParts } from "./scatter";
 
-function createMeadow({ host, scene, inspect, repaint }: ViewSetup, context: Context): View {
-  const rig = new Rig(placeParts(scene.parts), scene.rhythms);
-  const air = new Air(scene.sky, new Lens(scene.camera ?? frameParts(rig.placed)));
-  const backdrop = new Backdrop(host, air);
-  const renderer = new Renderer(context, new Model(rig, air, scene.ground), backdrop, {
-    fireflies: scene.cast.fireflies?.count ?? 0,
-    orbits: inspect,
-  });
-  const controller = new QualityController(context.isSoftware);
-  host.append(context.canvas);
-  context.canvas.addEventListener("webglcontextrestored", () => {
-    renderer.forget();
-    repaint();
-  });
-  let level = controller.level;
+class Meadow implements View {
+  private readonly lens: Lens;
+  private readonly backdrop: Backdrop;
+  private readonly renderer: Renderer;
+  private readonly controller: QualityController;
+  private readonly inspector: Inspector | undefined;
+  private level: number;
+  /** What the last picture showed, if it was a still one. */
+  private stillOf = "";
 
-  return {
-    draw(moment, viewport, frameMs) {
-      if (frameMs > 0) controller.record(frameMs);
-      level = frameMs > 0 ? controller.level : 0;
-      backdrop.show(viewport, moment.parallax);
-      renderer.draw({ moment, viewport, lens: air.lens, quality: LEVELS[level] });
-    },
-    describe: () => ({
-      renderer: context.isSoftware ? "software" : "gpu",
-      quality: level,
-      pixels: `${context.canvas.width} x ${context.canvas.height}`,
-      triangles: renderer.triangleCount,
-    }),
-    dispose() {
-      renderer.dispose();
-      backdrop.dispose();
-      context.canvas.remove();
-    },
-  };
+  constructor(
+    { host, scene, inspect, repaint }: ViewSetup,
+    private readonly context: Context,
+  ) {
+    const rig = new Rig(placeParts(scene.parts), scene.rhythms);
+    this.lens = new Lens(scene.camera ?? frameParts(rig.placed));
+    const air = new Air(scene.sky, this.lens);
+    const model = new Model(rig, air, scene.ground, inspect);
+    this.backdrop = new Backdrop(host, air, inspect ? STAGE_HEIGHT / 2 : 0);
+    this.renderer = new Renderer(context, model, this.backdrop, scene.cast.fireflies?.count ?? 0);
+    this.controller = new QualityController(context.isSoftware);
+    this.level = this.controller.level;
+    host.append(context.canvas);
+    this.inspector = inspect ? new Inspector(host, rig, this.lens, repaint) : undefined;
+    context.canvas.addEventListener("webglcontextrestored", () => {
+      this.renderer.forget();
+      this.stillOf = "";
+      repaint();
+    });
+  }
+
+  draw(given: Moment, viewport: Viewport, frameMs: number): void {
+    const moment = this.inspector ? { ...given, parallax: NO_PARALLAX } : given;
+    const lens = this.inspector?.lens ?? this.lens;
+    this.inspector?.update(moment, viewport);
+    // A still picture is costly, and is asked for again whenever the cloud is moved over it.
+    const { clock, time, parallax, state } = moment;
+    const stillOf =
+      frameMs > 0 ? "" : JSON.stringify([clock, time, parallax, state.fireflies, viewport, lens]);
+    if (stillOf && stillOf === this.stillOf) return;
+    this.stillOf = stillOf;
+
+    if (frameMs > 0) this.controller.record(frameMs);
+    this.level = frameMs > 0 ? this.controller.level : 0;
+    this.backdrop.show(viewport, parallax, lens.horizon);
+    this.renderer.draw({ moment, viewport, lens, quality: LEVELS[this.level] });
+  }
+
+  describe() {
+    const { canvas, isSoftware } = this.context;
+    return {
+      renderer: isSoftware ? "software" : "gpu",
+      quality: this.level,
+      pixels: `${canvas.width} x ${canvas.height}`,
+      triangles: this.renderer.triangleCount,
+      ...(this.inspector && { part: this.inspector.pointedAt }),
+    };
+  }
+
+  dispose(): void {
+    this.inspector?.dispose();
+    this.renderer.dispose();
+    this.backdrop.dispose();
+    this.context.canvas.remove();
+  }
 }
 
 export const createView: CreateView = (setup) => {
   const context = openContext();
-  return context ? createMeadow(setup, context) : createFallback(setup.host, setup.scene);
+  return context ? new Meadow(setup, context) : createFallback(setup.host, setup.scene);
 };

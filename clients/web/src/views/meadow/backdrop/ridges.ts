@@ -27,7 +27,7 @@ function heightAt({ index, nearness }: Ridge, air: Air, x: number): number {
   const peaks = 1 - Math.abs(2 * noise(x / 330, row) - 1);
   const crags = 0.16 * noise(x / 60, row + 1) + 0.05 * noise(x / 17, row + 2);
   const relief = 0.5 + 0.42 * peaks + crags * (1 - nearness);
-  return (185 - 165 * nearness ** 0.75) * valley * relief;
+  return (200 - 188 * nearness ** 0.7) * valley * relief;
 }
 
 function traceFir(brush: Brush, x: number, foot: number, height: number): void {
@@ -63,10 +63,10 @@ function paintRidge(brush: Brush, ridge: Ridge, air: Air, span: Span): void {
   const crest = mix(
     mix(distant, air.haze, smooth(-0.3, 0.6, nearness)),
     INK,
-    0.3 * nearness ** 1.5,
+    0.34 * nearness ** 1.3,
   );
   const mist = mix(mix(air.haze, air.horizon, 0.42), air.haze, nearness ** 0.7);
-  brush.fillStyle = wash(brush, horizon - (150 - 105 * nearness), horizon - 20 * (1 - nearness), [
+  brush.fillStyle = wash(brush, horizon - (125 - 95 * nearness), horizon - 25 + 40 * nearness, [
     [0, css(crest)],
     [1, css(mist)],
   ]);

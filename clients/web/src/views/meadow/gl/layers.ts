@@ -33,8 +33,8 @@ const OPAQUE = { blending: NoBlending, depthWrite: true };
 /** What lies on the ground is drawn after it, and pulled just in front of it. */
 const DECAL = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 };
 
-/** `orbits`: the foliage is sorted for the scene's own camera, so any other needs depth. */
-function settingsFor(model: Model, orbits: boolean): Record<Layer, ShaderMaterialParameters> {
+/** The foliage is sorted for the scene's own camera, so any other needs depth. */
+function settingsFor({ orbits, foliageOnlyLeans }: Model): Record<Layer, ShaderMaterialParameters> {
   return {
     solids: { ...OPAQUE, side: FrontSide, defines: { OPAQUE: true } },
     ground: { ...OPAQUE, defines: { OPAQUE: true, STILL: true } },
@@ -43,7 +43,7 @@ function settingsFor(model: Model, orbits: boolean): Record<Layer, ShaderMateria
     outlines: {},
     foliage: {
       depthWrite: orbits,
-      defines: { ONLY_LEANS: model.foliageOnlyLeans, CUT_OUT: orbits },
+      defines: { ONLY_LEANS: foliageOnlyLeans, CUT_OUT: orbits },
     },
   };
 }
@@ -60,11 +60,7 @@ function attributesOf(buffer: InterleavedBuffer, lengths: Readonly<Record<string
   });
 }
 
-export function createLayers(
-  model: Model,
-  uniforms: Record<string, IUniform>,
-  orbits: boolean,
-): Layers {
+export function createLayers(model: Model, uniforms: Record<string, IUniform>): Layers {
   const { floats, bytes, count, triangles } = model.mesh;
   const usedFloats = floats.subarray(0, count * FLOATS_PER_VERTEX);
   const usedBytes = bytes.subarray(0, count * BYTES_PER_VERTEX);
@@ -72,7 +68,7 @@ export function createLayers(
     ...attributesOf(new InterleavedBuffer(usedFloats, FLOATS_PER_VERTEX), FLOAT_ATTRIBUTES),
     ...attributesOf(new InterleavedBuffer(usedBytes, BYTES_PER_VERTEX), BYTE_ATTRIBUTES),
   ];
-  const settings = settingsFor(model, orbits);
+  const settings = settingsFor(model);
   const layers = LAYERS.map((name) => {
     const geometry = new BufferGeometry();
     for (const [key, attribute] of attributes) geometry.setAttribute(key, attribute);

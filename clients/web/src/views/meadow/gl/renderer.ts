@@ -48,20 +48,19 @@ export class Renderer {
   /** For each thing that is kept from frame to frame, what it was made for. */
   private readonly madeFor = new Map<"choice" | "mirror" | "still", string>();
 
-  /** `orbits`: whether a shot's lens may be another than the model's. */
   constructor(
     private readonly context: Context,
     private readonly model: Model,
     private readonly backdrop: Backdrop,
-    private readonly options: { readonly fireflies: number; readonly orbits: boolean },
+    fireflyCount: number,
   ) {
     this.three = new WebGLRenderer({ canvas: context.canvas, context: context.gl });
     this.three.sortObjects = false;
     this.uniforms = new Uniforms(model);
     const uniforms = { ...this.uniforms.values, ...this.water.uniforms };
-    this.layers = createLayers(model, uniforms, options.orbits);
+    this.layers = createLayers(model, uniforms);
     this.beacons = new Beacons(model.rig, model.air.lens);
-    this.halos = new Halos(this.beacons.count + options.fireflies);
+    this.halos = new Halos(this.beacons.count + fireflyCount);
     this.scene.add(...Object.values(this.layers), this.halos.mesh);
   }
 
@@ -76,7 +75,7 @@ export class Renderer {
 
   draw(shot: Shot): void {
     const { moment, viewport, lens, quality } = shot;
-    const { orbits } = this.options;
+    const { orbits } = this.model;
     const reach = reachOf(viewport);
     const span = spanOf(viewport);
     const isSplit = quality.grass < 1 && !orbits;
@@ -114,16 +113,20 @@ export class Renderer {
   private resize(...size: [number, number]): void {
     const [width, height] = size.map((pixels) => Math.max(1, Math.round(pixels)));
     const { canvas } = this.context;
-    if (canvas.width !== width || canvas.height !== height) this.three.setSize(width, height, false);
+    if (canvas.width !== width || canvas.height !== height)
+      this.three.setSize(width, height, false);
   }
 
   private choose(wanted: Choice): void {
-    const choice = this.options.orbits ? { ...wanted, span: undefined } : wanted;
+    const choice = this.model.orbits ? { ...wanted, span: undefined } : wanted;
     if (!this.isStale("choice", JSON.stringify(choice))) return;
     for (const layer of CHOSEN_LAYERS) {
       const { geometry } = this.layers[layer];
       const indices = geometry.getIndex() as BufferAttribute;
-      geometry.setDrawRange(0, this.model.pieces.choose(layer, choice, indices.array as Uint32Array));
+      geometry.setDrawRange(
+        0,
+        this.model.pieces.choose(layer, choice, indices.array as Uint32Array),
+      );
       indices.needsUpdate = true;
     }
     this.uniforms.values.widening.value = choice.grass ** WIDENING_POWER;
@@ -156,8 +159,8 @@ export class Renderer {
   private fillWater({ lens, quality }: Shot, reach: Span): void {
     const isStale = this.isStale("mirror", `${reach.left}`);
     if (isStale) this.water.cover(reach, this.backdrop, this.model.air.lens);
-    else if (!quality.liveMirror && !this.options.orbits) return;
-    this.choose({ pass: "whole", grass: this.options.orbits ? quality.grass : 1, span: reach });
+    else if (!quality.liveMirror && !this.model.orbits) return;
+    this.choose({ pass: "whole", grass: this.model.orbits ? quality.grass : 1, span: reach });
     this.uniforms.setCamera(lens, reach, NO_PARALLAX, this.water.mirror);
     this.water.reflect(this.uniforms.values.worldToClip.value, lens.eye);
     this.three.setRenderTarget(this.water.mirror);

@@ -143,7 +143,7 @@ void main() {
 #ifdef WATER
   place = pose.place;
   inMirror = (worldToMirror * vec4(place, 1.0)).xyw;
-  inSky = (worldToSky * vec4((place - eye) * vec3(1.0, -0.8, 1.0), 0.0)).xyw;
+  inSky = (worldToSky * vec4((place - eye) * vec3(1.0, -0.68, 1.0), 0.0)).xyw;
 #endif
 }`;
 
@@ -181,7 +181,7 @@ void main() {
   vec4 mirrored = texture(mirror, inMirror.xy / inMirror.z * 0.5 + 0.5 + shift);
   vec3 reflected = mix(above, mirrored.rgb + above * (1.0 - mirrored.a), 0.88);
   float glint = smoothstep(1.25, 1.6, swell + 0.6 * wavelet);
-  result = vec4(mix(reflected, above, 0.35 * glint) * 0.78 + paint * 0.4, margins.x);
+  result = vec4(mix(reflected, above, 0.35 * glint) * 0.82 + paint * 0.35, margins.x);
 }`;
 
 export const HALOS_VERTEX = `

@@ -53,7 +53,9 @@ export class Water {
   /** Turns a camera's matrix into the mirror's. The picture is turned over as well as the world,
    * which keeps the faces of solids the right way round. */
   reflect(worldToClip: Matrix4, eye: Vector): void {
-    this.uniforms.worldToMirror.value.copy(worldToClip.multiply(UPSIDE_DOWN).premultiply(UPSIDE_DOWN));
+    this.uniforms.worldToMirror.value.copy(
+      worldToClip.multiply(UPSIDE_DOWN).premultiply(UPSIDE_DOWN),
+    );
     this.uniforms.eye.value = eye;
   }
 

@@ -12,7 +12,7 @@ const THICKEST_HAZE = 0.93;
 /** Mist lies in the lowest few metres, as a share of the visibility. */
 const MIST_HEIGHT = 0.03;
 /** How much of the ambient light reaches the very foreground, which is dark to frame the rest. */
-const FOREGROUND_LIGHT = 0.5;
+const FOREGROUND_LIGHT = 0.58;
 
 /** A point of a surface, before it is lit. */
 export interface Surface {
@@ -67,7 +67,7 @@ export class Lighting {
     const haze = thickness / (1 + 3 * emissive);
     // Lamplight on green would be olive. A painter makes it gold, so the colour counts for less.
     const grey = 0.2 + (albedo[0] + albedo[1] + albedo[2]) / 3;
-    const response = scaled(mix(albedo, [grey, grey, grey], 0.6), clamp(1 - emissive));
+    const response = scaled(mix(albedo, [grey, grey, grey], 0.8), clamp(1 - emissive));
     const { steady, lamp, facing } = this.lamplight(surface);
     const lit = sum(this.daylight(surface, x, depth), product(response, steady));
     const shining = mix(scaled(albedo, emissive), WHITE, clamp((emissive - 1) / 6));

@@ -20,6 +20,8 @@ export interface Binding {
   readonly glows: boolean;
   /** Whether it grows wider when its neighbours are left out. */
   readonly widens: boolean;
+  /** Whether the side that is away from the camera can ever be seen. */
+  readonly showsBack: boolean;
 }
 
 /** What makes a vertex one edge of a stroke, which the shader turns to face the camera. */

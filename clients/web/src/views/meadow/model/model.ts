@@ -1,7 +1,9 @@
 /** Turns a scene's placed parts into one mesh. It needs no browser. */
 
 import type { Ground, Shape } from "../../../scene";
+import { STAGE_WIDTH } from "../../view";
 import type { Air } from "../air";
+import { halfExtent } from "../framing";
 import type { Placed } from "../scatter";
 import { magnitude, origin, scaleOf } from "../transform";
 import { Lamps } from "./lamps";
@@ -21,7 +23,9 @@ const FULL_DETAIL_UNITS = 400_000;
 /** How far a gust or the parallax may bring something into view, in stage units. */
 const SLACK = 30;
 /** A part that moves less than this, in stage units, is hardly missed if it stands still. */
-const CALM_TRAVEL = 16;
+const CALM_TRAVEL = 20;
+/** A part that moves less than this share of its radius never shows its back. */
+const STEADY_SHARE = 0.2;
 
 const PLANTS = {
   blade: drawBlade,
@@ -68,6 +72,8 @@ export class Model {
     readonly rig: Rig,
     readonly air: Air,
     ground: Ground,
+    /** Whether it may be seen from anywhere, and not just through the lens of `air`. */
+    readonly orbits: boolean,
   ) {
     const { lens } = air;
     this.lamps = new Lamps(rig, lens);
@@ -79,26 +85,34 @@ export class Model {
   }
 
   private add(easel: Easel, index: number): void {
-    const placed = this.rig.placed[index];
-    const { shape, animation } = placed.part;
+    const { rig, mesh } = this;
+    const placed = rig.placed[index];
+    const { shape, animation, size } = placed.part;
     if (shape === "group") return;
     const rank = rankOf(placed);
-    const joint = this.rig.jointOf[index];
-    const pen = new Pen(easel, placed, { joint, glows: Boolean(animation), widens: rank >= 0 });
-    const { foliage } = this.mesh.triangles;
-    const before = foliage.length;
+    const radius = (magnitude(size) * scaleOf(placed.rest)) / 2;
+    const travel = rig.travelOf(index, radius);
+    const pen = new Pen(easel, placed, {
+      joint: rig.jointOf[index],
+      glows: Boolean(animation),
+      widens: rank >= 0,
+      showsBack: this.orbits || travel > STEADY_SHARE * radius,
+    });
+    const before = mesh.triangles.foliage.length;
     draw(pen, shape);
-    if (foliage.length > before) this.foliageOnlyLeans &&= this.rig.onlyLeans(index);
-    this.pieces.claim(this.footprintOf(pen, index, rank));
+    if (mesh.triangles.foliage.length > before) this.foliageOnlyLeans &&= rig.onlyLeans(index);
+    this.pieces.claim(this.footprintOf(pen, travel, rank));
   }
 
-  private footprintOf({ size, centre, part }: Pen, index: number, rank: number): Footprint {
+  private footprintOf({ placed, centre, part }: Pen, travel: number, rank: number): Footprint {
     const { lens } = this.air;
-    const radius = magnitude(size) / 2;
-    const travel = this.rig.travelOf(index, radius);
+    const [halfX, halfY, halfZ] = halfExtent(placed);
+    const across = Math.max(halfX, halfZ) + halfY * Math.abs(lens.forward[1]) + travel;
     const { x, depth } = lens.project(centre);
-    const nearest = depth - radius - travel;
-    const reach = ((radius + travel) * lens.focal) / Math.max(nearest, 1e-9) + SLACK;
+    // Perspective stretches what is off to the side.
+    const stretch = Math.hypot(lens.focal, x - STAGE_WIDTH / 2);
+    const reach =
+      depth > across ? SLACK + (across * stretch) / Math.sqrt(depth ** 2 - across ** 2) : Infinity;
     const isCalm =
       travel * lens.scaleAt(centre) < CALM_TRAVEL && !part.animation?.glow && part.shape !== "pond";
     return { left: x - reach, right: x + reach, depth, rank, isCalm };

@@ -16,7 +16,7 @@ export const CHOSEN_LAYERS = ["solids", "outlines", "foliage"] as const;
 export type ChosenLayer = (typeof CHOSEN_LAYERS)[number];
 
 /** What is "far off" lies beyond this many times the depth of the foreground. */
-const FAR_OFF = 3.4;
+const FAR_OFF = 2.9;
 /** The stage is cut into columns of this width, to find what hides what. */
 const COLUMN_WIDTH = 50;
 const COLUMNS = (3 * STAGE_WIDTH) / COLUMN_WIDTH;

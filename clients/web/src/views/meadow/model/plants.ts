@@ -2,9 +2,8 @@
 
 import type { Vector } from "../../../scene";
 import { clamp, noise } from "../curves";
-import { cross, difference, dot, magnitude, scaled, sum, unit } from "../transform";
+import { cross, difference, magnitude, scaled, sum, unit } from "../transform";
 import { type Finish, type Pen, UP } from "./pen";
-import { drawSolid, FORMS } from "./solids";
 
 const TURN = 2 * Math.PI;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -31,7 +30,7 @@ export function drawBlade(pen: Pen): void {
   const heading = unit(stem);
   const upward = along(UP, heading, -heading[1]);
   const bow = scaled(along(upward, pen.easel.lens.right, pen.roll(-0.5, 0.15)), 0.4 * length);
-  const segments = Math.ceil(clamp((length * pen.scale) / 52, 1, 5));
+  const segments = Math.ceil(clamp((length * pen.scale) / 58, 1, 4));
   const patch = noise(foot[0] / (7 * length), foot[2] / (7 * length) + 9);
   const drift = noise(foot[0] / 3.1, foot[2] / 4.3);
   const tone = 0.72 + 0.14 * patch + 0.42 * drift;
@@ -104,33 +103,45 @@ export function drawPine(pen: Pen): void {
   }
 }
 
-/** A mass of leaves around a dark heart: a shrub, or part of a tree's crown. */
+/** A mass of leaves around a dark heart: a shrub, or part of a tree's crown. It is drawn as seen
+ * from the camera, since leaves at the back would only be painted over. */
 export function drawBush(pen: Pen): void {
-  const radius = (pen.size[0] + pen.size[1]) / 4;
-  const leafLength = radius * clamp(2.3 / Math.sqrt(radius * pen.scale), 0.1, 0.9);
-  const count = radius * pen.scale < 4 ? 0 : Math.round(13 * (radius / leafLength) ** 2);
-  const facing = unit(difference(pen.easel.lens.eye, pen.centre));
-  drawSolid(pen, { ...FORMS.rock, softness: 1, roughness: 0.1 }, 0.76, 0.72);
-  for (let at = 0; at < count; at++) {
-    const y = (2 * (at + 0.5)) / count - 1;
-    const [x, z] = [Math.cos, Math.sin].map((of) => of(at * GOLDEN_ANGLE) * Math.sqrt(1 - y * y));
-    const lump = noise(2.2 * x + 7 * pen.centre[0], 2.2 * y + 1.7 * z);
-    const out = (0.3 + 0.15 * lump) * pen.roll(0.9, 1.12);
-    const from = pen.place(x * out, y * out, z * out);
-    const normal = unit(difference(from, pen.centre));
-    const front = dot(normal, facing);
-    // The heart hides the leaves behind it, and only those at the edge need to be dense.
-    if (front < -0.4 || (front > 0.55 && pen.roll() < 0.45)) continue;
-    const heading = unit(
-      sum(normal, [pen.roll(-0.8, 0.8), pen.roll(-1, 0.4), pen.roll(-0.8, 0.8)]),
+  const { centre, size, roll } = pen;
+  const facing = unit(difference(pen.easel.lens.eye, centre));
+  const across = unit(cross(UP, facing));
+  const upward = cross(facing, across);
+  const [halfWidth, halfHeight] = [(size[0] + size[2]) / 4, size[1] / 2];
+  const at = (x: number, y: number) => {
+    const bulge = halfWidth * Math.sqrt(Math.max(0, 1 - x * x - y * y));
+    return along(
+      along(along(centre, across, x * halfWidth), upward, y * halfHeight),
+      facing,
+      0.3 * bulge,
     );
-    const length = leafLength * pen.roll(0.75, 1.25);
-    const height = clamp(0.2 + 0.4 * y + 0.5 * lump * pen.roll());
-    leaf(pen, from, along(from, heading, length), 0.55 * length, {
-      height,
-      normal,
-      sheen: 0.2 * height,
-    });
+  };
+  const heart = [-0.8, -0.62, -0.25, 0.25, 0.62, 0.8].map((x) => {
+    const width = 2 * halfHeight * Math.sqrt(Math.max(0, 0.8 * 0.8 - x * x));
+    return pen.knot(along(centre, across, x * halfWidth), width, { height: 0 });
+  });
+  pen.stroke(heart);
+
+  const radius = Math.sqrt(halfWidth * halfHeight);
+  const leafLength = radius * clamp(2.5 / Math.sqrt(radius * pen.scale), 0.1, 0.9);
+  const count = radius * pen.scale < 4 ? 0 : Math.round(8 * (radius / leafLength) ** 2);
+  const seed = roll(0, 50);
+  for (let index = 0; index < count; index++) {
+    const [x, y] = [Math.cos(index * GOLDEN_ANGLE), Math.sin(index * GOLDEN_ANGLE)];
+    const out = ((index + 0.5) / count) ** 0.3 * (0.74 + 0.24 * noise(2.4 * x + seed, 2.4 * y));
+    const clump = noise(2.6 * x * out + seed, 3.4 * y * out + 9);
+    const height = clamp(0.55 * y * out + 1.1 * clump - 0.4) * roll(0.6, 1.2);
+    // Within the heart, a leaf shows only if it is lighter.
+    if (out < 0.62 && height < 0.2) continue;
+    const from = at(x * out, y * out);
+    const heading = unit(along(scaled(across, x + roll(-0.7, 0.7)), upward, y + roll(-1, 0.3)));
+    const length = leafLength * roll(0.75, 1.25);
+    const normal = unit(along(UP, across, x * height));
+    const [tail, point] = [-0.3, 0.7].map((share) => along(from, heading, share * length));
+    leaf(pen, tail, point, 0.52 * length, { height, normal, sheen: 0.5 * height });
   }
 }
 
@@ -142,7 +153,7 @@ function drawFrond(pen: Pen, angle: number, spread: number): void {
     return pen.place(out * Math.cos(angle), y - 0.5, out * Math.sin(angle));
   };
   const length = Math.hypot(pen.size[1] * rise, (pen.size[0] * spread) / 2);
-  const pairs = Math.round(clamp((length * pen.scale) / 8, 3, 22));
+  const pairs = Math.round(clamp((length * pen.scale) / 12, 3, 18));
   const facing = unit(difference(pen.easel.lens.eye, pen.centre));
   const tone = pen.roll(0.75, 1.15);
   const rib = [0, 0.25, 0.5, 0.7, 0.85, 1];
@@ -151,8 +162,8 @@ function drawFrond(pen: Pen, angle: number, spread: number): void {
     const u = 0.22 + (0.78 * pair) / pairs;
     const heading = unit(difference(at(u + 0.02), at(u)));
     const across = unit(cross(heading, facing));
-    const reach = 0.17 * length * Math.sin(Math.PI * (0.22 + (0.75 * pair) / pairs));
-    const root = pen.knot(at(u), (1.05 * length) / pairs, { height: 0.7 * u, tone, sheen: 0.2 });
+    const reach = 0.13 * length * Math.sin(Math.PI * (0.22 + (0.75 * pair) / pairs));
+    const root = pen.knot(at(u), (0.72 * length) / pairs, { height: 0.7 * u, tone, sheen: 0.2 });
     for (const side of [-1, 1]) {
       const end = along(along(at(u), across, side * reach), heading, 0.45 * reach);
       pen.stroke([root, pen.knot(end, 0, { height: u, tone, rim: 0.3 * u, sheen: 0.4 })]);
@@ -162,7 +173,7 @@ function drawFrond(pen: Pen, angle: number, spread: number): void {
 
 /** Fronds that arch out from the middle of the bottom of its box. */
 export function drawFern(pen: Pen): void {
-  const fronds = Math.round(clamp((pen.size[1] * pen.scale) / 9, 1, 9));
+  const fronds = Math.round(clamp((pen.size[1] * pen.scale) / 9, 1, 7));
   for (let frond = 0; frond < fronds; frond++) {
     drawFrond(pen, frond * GOLDEN_ANGLE, 0.4 + (0.6 * (frond + 1)) / fronds);
   }
@@ -176,7 +187,7 @@ export function drawFlower(pen: Pen): void {
   const face = unit(sum(toEye, [roll(-0.6, 0.6), roll(0.2, 1.1), 0]));
   const across = unit(cross(face, UP));
   const upward = cross(across, face);
-  const petals = Math.floor(clamp(1.3 * radius * pen.scale, 0, 8));
+  const petals = Math.floor(clamp(1.0 * radius * pen.scale, 0, 6));
   const dab = (size: number, height: number) => {
     const [from, to] = [-size, size].map((offset) => along(centre, across, offset));
     leaf(pen, from, to, 1.6 * size, { height, sheen: 0.5 });

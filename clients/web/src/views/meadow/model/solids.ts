@@ -1,14 +1,16 @@
 /** The solid shapes. Each is a profile turned on a lathe, with as many sides as its size needs. */
 
 import type { Vector } from "../../../scene";
-import { clamp } from "../curves";
+import { clamp, noise } from "../curves";
 import { applyToVector, cross, difference, dot, scaled, sum, unit } from "../transform";
 import type { Vertex } from "./mesh";
 import type { Pen } from "./pen";
 
 const TURN = 2 * Math.PI;
 /** Below this size, in stage units, a solid has no facets of its own and no outline. */
-const SMALL = 7;
+const SMALL = 11;
+/** A facet that is turned further away is not seen even with parallax, or in the water. */
+const HIDDEN = -0.35;
 /** Any width will do for an outline: the shader makes every stroke at least two pixels wide. */
 const HAIRLINE = 1e-5;
 
@@ -22,6 +24,8 @@ export interface Form {
   readonly sides?: number;
   /** How far its corners are knocked in, as a share of its size. */
   readonly roughness?: number;
+  /** How far it winds and how deeply it is furrowed, as a share of its width. */
+  readonly gnarl?: number;
 }
 
 function series<T>(steps: number, at: (share: number) => T): T[] {
@@ -47,6 +51,16 @@ const cap = (steps: number): Profile => [
   }),
 ];
 
+/** It flares at the foot, where it meets the ground or a larger limb. */
+const limb = (steps: number): Profile => [
+  [0, -0.5],
+  ...series(steps, (even) => {
+    const u = even ** 1.6;
+    return [0.08 + 0.24 * (1 - u) + 0.18 * Math.exp(-13 * u), u - 0.5] as const;
+  }),
+  [0, 0.5],
+];
+
 export const FORMS = {
   box: { profile: prism(Math.SQRT1_2, Math.SQRT1_2), softness: 0.12, sides: 4 },
   sphere: { profile: ball, softness: 0.8 },
@@ -54,7 +68,8 @@ export const FORMS = {
   cone: { profile: prism(0.5, 0), softness: 0.2 },
   disc: { profile: () => prism(0.5, 0.5)(1), softness: 0 },
   dome: { profile: cap, softness: 0.8 },
-  rock: { profile: () => ball(5), softness: 0.25, sides: 7, roughness: 0.22 },
+  trunk: { profile: limb, softness: 0.5, gnarl: 0.13 },
+  rock: { profile: () => ball(5), softness: 0.25, sides: 7, roughness: 0.3 },
 } satisfies Record<string, Form>;
 
 interface Corner {
@@ -65,13 +80,17 @@ interface Corner {
 }
 
 /** The corners, a row for each point of the profile. All of a row on the axis are one corner. */
-function turnOnLathe(pen: Pen, form: Form, sides: number, steps: number, fill: number): Corner[][] {
+function turnOnLathe(pen: Pen, form: Form, sides: number, steps: number): Corner[][] {
   const [width, height, depth] = pen.part.size.map((extent) => Math.max(extent, 1e-6));
-  const rough = form.roughness ?? 0;
+  const { roughness: rough = 0, gnarl = 0 } = form;
+  const twist = pen.roll(0, TURN);
   const corner = (radius: number, level: number, side: number): Corner => {
     const angle = (TURN * (side + 0.5 + rough * pen.roll(-1.5, 1.5))) / sides;
-    const local: Vector = [radius * Math.sin(angle), level, radius * Math.cos(angle)];
-    const [x, y, z] = scaled(local, fill * (1 - rough * pen.roll()));
+    const furrow = 1 - 2 * gnarl * noise(1.7 * side, 3 * level + twist);
+    const wind = gnarl * Math.sin(8 * level + twist) * Math.cos(Math.PI * level);
+    const reach = radius * furrow;
+    const local: Vector = [wind + reach * Math.sin(angle), level, reach * Math.cos(angle)];
+    const [x, y, z] = scaled(local, 1 - rough * pen.roll());
     const outward = unit(applyToVector(pen.placed.rest, [x / width, y / height, z / depth]));
     return { position: pen.place(x, y, z), outward, height: level + 0.5 };
   };
@@ -85,7 +104,8 @@ interface Facet {
   /** Anticlockwise from outside, starting along its lower edge. Two of them may be the same. */
   readonly corners: Corner[];
   readonly normal: Vector;
-  readonly isSeen: boolean;
+  /** The cosine of the angle between its normal and the way to the eye. */
+  readonly facing: number;
 }
 
 function facetsOf(rows: Corner[][], eye: Vector): Facet[][] {
@@ -95,7 +115,7 @@ function facetsOf(rows: Corner[][], eye: Vector): Facet[][] {
       const corners = [rows[row][side], rows[row][next], upper[next], upper[side]];
       const [a, b, c, d] = corners.map((corner) => corner.position);
       const normal = unit(cross(difference(c, a), difference(d, b)));
-      return { corners, normal, isSeen: dot(normal, difference(eye, a)) > 0 };
+      return { corners, normal, facing: dot(normal, unit(difference(eye, a))) };
     }),
   );
 }
@@ -126,7 +146,7 @@ function outline(pen: Pen, facets: Facet[][], row: number, side: number, vertice
     ring.at(side - 1),
   ];
   neighbours.forEach((neighbour, edge) => {
-    if (!neighbour || neighbour.isSeen) return;
+    if (!neighbour || neighbour.facing > 0) return;
     const ends = [vertices[edge], vertices[(edge + 1) % 4]];
     pen.stroke(
       ends.map((vertex) => ({ vertex, width: HAIRLINE })),
@@ -135,29 +155,29 @@ function outline(pen: Pen, facets: Facet[][], row: number, side: number, vertice
   });
 }
 
-/** `fill` shrinks it within its box, and `tone` darkens it. */
-export function drawSolid(pen: Pen, form: Form, fill = 1, tone = 1): void {
+export function drawSolid(pen: Pen, form: Form): void {
   const { mesh, lens } = pen.easel;
   const across = Math.max(pen.size[0], pen.size[2]) * pen.scale;
   const largest = Math.max(across, pen.size[1] * pen.scale);
-  const sides = form.sides ?? 4 * Math.round(clamp(Math.sqrt(across) / 2.2, 1, 7));
-  const steps = Math.round(clamp(Math.sqrt(largest), 1, 14));
-  const facets = facetsOf(turnOnLathe(pen, form, sides, steps, fill), lens.eye);
+  const sides = form.sides ?? 4 * Math.round(clamp(Math.sqrt(across) / 2.9, 1, 7));
+  const steps = Math.round(clamp(0.85 * Math.sqrt((largest + across) / 2), 1, 14));
+  const facets = facetsOf(turnOnLathe(pen, form, sides, steps), lens.eye);
   if (largest < SMALL) {
     const indexOf = once(({ position, outward, height }) =>
-      mesh.add(pen.binding, pen.vertex(position, { height, normal: outward, tone })),
+      mesh.add(pen.binding, pen.vertex(position, { height, normal: outward })),
     );
     for (const { corners } of facets.flat()) addFacet(pen, corners.map(indexOf));
     return;
   }
   facets.forEach((ring, row) => {
-    ring.forEach(({ corners, normal: flat, isSeen }, side) => {
+    ring.forEach(({ corners, normal: flat, facing }, side) => {
+      if (facing < HIDDEN && !pen.binding.showsBack) return;
       const vertexOf = once(({ position, outward, height }) => {
         const normal = unit(sum(scaled(flat, 1 - form.softness), scaled(outward, form.softness)));
-        return pen.vertex(position, { height, normal, tone });
+        return pen.vertex(position, { height, normal });
       });
       addFacet(pen, corners.map(once((corner) => mesh.add(pen.binding, vertexOf(corner)))));
-      if (isSeen && fill === 1) outline(pen, facets, row, side, corners.map(vertexOf));
+      if (facing > 0) outline(pen, facets, row, side, corners.map(vertexOf));
     });
   });
 }

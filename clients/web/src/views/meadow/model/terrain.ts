@@ -10,7 +10,7 @@ import { type Easel, type Pen, UP } from "./pen";
 import { NO_JOINT } from "./rig";
 
 const TURN = 2 * Math.PI;
-const STILL = { joint: NO_JOINT, glows: false, widens: false };
+const STILL = { joint: NO_JOINT, glows: false, widens: false, showsBack: false };
 const SPOKES = 110;
 /** Each ring of the ground is this many times as wide as the one before, in the foreground. */
 const RING_GROWTH = 1.06;
@@ -55,7 +55,7 @@ export function drawShadow(pen: Pen): void {
   const [x, y, z] = pen.centre;
   const spread = halfX + halfZ;
   const cover = SHADOW_OPACITY * smooth(1.5 * spread, 0, y - halfY);
-  if (cover < 0.05 || spread * pen.scale < 14 || pen.part.emissive > 0) return;
+  if (cover < 0.05 || y < 0 || spread * pen.scale < 14 || pen.part.emissive > 0) return;
   const { color, haze } = pen.vertex([x, 0, z], { height: 0, tone: 0 }).shade;
   const shade = { color: mix(INK, color, 0.5 + haze / 2), haze, lamp: NO_LAMP, reflectance: INK };
   const ring = (reach: number, opacity: number) =>

@@ -70,9 +70,7 @@ function paintWhirl(pen: Pen, opening: number): void {
   pen.glow(LIGHT.white, 1, 0, 0, opening * 0.45);
 }
 
-/** What heat adds: rays behind the ring, its stones alight, and a swollen core. */
-function paintFlare(pen: Pen, geography: Geography): void {
-  const { gate } = geography;
+function paintRays(pen: Pen, { gate }: Geography): void {
   const roll = dice(26);
   for (let ray = 0; ray < RAYS; ray++) {
     const angle = ((ray + roll(0, 0.5)) * TURN) / RAYS;
@@ -87,16 +85,21 @@ function paintFlare(pen: Pen, geography: Geography): void {
       reach,
     );
     fade.addColorStop(0, faded(LIGHT.ember, 0));
-    fade.addColorStop(0.3, faded(LIGHT.ember, 0.26));
+    fade.addColorStop(0.3, faded(LIGHT.ember, 0.34));
     fade.addColorStop(1, faded(LIGHT.ember, 0));
     pen.fill(
       fade,
       polygon([gate, polar(gate, reach, angle - half), polar(gate, reach, angle + half)]),
     );
   }
-  pen.glow(LIGHT.ember, 0.75, gate.x, gate.y, HALO);
-  pen.faint(0.6, () => paintRingLight(pen, geography, 1));
-  pen.glow(LIGHT.gold, 0.5, gate.x, gate.y, gate.radius);
+  pen.glow(LIGHT.ember, 1, gate.x, gate.y, HALO);
+}
+
+/** Adds a sheet's light in step with the heat, which throbs. */
+function shine({ pen, time }: Frame, gate: Gate, sheet: Sheet): void {
+  if (gate.heat < 0.02) return;
+  const strength = gate.heat * (0.85 + 0.06 * Math.sin(time * 5) + 0.1 * gate.inflow);
+  pen.shining(() => pen.faint(strength, () => sheet.blit(pen)));
 }
 
 /** A ring of sparks flies out for each visitor who goes through. */
@@ -122,6 +125,7 @@ export class Rift {
   private readonly whirl: Sheet;
   private readonly light: Sheet;
   private readonly flare: Sheet;
+  private readonly rays: Sheet;
 
   constructor(geography: Geography, scale: number) {
     const { x, y, radius, outer } = geography.gate;
@@ -130,26 +134,30 @@ export class Rift {
       paintRingLight(pen, geography, 0.3);
       pen.glow(LIGHT.ember, 0.3, x, y, outer + 30);
     });
-    this.flare = new Sheet(square(x, y, HALO), scale, (pen) => paintFlare(pen, geography));
+    this.flare = new Sheet(square(x, y, outer + 60), scale, (pen) => {
+      pen.glow(LIGHT.ember, 0.9, x, y, outer + 60);
+      pen.faint(0.5, () => paintRingLight(pen, geography, 1));
+      pen.glow(LIGHT.gold, 0.4, x, y, radius);
+    });
+    this.rays = new Sheet(square(x, y, HALO), scale, (pen) => paintRays(pen, geography));
   }
 
   /** What lies behind the stones. */
-  paintOpening({ pen, geography, state, time }: Frame): void {
+  paintOpening(frame: Frame): void {
+    const { pen, geography, state, time } = frame;
     if (!state.gate) return;
+    shine(frame, state.gate, this.rays);
     const angle = whirlAngle(state.gate, time, geography.gate.radius);
     pen.at({ ...geography.gate, angle }, () => this.whirl.warp(pen));
   }
 
   /** What lies over them. */
   paintLight(frame: Frame): void {
-    const { pen, geography, state, time } = frame;
+    const { pen, geography, state } = frame;
     const { gate } = state;
     if (!gate) return;
     this.light.blit(pen);
-    if (gate.heat > 0.02) {
-      const strength = gate.heat * (0.85 + 0.06 * Math.sin(time * 5) + 0.1 * gate.inflow);
-      pen.shining(() => pen.faint(strength, () => this.flare.blit(pen)));
-    }
+    shine(frame, gate, this.flare);
     pen.at(geography.gate, () => {
       paintMotes(frame, gate);
       paintEntries(frame);

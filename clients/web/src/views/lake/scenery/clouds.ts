@@ -30,9 +30,9 @@ interface Bank {
 function billows(roll: Dice, centre: number, base: number, width: number, height: number): Path2D {
   const path = new Path2D();
   const [start, end] = [centre - width / 2, centre + width / 2];
-  const skew = 2 ** roll(-0.8, 0.8);
-  const top = (x: number) => base - 3 - height * swell(0, 1, ((x - start) / width) ** skew) ** 3;
-  let x = start + width * 0.14;
+  const skew = 2 ** roll(-0.5, 0.6);
+  const top = (x: number) => base - 3 - height * swell(0, 1, ((x - start) / width) ** skew) ** 2.4;
+  let x = start + width * 0.08;
   path.moveTo(start, base);
   path.quadraticCurveTo(start + 4, base - 5, x, top(x));
   while (x < end - width * 0.24) {

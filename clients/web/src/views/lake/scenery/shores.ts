@@ -34,7 +34,7 @@ function paintLeftShore(pen: Pen, { water }: Geography, stretch: Stretch): void 
       height: (50 + row * 14) * smooth(0, 0.08, inland(x)),
     }));
     pen.paste(toneAt(HILL, 0.7 - row * 0.3), hill, { rim: RIM, lift: 4 });
-    if (row === 2) paintCabin(pen, { x: -132, y: water - 16 });
+    if (row === 2) paintCabin(pen, { x: -104, y: water - 14 });
   }
 }
 
@@ -44,6 +44,8 @@ export function paintShores(pen: Pen, geography: Geography, stretch: Stretch): v
   strew(80, stretch, 64, (x, roll) => {
     if (x > -380 && x < 1570) return;
     if (roll() < 0.5) paintSpruce(pen, x, geography.water - 4, roll(110, 220), roll(0, 0.2));
-    paintRock(pen, x + 20, geography.water - roll(10, 24), roll(40, 80), geography.water + 2, 0.3);
+    const size = roll(-20, 30);
+    if (size > 6)
+      paintRock(pen, x + 20, geography.water - size, size * roll(1.6, 3), geography.water + 2, 0.2);
   });
 }

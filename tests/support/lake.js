@@ -47,7 +47,13 @@ export const CAST = {
   },
   angler: {
     doings: "bait cast wait strike fight land lose toss release",
-    seen: ({ angler }, { boat }) => [[angler.state, { x: boat.x + 110, y: boat.y - 60 }, 440]],
+    seen: ({ angler }, { boat }) => [
+      [
+        angler.state,
+        { x: (boat.x + angler.x) / 2, y: boat.y - 50 },
+        200 + (angler.x - boat.x) * 0.7,
+      ],
+    ],
   },
   cat: {
     doings: "lying rising walking standing eating settling watchful purring",
@@ -79,6 +85,14 @@ function visit({ gate, bank, ground }) {
   ];
 }
 
+/** The JSON form leaves out what the browser's decoder adds: each row's place in its list. */
+function withRows(state, { tablet }) {
+  const rows = tablet.glyphs.flatMap(({ text }, row) => (text.trim() ? [row] : []));
+  for (const [index, letter] of (state.letters ?? []).entries()) letter.row = rows[index];
+  for (const [index, craft] of (state.aircraft ?? []).entries()) craft.row = index;
+  return state;
+}
+
 /**
  * Simulates a scene, by default the shipped one, and gives it with its geography, as a daemon
  * tells them, and ten `states` for each second. `t` needs only a test's `after`.
@@ -98,7 +112,8 @@ export async function simulateLake(t, { source, seconds = 500 } = {}) {
   const flags = ["--seconds", seconds, "--every", 6, "--script", script].map(String);
   const { status, stdout, stderr } = await run(meadowd, ["simulate", file, ...flags]);
   if (status !== 0) throw new Error(`simulate failed: ${stderr}`);
-  const states = stdout.trim().split("\n").map(JSON.parse);
+  const lines = stdout.trim().split("\n");
+  const states = lines.map((line) => withRows(JSON.parse(line), geography));
   return { scene, geography, states };
 }
 

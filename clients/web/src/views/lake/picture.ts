@@ -112,8 +112,8 @@ export class Picture {
     this.rift.paintOpening(frame);
     this.island.blit(pen);
     this.rift.paintLight(frame);
-    for (const paint of ASHORE) paint(frame);
     paintGrass(frame);
+    for (const paint of ASHORE) paint(frame);
     this.water.paint(frame);
     for (const paint of AFLOAT) paint(frame);
     this.fireflies.paint(frame);

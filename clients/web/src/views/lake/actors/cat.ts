@@ -85,7 +85,7 @@ function headPlace(cat: Cat, time: number) {
 }
 
 function paintBody(pen: Pen, cat: Cat, time: number): void {
-  const breath = 1 + 0.035 * (1 - cat.rise) * Math.sin(time * 1.8);
+  const breath = 1 + (1 - cat.rise) * (0.2 + 0.04 * Math.sin(time * 1.8));
   pen.at({ x: 0, y: 12 }, () => {
     pen.context.scale(1, breath);
     pen.context.translate(0, -12);

@@ -88,7 +88,7 @@ export function stridePose(strides: number, step: number, vigour: number, slope 
   };
   const bob = Math.cos(2 * TURN * (strides - planted / 2)) * mix(-0.8, 1.6, vigour);
   return {
-    hip: { x: 0, y: mix(-32.5, -31, vigour) + bob },
+    hip: { x: 0, y: mix(-34, -32.6, vigour) + bob },
     lean: 0.05 + 0.2 * vigour + 0.5 * slope,
     nod: 0,
     hands: [hand(0), hand(0.5)],

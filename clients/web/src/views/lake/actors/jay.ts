@@ -36,14 +36,15 @@ export function paintJay({ pen, state, time }: Frame): void {
     leaving: smooth(0, 0.06, u),
     returning: smooth(1, 0.9, u),
   }[jay.state];
-  const beat = Math.cos(jay.age * 21);
+  // A wing seen edge on is lost, so it hurries through the middle of each beat.
+  const beat = Math.cbrt(Math.cos(jay.age * 21));
   const peck = (1 - airborne) * nowAndThen(time, 5.3, 0.45);
   const flick = nowAndThen(time, 2.3, 0.3);
   const look = 0.3 * smooth(-0.2, 0.2, Math.sin(time * 1.9)) - 0.15;
   const pitch = -0.5 + 0.4 * airborne + 0.75 * peck;
   pen.rimmed(() =>
     pen.at({ ...jay, scale: SIZE }, () => {
-      pen.at({ x: 0, y: -7, angle: airborne }, () => {
+      pen.at({ x: 0, y: -7, angle: 1.3 * airborne, scale: 1 - 0.3 * airborne }, () => {
         pen.stroke(INK, 1.1, "M-2 0L-2 6.5h3M2 0L2 6.5h3");
       });
       pen.at({ x: 0, y: -13, angle: pitch }, () => {

@@ -32,6 +32,8 @@ const OUTFIT: Outfit = {
   },
 };
 
+const BAREFOOT: Outfit = { ...OUTFIT, shoes: SKIN[1] };
+
 /** The crawl, about the chest at the surface. */
 function swimming(age: number): Pose {
   const stroke = (TURN * age) / STROKE_SECONDS;
@@ -127,8 +129,9 @@ export function paintTriathleteAshore(frame: Frame): void {
   const place = mounted
     ? onWheels(geography, x)
     : { x, y, facing, scale: mix(1, SUMMIT_SCALE, height) };
+  const outfit = leg === "wade" ? BAREFOOT : OUTFIT;
   const bicycle = mounted ? () => paintBicycle(pen, x) : undefined;
-  pen.rimmed(() => pen.at(place, () => paintFigure(pen, landPose(athlete, time), OUTFIT, bicycle)));
+  pen.rimmed(() => pen.at(place, () => paintFigure(pen, landPose(athlete, time), outfit, bicycle)));
 }
 
 function paintWake(pen: Pen, surface: Point, facing: number, age: number): void {
@@ -149,7 +152,7 @@ export function paintTriathleteAfloat({ pen, geography, state, time }: Frame): v
   const upright = smooth(0, PLUNGE_SECONDS, fromSwim);
   const surface = { x: athlete.x, y: mix(geography.course.lane, geography.water, upright) };
   const pose = blendPoses(swimming(leg === "swim" ? age : 0), landPose(athlete, time), upright);
-  paintAfloat(pen, surface, () => pen.at(athlete, () => paintFigure(pen, pose, OUTFIT)));
+  paintAfloat(pen, surface, () => pen.at(athlete, () => paintFigure(pen, pose, BAREFOOT)));
   if (leg === "swim") paintWake(pen, surface, athlete.facing, age);
   else paintRings(pen, { ...surface, y: surface.y + 2 }, 34, cycle(age * 1.2));
 }

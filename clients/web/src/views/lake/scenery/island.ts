@@ -104,6 +104,7 @@ function paintCrag(pen: Pen, geography: Geography): void {
   // Two great stones behind the ring, and wedges before it, keep it from rolling.
   paintRock(pen, gate.x - 186, ledge.y - 84, 70, ledge.y + 30, 0.3);
   paintRock(pen, gate.x + 190, ledge.y - 104, 76, ledge.y + 30, 0.3);
+  paintRock(pen, gate.x, ledge.y - 40, 330, ledge.y + 30, 0.15);
   paintRing(pen, geography);
   paintRock(pen, gate.x + 150, ledge.y - 46, 74, ledge.y + 12, 0.52);
   paintRock(pen, gate.x + 100, ledge.y - 20, 56, ledge.y + 12, 0.6);
@@ -199,6 +200,10 @@ function paintBank(pen: Pen, { ground, water }: Geography): void {
     const y = line(x) + (water - line(x)) * roll(0.1, 0.4);
     if (wander(12, x / 60) > 0.1) pen.oval(faded(LINEN[2], roll(0.4, 0.9)), x, y, roll(0.9, 1.7));
   });
+  const shoal = new Path2D();
+  leaf(shoal, { x: shore.from - 24, y: water }, 130, 0, 0.035);
+  leaf(shoal, { x: shore.to + 24, y: water }, 130, Math.PI, 0.035);
+  pen.fill(STONE[1], shoal);
   pen.fill(
     faded(INK, 0.5),
     skyline(shore, () => water - 1.5, water + 2),

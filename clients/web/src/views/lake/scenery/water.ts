@@ -12,7 +12,7 @@ import type { Geography, Stretch } from "../state";
 
 const BOTTOM = 1010;
 /** The height of one strip of the reflection, which ripples as a whole. */
-const STRIP = 1.5;
+const STRIP = 1.15;
 /** How far below the shore the rift's centre is mirrored. */
 const GLEAM_DEPTH = 94;
 /** A ring is this much flatter than it is wide. */
@@ -43,12 +43,13 @@ export function paintSplash(pen: Pen, at: Point, size: number, age: number): voi
   for (let drop = -3; drop <= 3; drop++) {
     const height = size * (26 - 5 * Math.abs(drop) + 5 * (drop & 1));
     const y = at.y - 4 * height * flight * (1 - flight);
+    const radius = Math.sqrt(size) * (1.6 - flight);
     pen.oval(
-      faded(LIGHT.white, 0.85),
-      at.x + drop * 7 * size * flight,
+      faded(LIGHT.white, 0.75),
+      at.x + drop * size * (1.5 + 7 * flight),
       y,
-      1.9 - flight,
-      2.6 - flight,
+      radius,
+      radius * 1.4,
     );
   }
 }
@@ -104,7 +105,7 @@ export class Water {
     const { context, scale } = pen;
     const { width, height } = this.mirror.canvas;
     const shore = Math.round(context.getTransform().f + geography.water * scale);
-    const rows = Math.max(1, Math.round(STRIP * scale));
+    const rows = Math.ceil(STRIP * scale);
     const sourceRow = (row: number) => {
       const depth = row / scale;
       const bob = Math.sin(depth * 0.3 - time * 1.1) * Math.min(1.6, depth / 20);
@@ -113,11 +114,25 @@ export class Water {
     for (let row = 0; row < height; row += rows) {
       const phase = 5.5 * Math.sqrt(row / scale + 6);
       const ripple = Math.sin(phase - time * 1.5) + 0.45 * Math.sin(phase * 1.9 + time * 1.1);
-      const shift = Math.round(ripple * (scale + row * 0.075));
-      // Stretched by the shift, so that neither end of the strip falls short of the edge.
-      const spare = Math.abs(shift);
-      const target = [shift - spare, row, width + 2 * spare, rows] as const;
-      this.mirror.drawImage(context.canvas, 0, sourceRow(row), width, 1, ...target);
+      // Two samples for each strip, the second at half strength, soften the squeeze.
+      for (const sample of [0, 0.5]) {
+        const shift = Math.round(ripple * (1 - sample) * (scale + row * 0.09));
+        // Stretched by the shift, so that neither end of the strip falls short of the edge.
+        const spare = Math.abs(shift);
+        this.mirror.globalAlpha = 1 - sample;
+        const source = sourceRow(row + rows * sample);
+        this.mirror.drawImage(
+          context.canvas,
+          0,
+          source,
+          width,
+          1,
+          shift - spare,
+          row,
+          width + 2 * spare,
+          rows,
+        );
+      }
     }
     context.save();
     context.resetTransform();

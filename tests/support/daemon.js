@@ -60,12 +60,14 @@ export function run(program, args, options = {}) {
 /**
  * Starts `meadowd` with `args`, on a free port unless they name one, and waits until it listens.
  * If it is still running when the test ends it is stopped, and must exit cleanly: that is how a
- * sanitizer's report fails a test.
+ * sanitizer's report fails a test. `limits` is for the shell's `ulimit`, such as "-n 64".
  */
-export async function startDaemon(t, args = [], options = {}) {
+export async function startDaemon(t, args = [], { limits, ...options } = {}) {
   const listen = args.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
   const command = args[0] === "replay" ? [] : ["serve"];
-  const daemon = start(meadowd, [...command, ...args, ...listen], options);
+  const shell = limits ? ["sh", "-c", `ulimit ${limits} && exec "$@"`, "sh"] : [];
+  const [program, ...words] = [...shell, meadowd, ...command, ...args, ...listen];
+  const daemon = start(program, words, options);
   t.after(async () => {
     if (daemon.child.killed) return daemon.stop("SIGKILL");
     const { status, signal, stderr } = await daemon.stop();

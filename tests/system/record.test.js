@@ -1,0 +1,140 @@
+// --record, and `meadowd replay`.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { meadowd, root, run, scratch, startDaemon, until } from "../support/daemon.js";
+import { recordingsIn, replayStates } from "../support/recordings.js";
+import { joinAsJson } from "../support/viewer.js";
+
+const SAMPLES = join(root, "tests/formats/1");
+
+/** Records two viewers, a throw and a reload. */
+async function record(t) {
+  const folder = scratch(t);
+  const file = join(scratch(t), "glade.json");
+  const save = (count) =>
+    writeFileSync(file, `{"cast": {"cloud": {}, "fireflies": {"count": ${count}}}}`);
+  save(3);
+  const daemon = await startDaemon(t, [file, "--record", folder]);
+  const viewer = await joinAsJson(t, daemon.socketUrl());
+  const other = await joinAsJson(t, daemon.socketUrl());
+  other.send({ type: "pointer", phase: "down", x: 800, y: 300, t: 0 });
+  other.send({ type: "pointer", phase: "move", x: 777, y: 300, t: 20 });
+  await viewer.nextState(({ cloud }) => cloud.x === 777, "the drag");
+  save(4);
+  await viewer.nextState(({ fireflies }) => fireflies.length === 4, "the reload");
+  other.send({ type: "pointer", phase: "up", x: 777, y: 300, t: 30 });
+  other.socket.close();
+  await viewer.nextState(({ cloud, viewers }) => cloud.x < 700 && viewers === 1, "the flight");
+  await daemon.stop();
+  const [path] = recordingsIn(folder);
+  return { path, seen: viewer.states, states: await replayStates(path) };
+}
+
+function altered(t, bytes) {
+  const path = join(scratch(t), "altered.recording");
+  writeFileSync(path, bytes);
+  return path;
+}
+
+describe("record", { concurrency: 4 }, () => {
+  test("a replay prints what viewers saw, and verifies from the inputs", async (t) => {
+    const { path, seen, states } = await record(t);
+    const recorded = new Set(states.map((state) => JSON.stringify(state)));
+    for (const state of seen) assert.ok(recorded.has(JSON.stringify(state)), `step ${state.step}`);
+    const { status, stdout } = await run(meadowd, ["replay", path, "--verify"]);
+    assert.equal(status, 0);
+    assert.match(stdout, new RegExp(`verified: .* ${states.length} frames`));
+  });
+
+  test("verifying finds an altered input, and refuses another simulation", async (t) => {
+    const { path, states } = await record(t);
+    const bytes = readFileSync(path);
+    const moved = Buffer.from(bytes);
+    moved[moved.indexOf(Buffer.from([1, 1, (777 * 8) & 255, (777 * 8) >> 8])) + 3]--;
+    const other = bytes.toString("latin1").replace(/"simulation":\d/, '"simulation":0');
+    const cases = [
+      [moved, /differs from the recording at step \d+/],
+      [Buffer.from(other, "latin1"), /played but not verified/],
+    ];
+    for (const [changed, message] of cases) {
+      const file = altered(t, changed);
+      const { status, stderr } = await run(meadowd, ["replay", file, "--verify"]);
+      assert.equal(status, 1);
+      assert.match(stderr, message);
+      assert.deepEqual(await replayStates(file), states);
+    }
+  });
+
+  test("a recording that was cut short plays and verifies up to the cut", async (t) => {
+    const { path, states } = await record(t);
+    const cut = altered(t, readFileSync(path).subarray(0, -12));
+    assert.deepEqual(await replayStates(cut), states.slice(0, -1));
+    const { status, stderr } = await run(meadowd, ["replay", cut, "--verify"]);
+    assert.equal(status, 0);
+    assert.match(stderr, /warning: it is cut short after step/);
+  });
+
+  test("what is no recording, or a newer one, is refused by name", async (t) => {
+    const cases = [
+      ["{}", /not a Meadow recording/],
+      ["meadow recording\n\x02\0\0\0", /newer release/],
+      ["meadow recording\n\x01\0\0\0A", /cut short before its first frame/],
+    ];
+    for (const [bytes, message] of cases) {
+      const { status, stderr } = await run(meadowd, ["replay", altered(t, bytes)]);
+      assert.equal(status, 1);
+      assert.match(stderr, message);
+    }
+  });
+
+  test("--listen shows it to viewers, with its scenes, and starts over at the end", async (t) => {
+    const { path, states } = await record(t);
+    const daemon = await startDaemon(t, ["replay", path]);
+    const viewer = await joinAsJson(t, daemon.socketUrl());
+    const scene = await (await fetch(new URL(viewer.hellos[0].scene, daemon.url))).json();
+    assert.equal(scene.cast.fireflies.count, 3);
+    await until(() => viewer.hellos.length >= 3, "a second showing");
+    assert.equal(viewer.hellos[2].scene, viewer.hellos[0].scene);
+    assert.deepEqual(viewer.states.slice(0, 3), states.slice(0, 3));
+  });
+
+  test("recording stops at its bound, across restarts too, and serving goes on", async (t) => {
+    const folder = scratch(t);
+    const file = join(scratch(t), "swarm.json");
+    writeFileSync(file, '{"cast": {"fireflies": {"count": 500}}}');
+    const size = () =>
+      readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+    const probe = await startDaemon(t, [file, "--record", folder]);
+    await joinAsJson(t, probe.socketUrl());
+    await probe.stop();
+
+    const bound = 2 * size() + 3000;
+    for (let round = 0; round < 2; round++) {
+      const daemon = await startDaemon(t, [
+        file,
+        "--record",
+        folder,
+        `--max-record-bytes=${bound}`,
+      ]);
+      const viewer = await joinAsJson(t, daemon.socketUrl());
+      await until(() => daemon.stderr.includes("recording has stopped"), "the bound");
+      await viewer.nextState();
+      await daemon.stop();
+    }
+    assert.ok(size() <= bound);
+    assert.equal(recordingsIn(folder).length, 2);
+    for (const path of recordingsIn(folder)) assert.ok((await replayStates(path)).length > 0);
+  });
+
+  test("the stored recording of format 1 plays whole", async () => {
+    const states = await replayStates(join(SAMPLES, "lake.recording"));
+    assert.deepEqual(
+      states.at(-1),
+      JSON.parse(readFileSync(join(SAMPLES, "last-state.json"), "utf8")),
+    );
+    assert.ok(states.some(({ events }) => events.some(({ kind }) => kind === "throw")));
+  });
+});

@@ -1,0 +1,187 @@
+// --state: the world outlives the process.
+
+import assert from "node:assert/strict";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { seededRandom } from "../support/chance.js";
+import { meadowd, root, run, scratch, startDaemon, until } from "../support/daemon.js";
+import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
+import { recordingsIn, replayStates } from "../support/recordings.js";
+import { joinAsJson } from "../support/viewer.js";
+
+const CHECKPOINT = "meadow.main.checkpoint";
+
+async function visit(t, folder, args = [], query = "") {
+  const daemon = await startDaemon(t, [...args, "--state", folder]);
+  return { daemon, viewer: await joinAsJson(t, daemon.socketUrl(query)) };
+}
+
+/** Stops a daemon that records into `folder`, and gives the last state that it had. */
+async function stopAtState(daemon, folder) {
+  assert.equal((await daemon.stop()).status, 0);
+  return (await replayStates(recordingsIn(folder)[0])).at(-1);
+}
+
+const checkpoints = (folder) => readdirSync(folder).filter((name) => name.includes("checkpoint"));
+
+describe("state", { concurrency: 4 }, () => {
+  test("after 50 SIGKILLs at random moments it starts every time, and never goes back", async (t) => {
+    const folder = scratch(t);
+    const random = seededRandom(6);
+    let floor = 0;
+    for (let round = 0; round < 50; round++) {
+      // A checkpoint at every frame, so that many of the kills land in the middle of one.
+      const { daemon, viewer } = await visit(t, folder, [
+        "--checkpoint-every",
+        "0.05",
+        "--rate=60",
+      ]);
+      assert.ok(viewer.states[0].step >= floor, `round ${round}`);
+      floor = viewer.states[0].step;
+      await sleep(150 * random());
+      await daemon.stop("SIGKILL");
+      assert.doesNotMatch(daemon.stderr, /error/);
+    }
+    assert.ok(floor > 0);
+  });
+
+  test("a crash loses at most 6 s of world", async (t) => {
+    const folder = scratch(t);
+    const before = await visit(t, folder);
+    const last = await before.viewer.nextState(({ time }) => time > 7, "7 s of world");
+    await before.daemon.stop("SIGKILL");
+    const { viewer } = await visit(t, folder);
+    assert.ok(viewer.states[0].time >= last.time - 6);
+  });
+
+  test("a throw goes on across a restart", async (t) => {
+    const folder = scratch(t);
+    const before = await visit(t, folder, ["--record", folder]);
+    for (const [phase, x, at] of [
+      ["down", 800, 0],
+      ["move", 790, 20],
+      ["up", 790, 30],
+    ]) {
+      before.viewer.send({ type: "pointer", phase, x, y: 300, t: at });
+    }
+    await before.viewer.nextState(({ cloud }) => cloud.x < 780, "the flight");
+    const last = await stopAtState(before.daemon, folder);
+
+    const { viewer } = await visit(t, folder);
+    const [first] = viewer.states;
+    assert.deepEqual([first.step, first.fireflies], [last.step, last.fireflies]);
+    assert.deepEqual([first.cloud, first.rhythms], [last.cloud, last.rhythms]);
+    assert.equal(viewer.hellos[0].epoch, before.viewer.hellos[0].epoch + 1);
+    const flown = await viewer.nextState(
+      ({ cloud }) => cloud.x < first.cloud.x - 20,
+      "more flight",
+    );
+    assert.equal(flown.viewers, 1);
+  });
+
+  test("a changed scene keeps what still fits", async (t) => {
+    const folder = scratch(t);
+    const file = join(scratch(t), "glade.json");
+    const save = (rhythms, cast) => writeFileSync(file, JSON.stringify({ rhythms, cast }));
+    save({ breeze: { period: 7 }, old: { period: 1 } }, { fireflies: { count: 4 } });
+    const before = await visit(t, folder, [file, "--record", folder]);
+    await before.viewer.nextState(({ step }) => step > 10);
+    const last = await stopAtState(before.daemon, folder);
+
+    save({ fresh: { period: 3 }, breeze: { period: 9 } }, { fireflies: { count: 2 }, cloud: {} });
+    const [first] = (await visit(t, folder, [file])).viewer.states;
+    assert.deepEqual(first.rhythms.breeze, last.rhythms.breeze);
+    assert.deepEqual(first.fireflies, last.fireflies.slice(0, 2));
+    assert.equal(first.cloud.x, 800);
+  });
+
+  test("a damaged checkpoint is set aside, and never overwritten", async (t) => {
+    const folder = scratch(t);
+    await (await visit(t, folder)).daemon.stop();
+    const good = readFileSync(join(folder, CHECKPOINT), "utf8");
+    const damages = [good.replace('"epoch":1', '"epoch":2'), good.slice(0, 100), ""];
+    for (const damaged of damages) {
+      writeFileSync(join(folder, CHECKPOINT), damaged);
+      const { daemon, viewer } = await visit(t, folder);
+      assert.equal(viewer.states[0].step, 0);
+      assert.match((await daemon.stop()).stderr, /error cannot open the checkpoint .* set aside/);
+    }
+    for (const [i, damaged] of damages.entries()) {
+      assert.equal(readFileSync(join(folder, `${CHECKPOINT}.damaged-${i + 1}`), "utf8"), damaged);
+    }
+  });
+
+  test("a disk that takes no writes is reported once, and serving goes on", async (t) => {
+    const folder = scratch(t);
+    const daemon = await startDaemon(t, [...METRICS, "--state", folder, "--checkpoint-every=0.05"]);
+    const obstacle = join(folder, `${CHECKPOINT}.new`);
+    mkdirSync(obstacle);
+    const viewer = await joinAsJson(t, daemon.socketUrl());
+    const failures = async () =>
+      (await readMetrics(daemon))['disk_failures_total{file="checkpoint"}'];
+    await until(async () => (await failures()) >= 3, "three failures");
+    await viewer.nextState();
+    rmSync(obstacle, { recursive: true });
+    await until(() => daemon.stderr.includes("writing works again"), "the recovery");
+    assert.equal(daemon.stderr.match(/error cannot write/g).length, 1);
+    assert.ok(existsSync(join(folder, CHECKPOINT)));
+  });
+
+  test("a disk that fills in mid-write leaves the last checkpoint whole", async (t) => {
+    const folder = scratch(t);
+    await (await visit(t, folder)).daemon.stop();
+    const good = readFileSync(join(folder, CHECKPOINT));
+    const daemon = await startDaemon(t, ["--state", folder], { limits: "-f 1" });
+    const viewer = await joinAsJson(t, daemon.socketUrl());
+    await until(() => daemon.stderr.includes("cannot write"), "the complaint");
+    await viewer.nextState();
+    assert.match((await daemon.stop()).stderr, /last checkpoints could not be written/);
+    assert.deepEqual(checkpoints(folder), [CHECKPOINT]);
+    assert.deepEqual(readFileSync(join(folder, CHECKPOINT)), good);
+  });
+
+  test("two daemons cannot share a folder", async (t) => {
+    const folder = join(scratch(t), "made", "as", "needed");
+    await startDaemon(t, ["--state", folder]);
+    const { status, stderr } = await run(meadowd, ["--state", folder, "--listen", "127.0.0.1:0"]);
+    assert.equal(status, 1);
+    assert.match(stderr, /in use by another meadowd/);
+  });
+
+  test("of the rooms that were freed, only the newest keep their checkpoints", async (t) => {
+    const folder = scratch(t);
+    const args = [...METRICS, "--state", folder, "--max-checkpoints=2", "--room-linger=0"];
+    const daemon = await startDaemon(t, args);
+    const epochs = [];
+    for (const room of ["a", "b", "a", "c"]) {
+      const viewer = await joinAsJson(t, daemon.socketUrl(`room=${room}`));
+      epochs.push(viewer.hellos[0].epoch);
+      viewer.socket.close();
+      await untilMetric(daemon, "rooms", 0);
+    }
+    await daemon.stop();
+    assert.deepEqual(epochs, [1, 1, 2, 1]);
+    assert.deepEqual(checkpoints(folder), ["meadow.a.checkpoint", "meadow.c.checkpoint"]);
+  });
+
+  test("the stored checkpoint of format 1 opens whole", async (t) => {
+    const samples = join(root, "tests/formats/1");
+    const folder = scratch(t);
+    cpSync(join(samples, "lake.main.checkpoint"), join(folder, "lake.main.checkpoint"));
+    const { viewer } = await visit(t, folder, [join(samples, "lake.json")]);
+    const expected = JSON.parse(readFileSync(join(samples, "last-state.json"), "utf8"));
+    const { viewers: _, pointers: __, events: ___, ...kept } = expected;
+    for (const [key, value] of Object.entries(kept))
+      assert.deepEqual(viewer.states[0][key], value, key);
+  });
+});

@@ -95,7 +95,8 @@ function withRows(state, { tablet }) {
 
 /**
  * Simulates a scene, by default the shipped one, and gives it with its geography, as a daemon
- * tells them, and ten `states` for each second. `t` needs only a test's `after`.
+ * tells them, and ten `states` for each second, with the events of the last four seconds.
+ * `t` needs only a test's `after`.
  */
 export async function simulateLake(t, { source, seconds = 500 } = {}) {
   const folder = scratch(t);
@@ -114,6 +115,12 @@ export async function simulateLake(t, { source, seconds = 500 } = {}) {
   if (status !== 0) throw new Error(`simulate failed: ${stderr}`);
   const lines = stdout.trim().split("\n");
   const states = lines.map((line) => withRows(JSON.parse(line), geography));
+  let recent = [];
+  for (const state of states) {
+    const fresh = state.events.map((event) => ({ ...event, time: event.step / 60 }));
+    recent = [...recent, ...fresh].filter(({ time }) => state.time - time < 4);
+    state.events = recent;
+  }
   return { scene, geography, states };
 }
 

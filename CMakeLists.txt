@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 project(meadow VERSION 1.0.0 DESCRIPTION "A living scene that everyone on a web page shares"
         LANGUAGES C)
 
@@ -64,6 +64,7 @@ add_subdirectory(server/gateway)
 add_subdirectory(clients/web)
 add_subdirectory(server/commands)
 add_subdirectory(clients/bot)
+add_subdirectory(deploy)
 if(EXISTS ${PROJECT_SOURCE_DIR}/tests/bench/CMakeLists.txt)
   add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
 endif()

@@ -17,7 +17,7 @@ import { Uniforms } from "./uniforms";
 import { Water } from "./water";
 
 /** Blades widen by the share of grass to this power. */
-const WIDENING_POWER = -0.25;
+const WIDENING_POWER = -0.2;
 const NO_FLOOR = -1e30;
 
 const SHOWN: Record<Choice["pass"] | "mirror", readonly Layer[]> = {
@@ -26,6 +26,9 @@ const SHOWN: Record<Choice["pass"] | "mirror", readonly Layer[]> = {
   live: ["water", ...CHOSEN_LAYERS],
   mirror: CHOSEN_LAYERS,
 };
+
+/** The live grass is only a share of what is seen, and must show the breeze for all of it. */
+const SHEEN = { whole: 1, still: 0, live: 1.45, mirror: 0 };
 
 /** All that one picture depends on, apart from the model. */
 export interface Shot {
@@ -140,7 +143,7 @@ export class Renderer {
     this.halos.mesh.visible = pass === "whole" || pass === "live";
     // Without the ground to hide it, what is sunk into the ground is pressed up against it.
     this.uniforms.values.lowest.value = SHOWN[pass].includes("ground") ? NO_FLOOR : 0;
-    this.uniforms.values.sheen.value = pass === "still" ? 0 : 1;
+    this.uniforms.values.sheen.value = SHEEN[pass];
     this.three.render(this.scene, this.camera);
   }
 

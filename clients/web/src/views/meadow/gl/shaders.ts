@@ -83,7 +83,7 @@ int articulate(int joint, inout Pose pose, float isNearest) {
 export const PARTS_VERTEX = `
 in vec3 position;
 in vec4 spine;       // a stroke's tangent and half its width
-in vec2 links;       // joint, lamp
+in vec3 links;       // joint, lamp, and a gain for the colour
 in vec4 color;       // a: how much of it is haze
 in vec4 reflectance; // a: sheen
 in vec4 traits;      // side of the stroke, cover, glows, widens
@@ -125,7 +125,7 @@ void main() {
   }
 #endif
   pose.place.y = max(pose.place.y, lowest);
-  paint = color.rgb + reflectance.rgb * lamplight(pose.place);
+  paint = color.rgb * links.z + reflectance.rgb * lamplight(pose.place);
   paint += sheenColor * (sheen * reflectance.a * pose.crest);
   paint = mix(paint, hazeColor * color.a, pose.dimming);
 
@@ -143,7 +143,10 @@ void main() {
 #ifdef WATER
   place = pose.place;
   inMirror = (worldToMirror * vec4(place, 1.0)).xyw;
-  inSky = (worldToSky * vec4((place - eye) * vec3(1.0, -0.68, 1.0), 0.0)).xyw;
+  // It holds more of the sky than real water would, so that even a small pond has all its colours.
+  vec3 ray = place - eye;
+  ray.y = -1.55 * ray.y - 0.075 * length(ray.xz);
+  inSky = (worldToSky * vec4(ray, 0.0)).xyw;
 #endif
 }`;
 

@@ -4,9 +4,9 @@ import type { Vector } from "../../../scene";
 import type { Shade } from "./lighting";
 
 /** Each attribute's name in the shader and its length, in the order that `add` writes them. */
-export const FLOAT_ATTRIBUTES = { position: 3, spine: 4, links: 2 } as const;
+export const FLOAT_ATTRIBUTES = { position: 3, spine: 4, links: 3 } as const;
 export const BYTE_ATTRIBUTES = { color: 4, reflectance: 4, traits: 4 } as const;
-export const FLOATS_PER_VERTEX = 9;
+export const FLOATS_PER_VERTEX = 10;
 export const BYTES_PER_VERTEX = 12;
 
 /** In the order of drawing. Each is one draw call. */
@@ -62,15 +62,18 @@ export class Mesh {
     const { floats, bytes } = this;
     const float = this.count * FLOATS_PER_VERTEX;
     const byte = this.count * BYTES_PER_VERTEX;
+    // A colour brighter than white keeps its excess, so that it dims to its own hue, not to grey.
+    const gain = Math.max(1, shade.color[0], shade.color[1], shade.color[2]);
     for (let axis = 0; axis < 3; axis++) {
       floats[float + axis] = position[axis];
       floats[float + 3 + axis] = tangent[axis];
-      bytes[byte + axis] = 255 * shade.color[axis];
+      bytes[byte + axis] = (255 * shade.color[axis]) / gain;
       bytes[byte + 4 + axis] = 255 * shade.reflectance[axis];
     }
     floats[float + 6] = halfWidth;
     floats[float + 7] = binding.joint;
     floats[float + 8] = shade.lamp;
+    floats[float + 9] = gain;
     bytes[byte + 3] = 255 * shade.haze;
     bytes[byte + 7] = 255 * sheen * (1 - shade.haze);
     bytes[byte + 8] = 127 * (1 + side);

@@ -3,6 +3,7 @@
 import type { Ground, Shape } from "../../../scene";
 import { STAGE_WIDTH } from "../../view";
 import type { Air } from "../air";
+import { clamp } from "../curves";
 import { halfExtent } from "../framing";
 import type { Placed } from "../scatter";
 import { magnitude, origin, scaleOf } from "../transform";
@@ -18,6 +19,8 @@ import { drawGround, drawPond, drawShadow } from "./terrain";
 
 /** A scatter of at least this many blades is grass, which may be thinned. */
 const GRASS_COUNT = 500;
+/** The length of a blade that is neither near nor far, in stage units. */
+const USUAL_BLADE = 56;
 /** When the sizes of the parts on the stage add up to more, each gets less detail. */
 const FULL_DETAIL_UNITS = 400_000;
 /** How far a gust or the parallax may bring something into view, in stage units. */
@@ -46,10 +49,11 @@ function draw(pen: Pen, shape: Exclude<Shape, "group">): void {
   }
 }
 
-/** From 0 to 1 for a blade of grass, in the order in which they are needed; otherwise -1. */
-function rankOf({ part: { shape, scatter, children }, copy }: Placed): number {
+/** From 0 to 1 for a blade of grass, in the order in which they are needed; otherwise -1. Those
+ * that look small come sooner, because they cost little and it takes many to show the wind. */
+function rankOf({ part: { shape, scatter, children }, copy }: Placed, units: number): number {
   const count = shape === "blade" && children.length === 0 ? (scatter?.count ?? 0) : 0;
-  return count >= GRASS_COUNT ? copy / count : -1;
+  return count >= GRASS_COUNT ? (copy / count) ** clamp(USUAL_BLADE / units, 0.9, 1.7) : -1;
 }
 
 function detailFor(placed: readonly Placed[], { lens }: Air): number {
@@ -89,8 +93,8 @@ export class Model {
     const placed = rig.placed[index];
     const { shape, animation, size } = placed.part;
     if (shape === "group") return;
-    const rank = rankOf(placed);
     const radius = (magnitude(size) * scaleOf(placed.rest)) / 2;
+    const rank = rankOf(placed, 2 * radius * easel.lens.scaleAt(origin(placed.rest)));
     const travel = rig.travelOf(index, radius);
     const pen = new Pen(easel, placed, {
       joint: rig.jointOf[index],

@@ -139,6 +139,7 @@ static const key_rule SKY_KEYS[] = {
 static const key_rule GROUND_KEYS[] = {
     {"color", KEY_COLOR, AT(scene_ground, color)},
     {"patches", KEY_COLOR, AT(scene_ground, patches)},
+    {"tufts", KEY_NUMBER, AT(scene_ground, tufts), SHARE},
     {0},
 };
 

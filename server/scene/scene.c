@@ -35,7 +35,7 @@ static const scene_sky DUSK = {
     .visibility = 90,
     .stars = 0.5,
     .ridges = 4,
-    .moon = {.azimuth_rad = 0.3, .elevation_rad = 0.27, .size_rad = 0.05, .color = 0xfff3d6},
+    .moon = {.azimuth_rad = 0.2, .elevation_rad = 0.27, .size_rad = 0.05, .color = 0xfff3d6},
     .sun = {.azimuth_rad = -0.5, .intensity = 1, .color = 0xffc08a},
 };
 
@@ -45,7 +45,7 @@ scene scene_default(scene_view view) {
         .view = view,
         .camera = {.position = {0, 1.6, 8}, .target = {0, 1, 0}, .fov_deg = 45},
         .sky = DUSK,
-        .ground = {.color = 0x2f4a35, .patches = 0x3f5c3a},
+        .ground = {.color = 0x2f4a35, .patches = 0x3f5c3a, .tufts = 0.5},
         .weather = {.cover = {0.1, 0.8}},
         .cast = default_cast(view),
     };

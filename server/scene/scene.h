@@ -46,6 +46,7 @@ typedef struct scene_sky {
 
 typedef struct scene_ground {
     uint32_t color, patches;
+    double tufts;
 } scene_ground;
 
 typedef struct scene_weather {

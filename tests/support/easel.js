@@ -1,24 +1,24 @@
-// Runs the meadow view by itself in a browser page, with no daemon: a test chooses each moment.
+// Runs the meadow view by itself in a page, with no daemon, so that a test chooses each moment.
 
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { meadowd, root, run } from "./daemon.js";
+import { meadowd, root, run, scratch } from "./daemon.js";
 
-const ENTRY = `
+const EASEL = `
 import { createView } from "./views/meadow/index";
 import { timeAt } from "./views/meadow/pose";
 
 window.easel = {
   repaints: 0,
   async mount(scene, inspect) {
+    const host = document.getElementById("host");
     this.view?.dispose();
     this.scene = scene;
-    const host = document.getElementById("host");
     this.view = await createView({ host, scene, inspect, repaint: () => this.repaints++ });
   },
-  draw({ clock = 0, frameMs = 0, parallax = { x: 0, y: 0 }, state = {} } = {}) {
+  draw({ clock = 0, frameMs = 0, parallax = { x: 0, y: 0 }, state = {}, left } = {}) {
     const [width, height] = [innerWidth, innerHeight];
-    const viewport = { width, height, pixelRatio: devicePixelRatio, left: 800 - (500 * width) / height };
     const moment = {
       ...timeAt(this.scene.rhythms, clock),
       time: clock,
@@ -26,30 +26,58 @@ window.easel = {
       parallax,
       state: { viewers: 1, cover: 0, gusts: [], pointers: [], ...state },
     };
-    this.view.draw(moment, viewport, frameMs);
+    left ??= 800 - (500 * width) / height;
+    this.view.draw(moment, { width, height, pixelRatio: devicePixelRatio, left }, frameMs);
     return this.view.describe();
   },
 };`;
 
-/** A scene file, or a shipped scene's name, in the canonical form that a view is given. */
-export async function canonicalScene(file) {
-  const { status, stdout, stderr } = await run(meadowd, ["check", "--canonical", file]);
+export function sceneFile(t, scene) {
+  const file = join(scratch(t), "trial.json");
+  writeFileSync(file, JSON.stringify(scene));
+  return file;
+}
+
+async function outputOf(...args) {
+  const { status, stdout, stderr } = await run(meadowd, args);
   if (status !== 0) throw new Error(stderr);
   return JSON.parse(stdout);
 }
 
-/** A page with `easel.mount(scene, inspect)` and `easel.draw(moment)`. `errors` gathers its own. */
-export async function openEasel(browser, options) {
+/** A scene file, or a shipped scene's name, in the canonical form that a view is given. */
+export function canonicalScene(file) {
+  return outputOf("check", "--canonical", file);
+}
+
+export async function posesAt(file, seconds) {
+  return (await outputOf("pose", file, "--at", String(seconds))).parts;
+}
+
+/** Gives a blank page `easel.mount(scene, inspect)` and `easel.draw(moment)`. */
+export async function setUpEasel(page) {
   const { outputFiles } = await build({
-    stdin: { contents: ENTRY, resolveDir: join(root, "clients/web/src") },
+    stdin: { contents: EASEL, resolveDir: join(root, "clients/web/src") },
     bundle: true,
     write: false,
   });
-  const page = await browser.newPage(options);
-  const errors = [];
-  page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   await page.setContent('<div id="host" style="position: absolute; inset: 0"></div>');
   await page.addScriptTag({ content: outputFiles[0].text });
-  return { page, errors };
+}
+
+/** What the page shows, as `{width, height, at(x, y)}`. `at` gives [red, green, blue], to 255. */
+export async function pictureOf(page) {
+  const png = (await page.screenshot()).toString("base64");
+  const { width, height, bytes } = await page.evaluate(async (encoded) => {
+    const file = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+    const image = await createImageBitmap(new Blob([file]));
+    const brush = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    brush.drawImage(image, 0, 0);
+    const { data } = brush.getImageData(0, 0, image.width, image.height);
+    return { width: image.width, height: image.height, bytes: new Uint8Array(data.buffer) };
+  }, png);
+  const at = (x, y) => {
+    const first = 4 * (Math.floor(y) * width + Math.floor(x));
+    return [...bytes.subarray(first, first + 3)];
+  };
+  return { width, height, at };
 }

@@ -144,6 +144,8 @@ export interface Sky {
 export interface Ground {
   readonly color: Color;
   readonly patches: Color;
+  /** 0 to 1: how thickly short, still grass grows on it. */
+  readonly tufts: number;
 }
 
 type NoSettings = Readonly<Record<string, never>>;

@@ -4,6 +4,7 @@ import type { Color } from "../../scene";
 
 export type Rgb = readonly [number, number, number];
 
+export const BLACK: Rgb = [0, 0, 0];
 export const WHITE: Rgb = [1, 1, 1];
 export const INK: Rgb = [0.035, 0.05, 0.11];
 

@@ -35,3 +35,8 @@ export function noise(x: number, y: number): number {
   const near = along(row);
   return near + (along(row + 1) - near) * smooth(0, 1, y - row);
 }
+
+/** The patches of lighter and darker green, which the ground and the grass on it share. */
+export function mottle(x: number, z: number): number {
+  return noise(x / 3.1, z / 4.3);
+}

@@ -1,18 +1,21 @@
-/** The meadow without WebGL: the same sky and ridges, a field of swaying grass and the fireflies,
+/** The meadow without WebGL: the same sky and ridges, firs, a field of swaying grass and the fireflies,
  * in Canvas 2D. It stands in for any scene, and draws none of its parts. */
 
 import type { Scene } from "../../scene";
-import { gustAt, type Moment, parallaxShift, STAGE_HEIGHT, type View } from "../view";
+import { gustAt, type Moment, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type View } from "../view";
 import { Air } from "./air";
 import { Backdrop } from "./backdrop/backdrop";
 import { type Brush, brushFor, createLayer, glow, wash } from "./backdrop/brush";
+import { traceFir } from "./backdrop/ridges";
 import { css, INK, mix, type Rgb, rgb, WHITE } from "./color";
-import { dice } from "./curves";
+import { dice, smooth } from "./curves";
 import { fireflyHalos } from "./fireflies";
 import { Lens, type Span, spanOf } from "./lens";
+import { scaled } from "./transform";
 
 const CAMERA = { position: [0, 2, 0], target: [0, 3.2, -20], fov: 40 } as const;
 const ROWS = 9;
+const FIR_SPACING = 70;
 /** Of the breeze, in stage units in the nearest row. */
 const WAVELENGTH = 1500;
 const MOST_PIXEL_RATIO = 1.5;
@@ -29,11 +32,13 @@ function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number):
   const { air, span } = field;
   const shift = parallaxShift(moment.parallax, nearness);
   const foot = air.sunset.y + (STAGE_HEIGHT + 30 - air.sunset.y) * nearness + shift.y;
-  const tallest = 8 + 150 * nearness;
-  const spacing = 4 + 7 * nearness;
+  const tallest = 14 + 170 * nearness;
+  const spacing = 5 + 13 * nearness;
   const root = mix(mix(air.haze, field.green, nearness ** 0.35), INK, 0.75 * nearness ** 0.6);
+  const tip = mix(air.haze, scaled(field.green, 1.5), 0.45 + 0.5 * nearness);
   brush.fillStyle = wash(brush, foot - tallest, foot, [
-    [0, css(mix(mix(root, field.green, 0.8), air.afterglow, 0.22))],
+    [0, css(mix(tip, air.afterglow, 0.35))],
+    [0.45, css(mix(root, tip, 0.55))],
     [1, css(root)],
   ]);
   brush.beginPath();
@@ -60,6 +65,26 @@ function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number):
   brush.fillRect(span.left, foot, span.right - span.left, STAGE_HEIGHT * (0.04 + 0.1 * nearness));
 }
 
+/** Firs to both sides, taller the further out they stand. */
+function paintFirs(brush: Brush, { air, span }: Field): void {
+  brush.fillStyle = wash(brush, air.sunset.y - 300, air.sunset.y + 30, [
+    [0, css(mix(air.haze, INK, 0.8))],
+    [1, css(mix(air.haze, INK, 0.45))],
+  ]);
+  for (
+    let fir = Math.floor(span.left / FIR_SPACING) - 1;
+    fir < span.right / FIR_SPACING + 1;
+    fir++
+  ) {
+    const roll = dice(fir);
+    const x = (fir + roll()) * FIR_SPACING;
+    const height = 380 * smooth(150, 850, Math.abs(x - STAGE_WIDTH / 2)) * roll(0.45, 1);
+    brush.beginPath();
+    traceFir(brush, x, air.sunset.y + 20, height);
+    brush.fill();
+  }
+}
+
 export function createFallback(host: HTMLElement, scene: Scene): View {
   const air = new Air(scene.sky, new Lens(CAMERA));
   const backdrop = new Backdrop(host, air);
@@ -72,6 +97,7 @@ export function createFallback(host: HTMLElement, scene: Scene): View {
       const phase = Object.values(moment.phases)[0] ?? 0;
       const field = { air, green: rgb(scene.ground.patches), span, phase };
       backdrop.show(viewport, moment.parallax);
+      paintFirs(brush, field);
       for (let row = 1; row <= ROWS; row++) paintRow(brush, field, moment, (row / ROWS) ** 2);
       for (const halo of fireflyHalos(moment, air.lens)) {
         const { radius, color } = halo;

@@ -56,7 +56,7 @@ class Meadow implements View {
     const moment = this.inspector ? { ...given, parallax: NO_PARALLAX } : given;
     const lens = this.inspector?.lens ?? this.lens;
     this.inspector?.update(moment, viewport);
-    // A still picture is costly, and is asked for again whenever the cloud is moved over it.
+    // A still picture is costly, and an inspector asks for it again whenever the pointer moves.
     const { clock, time, parallax, state } = moment;
     const stillOf =
       frameMs > 0 ? "" : JSON.stringify([clock, time, parallax, state.fireflies, viewport, lens]);

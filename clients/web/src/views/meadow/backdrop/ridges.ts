@@ -30,8 +30,8 @@ function heightAt({ index, nearness }: Ridge, air: Air, x: number): number {
   return (200 - 188 * nearness ** 0.7) * valley * relief;
 }
 
-function traceFir(brush: Brush, x: number, foot: number, height: number): void {
-  const tiers = Math.max(1, Math.round(height / 7));
+export function traceFir(brush: Brush, x: number, foot: number, height: number): void {
+  const tiers = Math.max(1, Math.round(Math.sqrt(height)));
   for (let tier = 1; tier <= tiers; tier++) {
     const half = (0.03 + (0.19 * tier) / tiers) * height;
     const hem = foot - height + (height * tier) / tiers;

@@ -38,6 +38,7 @@ function settingsFor({ orbits, foliageOnlyLeans }: Model): Record<Layer, ShaderM
   return {
     solids: { ...OPAQUE, side: FrontSide, defines: { OPAQUE: true } },
     ground: { ...OPAQUE, defines: { OPAQUE: true, STILL: true } },
+    tufts: { defines: { STILL: true } },
     shadows: { ...DECAL, defines: { STILL: true } },
     water: { ...DECAL, defines: { WATER: true }, fragmentShader: WATER_FRAGMENT },
     outlines: {},

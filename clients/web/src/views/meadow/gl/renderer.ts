@@ -22,7 +22,7 @@ const NO_FLOOR = -1e30;
 
 const SHOWN: Record<Choice["pass"] | "mirror", readonly Layer[]> = {
   whole: LAYERS,
-  still: ["ground", "shadows", ...CHOSEN_LAYERS],
+  still: ["ground", "tufts", "shadows", ...CHOSEN_LAYERS],
   live: ["water", ...CHOSEN_LAYERS],
   mirror: CHOSEN_LAYERS,
 };

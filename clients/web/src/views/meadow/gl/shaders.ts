@@ -145,7 +145,7 @@ void main() {
   inMirror = (worldToMirror * vec4(place, 1.0)).xyw;
   // It holds more of the sky than real water would, so that even a small pond has all its colours.
   vec3 ray = place - eye;
-  ray.y = -1.55 * ray.y - 0.075 * length(ray.xz);
+  ray.y = -1.3 * ray.y - 0.06 * length(ray.xz);
   inSky = (worldToSky * vec4(ray, 0.0)).xyw;
 #endif
 }`;

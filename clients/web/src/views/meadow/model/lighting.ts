@@ -2,7 +2,7 @@
 
 import type { Vector } from "../../../scene";
 import type { Air } from "../air";
-import { mix, type Rgb, WHITE } from "../color";
+import { BLACK, mix, type Rgb, WHITE } from "../color";
 import { clamp, smooth } from "../curves";
 import { difference, dot, magnitude, scaled, sum, unit } from "../transform";
 import { falloff, type Lamp, type Lamps, NO_LAMP } from "./lamps";
@@ -70,13 +70,19 @@ export class Lighting {
     const response = scaled(mix(albedo, [grey, grey, grey], 0.8), clamp(1 - emissive));
     const { steady, lamp, facing } = this.lamplight(surface);
     const lit = sum(this.daylight(surface, x, depth), product(response, steady));
-    const shining = mix(scaled(albedo, emissive), WHITE, clamp((emissive - 1) / 6));
+    const shining = emissive > 0 ? this.shine(surface) : BLACK;
     return {
       color: mix(sum(scaled(lit, clamp(1 - emissive)), shining), this.air.hazeAt(x), haze),
       haze,
       lamp,
       reflectance: scaled(response, facing * (1 - haze)),
     };
+  }
+
+  /** What shines is brightest where it faces the camera, which keeps it from looking flat. */
+  private shine({ normal, albedo, emissive }: Surface): Rgb {
+    const core = clamp(emissive - 0.6) * Math.max(0, -dot(normal, this.air.lens.forward)) ** 2;
+    return mix(scaled(albedo, emissive * (1 + 0.5 * core)), WHITE, clamp((emissive - 1) / 6));
   }
 
   /** The sun is behind most things, so its light is drawn round to the side that is nearer to it. */
@@ -98,7 +104,7 @@ export class Lighting {
   }
 
   private lamplight({ position, normal }: Surface) {
-    const result = { steady: [0, 0, 0] as Rgb, lamp: NO_LAMP, facing: 0 };
+    const result = { steady: BLACK, lamp: NO_LAMP, facing: 0 };
     const facingOf = (toLamp: Vector) => 0.62 + 0.38 * dot(normal, unit(toLamp));
     const bake = (lamp: Lamp) => {
       const toLamp = difference(lamp.position, position);

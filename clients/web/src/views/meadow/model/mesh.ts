@@ -1,6 +1,7 @@
 /** The one buffer that holds every vertex of the scene, and the lists of triangles that use it. */
 
 import type { Vector } from "../../../scene";
+import { difference, unit } from "../transform";
 import type { Shade } from "./lighting";
 
 /** Each attribute's name in the shader and its length, in the order that `add` writes them. */
@@ -10,7 +11,15 @@ export const FLOATS_PER_VERTEX = 10;
 export const BYTES_PER_VERTEX = 12;
 
 /** In the order of drawing. Each is one draw call. */
-export const LAYERS = ["solids", "ground", "shadows", "water", "outlines", "foliage"] as const;
+export const LAYERS = [
+  "solids",
+  "ground",
+  "tufts",
+  "shadows",
+  "water",
+  "outlines",
+  "foliage",
+] as const;
 export type Layer = (typeof LAYERS)[number];
 
 /** What is the same for all the vertices of a part. */
@@ -22,10 +31,12 @@ export interface Binding {
   readonly widens: boolean;
   /** Whether the side that is away from the camera can ever be seen. */
   readonly showsBack: boolean;
+  /** Whether the smaller vertex shader can move it. */
+  readonly onlyLeans: boolean;
 }
 
 /** What makes a vertex one edge of a stroke, which the shader turns to face the camera. */
-export interface Edge {
+interface Edge {
   readonly tangent: Vector;
   readonly halfWidth: number;
   readonly side: -1 | 1;
@@ -40,6 +51,12 @@ export interface Vertex {
   readonly cover: number;
 }
 
+/** A point on the middle line of a stroke. With no width it is a sharp end. */
+export interface Knot {
+  readonly vertex: Vertex;
+  readonly width: number;
+}
+
 const NO_EDGE = { tangent: [0, 0, 0], halfWidth: 0, side: 0 } as const;
 
 export class Mesh {
@@ -49,6 +66,7 @@ export class Mesh {
   readonly triangles: Record<Layer, number[]> = {
     solids: [],
     ground: [],
+    tufts: [],
     shadows: [],
     water: [],
     outlines: [],
@@ -81,6 +99,23 @@ export class Mesh {
     bytes[byte + 10] = binding.glows ? 255 : 0;
     bytes[byte + 11] = binding.widens ? 255 : 0;
     return this.count++;
+  }
+
+  /** A ribbon with soft edges that always faces the camera: the stuff of every plant. */
+  addStroke(binding: Binding, knots: readonly Knot[], layer: Layer): void {
+    const first = this.count;
+    knots.forEach(({ vertex, width }, at) => {
+      if (width === 0) {
+        this.add(binding, { ...vertex, cover: 0 });
+        return;
+      }
+      const before = knots[Math.max(0, at - 1)].vertex.position;
+      const after = knots[Math.min(knots.length - 1, at + 1)].vertex.position;
+      const tangent = unit(difference(after, before));
+      this.add(binding, vertex, { tangent, halfWidth: width / 2, side: -1 });
+      this.add(binding, vertex, { tangent, halfWidth: width / 2, side: 1 });
+    });
+    for (let at = first + 2; at < this.count; at++) this.triangles[layer].push(at - 2, at - 1, at);
   }
 
   /** Rings of equal length around a middle vertex, each joined to the next. */

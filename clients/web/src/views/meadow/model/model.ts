@@ -15,7 +15,7 @@ import { type Footprint, Pieces } from "./pieces";
 import { drawBlade, drawBush, drawFern, drawFlower, drawPine } from "./plants";
 import type { Rig } from "./rig";
 import { drawSolid, FORMS } from "./solids";
-import { drawGround, drawPond, drawShadow } from "./terrain";
+import { drawGround, drawPond, drawShadow, drawTufts } from "./terrain";
 
 /** A scatter of at least this many blades is grass, which may be thinned. */
 const GRASS_COUNT = 500;
@@ -84,6 +84,7 @@ export class Model {
     const lighting = new Lighting(air, this.lamps);
     const easel = { mesh: this.mesh, lighting, lens, detail: detailFor(rig.placed, air) };
     drawGround(easel, ground);
+    drawTufts(easel, ground);
     for (let index = 0; index < rig.placed.length; index++) this.add(easel, index);
     this.pieces.arrange(lens.foreground);
   }
@@ -96,15 +97,17 @@ export class Model {
     const radius = (magnitude(size) * scaleOf(placed.rest)) / 2;
     const rank = rankOf(placed, 2 * radius * easel.lens.scaleAt(origin(placed.rest)));
     const travel = rig.travelOf(index, radius);
+    const onlyLeans = rig.onlyLeans(index);
     const pen = new Pen(easel, placed, {
       joint: rig.jointOf[index],
       glows: Boolean(animation),
+      onlyLeans,
       widens: rank >= 0,
       showsBack: this.orbits || travel > STEADY_SHARE * radius,
     });
     const before = mesh.triangles.foliage.length;
     draw(pen, shape);
-    if (mesh.triangles.foliage.length > before) this.foliageOnlyLeans &&= rig.onlyLeans(index);
+    if (mesh.triangles.foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
     this.pieces.claim(this.footprintOf(pen, travel, rank));
   }
 

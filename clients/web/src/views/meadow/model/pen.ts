@@ -5,9 +5,9 @@ import { mix, type Rgb, rgb } from "../color";
 import { type Dice, dice } from "../curves";
 import type { Lens } from "../lens";
 import { hash, type Placed } from "../scatter";
-import { applyToPoint, difference, origin, scaled, scaleOf, unit } from "../transform";
+import { applyToPoint, origin, scaled, scaleOf } from "../transform";
 import type { Lighting } from "./lighting";
-import type { Binding, Layer, Mesh, Vertex } from "./mesh";
+import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";
 
 export const UP: Vector = [0, 1, 0];
 
@@ -33,12 +33,6 @@ export interface Finish {
   readonly rim?: number;
   readonly sheen?: number;
   readonly cover?: number;
-}
-
-/** A point on the middle line of a stroke. With no width it is a sharp end. */
-export interface Knot {
-  readonly vertex: Vertex;
-  readonly width: number;
 }
 
 export class Pen {
@@ -78,30 +72,19 @@ export class Pen {
     const albedo = scaled(mix(this.foot, this.tip, height), tone);
     const { emissive } = this.part;
     const shade = this.easel.lighting.shade({ position, normal, albedo, emissive, rim });
-    return { position, shade, sheen: sheen * SHEEN * shade.color[1], cover };
+    return {
+      position,
+      shade,
+      sheen: sheen * SHEEN * Math.min(shade.color[1], 0.75 - shade.color[1] / 2),
+      cover,
+    };
   }
 
   knot(position: Vector, width: number, finish: Finish): Knot {
     return { vertex: this.vertex(position, finish), width };
   }
 
-  /** A ribbon with soft edges that always faces the camera: the stuff of every plant. */
   stroke(knots: readonly Knot[], layer: Layer = "foliage"): void {
-    const { mesh } = this.easel;
-    const strip: number[] = [];
-    knots.forEach(({ vertex, width }, at) => {
-      if (width === 0) {
-        strip.push(mesh.add(this.binding, { ...vertex, cover: 0 }));
-        return;
-      }
-      const [before, after] = [knots[at - 1] ?? knots[at], knots[at + 1] ?? knots[at]];
-      const tangent = unit(difference(after.vertex.position, before.vertex.position));
-      const halfWidth = width / 2;
-      strip.push(mesh.add(this.binding, vertex, { tangent, halfWidth, side: -1 }));
-      strip.push(mesh.add(this.binding, vertex, { tangent, halfWidth, side: 1 }));
-    });
-    for (let at = 2; at < strip.length; at++) {
-      mesh.triangles[layer].push(strip[at - 2], strip[at - 1], strip[at]);
-    }
+    this.easel.mesh.addStroke(this.binding, knots, layer);
   }
 }

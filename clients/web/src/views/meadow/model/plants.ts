@@ -1,7 +1,7 @@
 /** The shapes that grow. Each is made of strokes, as many as its size on the stage deserves. */
 
 import type { Vector } from "../../../scene";
-import { clamp, noise } from "../curves";
+import { clamp, mottle, noise } from "../curves";
 import { cross, difference, magnitude, scaled, sum, unit } from "../transform";
 import { type Finish, type Pen, UP } from "./pen";
 
@@ -32,9 +32,9 @@ export function drawBlade(pen: Pen): void {
   const bow = scaled(along(upward, pen.easel.lens.right, pen.roll(-0.5, 0.15)), 0.4 * length);
   const segments = Math.ceil(clamp((length * pen.scale) / 58, 1, 4));
   const patch = noise(foot[0] / (7 * length), foot[2] / (7 * length) + 9);
-  const drift = noise(foot[0] / 3.1, foot[2] / 4.3);
+  const drift = mottle(foot[0], foot[2]);
   const tone = 0.72 + 0.14 * patch + 0.42 * drift;
-  const rim = pen.roll() ** 3;
+  const rim = 1.3 * pen.roll() ** 2.5;
   const knots = [];
   for (let step = 0; step <= segments; step++) {
     const u = 1 - (1 - step / segments) ** 1.15;

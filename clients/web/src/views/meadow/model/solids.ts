@@ -150,7 +150,8 @@ function outline(pen: Pen, facets: Facet[][], row: number, side: number, vertice
     const ends = [vertices[edge], vertices[(edge + 1) % 4]];
     pen.stroke(
       ends.map((vertex) => ({ vertex, width: HAIRLINE })),
-      "outlines",
+      // It joins the sorted foliage, unless that would need the larger shader for its sake.
+      pen.binding.onlyLeans ? "foliage" : "outlines",
     );
   });
 }

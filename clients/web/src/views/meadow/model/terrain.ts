@@ -1,41 +1,48 @@
-/** What lies flat: the ground, the soft shadows on it, and ponds. */
+/** What lies flat: the ground, its tufts, the soft shadows on it, and ponds. */
 
 import type { Ground, Vector } from "../../../scene";
-import { INK, mix, rgb } from "../color";
-import { noise, smooth } from "../curves";
+import { INK, mix, type Rgb, rgb } from "../color";
+import { dice, mottle, smooth } from "../curves";
 import { halfExtent } from "../framing";
+import type { Lens } from "../lens";
+import { scaled, sum } from "../transform";
 import { NO_LAMP } from "./lamps";
-import type { Vertex } from "./mesh";
+import type { Knot, Vertex } from "./mesh";
 import { type Easel, type Pen, UP } from "./pen";
 import { NO_JOINT } from "./rig";
 
 const TURN = 2 * Math.PI;
-const STILL = { joint: NO_JOINT, glows: false, widens: false, showsBack: false };
+const STILL = { joint: NO_JOINT, glows: false, widens: false, showsBack: false, onlyLeans: true };
 const SPOKES = 110;
 /** Each ring of the ground is this many times as wide as the one before, in the foreground. */
 const RING_GROWTH = 1.06;
 /** In multiples of the depth of the foreground: far enough to meet the horizon. */
 const GROUND_RADIUS = 400;
+const MOST_TUFTS = 9000;
+/** As a share of the depth of the foreground. */
+const TUFT_HEIGHT = 0.034;
 const SHADOW_OPACITY = 0.5;
 
 function circle<T>(count: number, at: (angle: number) => T): T[] {
   return Array.from({ length: count }, (_, step) => at((TURN * step) / count));
 }
 
-/** A web around the camera, finest where the picture is, so that pools of light look round. */
+function albedoAt(ground: Ground, x: number, z: number): Rgb {
+  return mix(rgb(ground.color), rgb(ground.patches), smooth(0.2, 0.8, mottle(x, z)));
+}
+
+/** Goes round the camera from straight ahead, more slowly where the picture is. */
+function aroundEye({ eye, right }: Lens, radius: number, angle: number): Vector {
+  const azimuth = Math.atan2(right[2], right[0]) + angle - 0.62 * Math.sin(angle);
+  return [eye[0] + radius * Math.sin(azimuth), 0, eye[2] - radius * Math.cos(azimuth)];
+}
+
+/** A web around the camera, finest in the foreground, so that pools of light look round. */
 export function drawGround({ mesh, lens, lighting }: Easel, ground: Ground): void {
-  const { eye, foreground, right } = lens;
-  const heading = Math.atan2(right[2], right[0]);
-  const vertexAt = (radius: number, azimuth: number): Vertex => {
-    const x = eye[0] + radius * Math.sin(azimuth);
-    const z = eye[2] - radius * Math.cos(azimuth);
-    const position: Vector = [x, 0, z];
-    const albedo = mix(
-      rgb(ground.color),
-      rgb(ground.patches),
-      smooth(0.2, 0.8, noise(x / 3.1, z / 4.3)),
-    );
-    const rim = 0.5 * smooth(1, 6, radius / foreground);
+  const vertexAt = (radius: number, angle: number): Vertex => {
+    const position = aroundEye(lens, radius * lens.foreground, angle);
+    const albedo = albedoAt(ground, position[0], position[2]);
+    const rim = 0.35 * smooth(1, 6, radius);
     const shade = lighting.shade({ position, normal: UP, albedo, emissive: 0, rim });
     return { position, shade, sheen: 0, cover: 1 };
   };
@@ -43,10 +50,31 @@ export function drawGround({ mesh, lens, lighting }: Easel, ground: Ground): voi
   for (let last = 0.3; last < GROUND_RADIUS; radii.push(last)) {
     last = Math.min(GROUND_RADIUS, last * (last < 0.85 ? 1.3 : RING_GROWTH + 0.0025 * last ** 2));
   }
-  const rings = radii.map((radius) =>
-    circle(SPOKES, (even) => vertexAt(radius * foreground, heading + even - 0.62 * Math.sin(even))),
-  );
+  const rings = radii.map((radius) => circle(SPOKES, (angle) => vertexAt(radius, angle)));
   mesh.addFan(STILL, vertexAt(0, 0), rings, "ground");
+}
+
+/** Short grass that keeps bare ground from looking bare, sized to the picture, from far to near. */
+export function drawTufts({ mesh, lens, lighting }: Easel, ground: Ground): void {
+  const roll = dice(3);
+  const count = Math.round(MOST_TUFTS * ground.tufts);
+  for (let tuft = 1; tuft <= count; tuft++) {
+    const radius = lens.foreground / (0.12 + (0.95 * tuft) / count);
+    const foot = aroundEye(lens, radius, roll(-1.7, 1.7));
+    const albedo = albedoAt(ground, foot[0], foot[2]);
+    const height = TUFT_HEIGHT * lens.foreground * roll(0.5, 1) * (0.5 + mottle(foot[2], foot[0]));
+    const knot = (position: Vector, width: number, tone: number, rim: number): Knot => {
+      const surface = { position, normal: UP, albedo: scaled(albedo, tone), emissive: 0, rim };
+      return { vertex: { position, shade: lighting.shade(surface), sheen: 0, cover: 1 }, width };
+    };
+    const root = knot(foot, 0.15 * height, 0.9, 0);
+    const { vertex: tip } = knot(sum(foot, [0, height, 0]), 0, roll(1.4, 2.3), 0.6 * roll() ** 2);
+    for (const splay of [-0.5, 0.1, 0.6]) {
+      const offset = sum(scaled(lens.right, splay + roll(-0.2, 0.2)), [0, roll(-0.4, 0.1), 0]);
+      const position = sum(tip.position, scaled(offset, height));
+      mesh.addStroke(STILL, [root, { vertex: { ...tip, position }, width: 0 }], "tufts");
+    }
+  }
 }
 
 /** Seats a part on the ground, if it is near enough to it and large enough to need it. */

@@ -157,6 +157,10 @@ bool library_open(library *self, worker *owner, buffer *error) {
     if (owner->shared->certificate) {
         info.options |=
             LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
+
+        /* We are never a client. Left to itself, the library would load every root certificate for
+         * each worker, and free only the last worker's. */
+        info.provided_client_ssl_ctx = self->unused_client = SSL_CTX_new(TLS_client_method());
     }
     self->context = lws_create_context(&info);
     if (!self->context) {
@@ -180,6 +184,7 @@ void library_close(library *self, worker *owner) {
         }
         uv_run(&owner->loop, UV_RUN_DEFAULT);
     }
+    SSL_CTX_free(self->unused_client);
     *self = (library){0};
 }
 

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include <openssl/ssl.h>
+
 #include "protocol/buffer.h"
 
 struct worker;
@@ -10,6 +12,7 @@ struct worker;
 typedef struct library {
     struct lws_context *context;
     struct lws_vhost *host;
+    SSL_CTX *unused_client;
 } library;
 
 /* The library has unguarded globals. Make these two calls while no worker is running. */

@@ -45,8 +45,8 @@ export function start(program, args, options = {}) {
     return { status, signal, stdout: running.stdout, stderr: running.stderr };
   });
   running.stop = (signal = "SIGTERM") => {
+    child.kill("SIGCONT"); // first: sent later, it can hang LeakSanitizer as that stops the threads
     child.kill(signal);
-    child.kill("SIGCONT");
     return running.ended;
   };
   return running;

@@ -69,7 +69,7 @@ describe("slow readers", { concurrency: true }, () => {
       ]);
       const deaf = await join(t, daemon, { json: true });
       deaf.socket.pause();
-      const talking = setInterval(() => deaf.send({ type: "pet" }), 50);
+      const talking = setInterval(() => deaf.send({ type: "pet" }), 50).unref();
       t.after(() => clearInterval(talking));
       await untilMetric(daemon, 'closes_total{reason="stalled"}', 1);
       await untilMetric(daemon, "requests", 0);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { meadowd, run, start, startDaemon, until } from "../support/daemon.js";
+import { meadowd, run, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
 import { ask, connect, frame, join, knock, OPCODE, responseOn, verdict } from "../support/raw.js";
 
@@ -17,27 +17,6 @@ async function expectVerdicts(t, flags, attempts) {
   for (const [options, expected] of attempts) {
     assert.deepEqual(await tryJoining(t, daemon, options), expected, JSON.stringify(options));
   }
-}
-
-const underLimit = (limit, ...flags) => [
-  "-c",
-  `ulimit ${limit} && exec "$@"`,
-  "sh",
-  meadowd,
-  "--listen",
-  "127.0.0.1:0",
-  ...flags,
-];
-
-async function startUnderLimit(t, limit, ...flags) {
-  const daemon = start("sh", underLimit(limit, ...METRICS, ...flags));
-  t.after(async () => assert.equal((await daemon.stop()).status, 0, daemon.stderr));
-  [, daemon.url] = await until(
-    () => daemon.stdout.match(/listening on (\S+)\n/),
-    "meadowd to listen",
-  );
-  daemon.port = Number(new URL(daemon.url).port);
-  return daemon;
 }
 
 describe("the limits", { concurrency: 6 }, () => {
@@ -236,13 +215,13 @@ describe("the limits", { concurrency: 6 }, () => {
   });
 
   it("a low soft limit on descriptors is raised", async (t) => {
-    const daemon = await startUnderLimit(t, "-Sn 64", "--max-viewers", "500");
+    const daemon = await startDaemon(t, [...METRICS, "--max-viewers", "500"], { limits: "-Sn 64" });
     assert.equal((await readMetrics(daemon)).viewer_limit, 500);
     await Promise.all(Array.from({ length: 100 }, () => join(t, daemon)));
   });
 
   it("under a tiny hard limit it serves what it can, and refuses the rest by name", async (t) => {
-    const daemon = await startUnderLimit(t, "-n 64");
+    const daemon = await startDaemon(t, METRICS, { limits: "-n 64" });
     const most = (await readMetrics(daemon)).viewer_limit;
     assert.match(daemon.stderr, new RegExp(`64 descriptors allows ${most} viewers`));
     const viewers = [];
@@ -254,7 +233,7 @@ describe("the limits", { concurrency: 6 }, () => {
       "out_of_descriptors",
     ]);
     await viewers[0].moreFrames(2);
-    const hopeless = await run("sh", underLimit("-n 24"));
+    const hopeless = await run("sh", ["-c", 'ulimit -n 24 && exec "$0" --listen 127.0.0.1:0', meadowd]);
     assert.equal(hopeless.status, 1);
     assert.match(hopeless.stderr, /24 descriptors is too low/);
   });

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -12,6 +12,9 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const build = resolve(root, process.env.MEADOW_BUILD ?? "build");
 export const meadowd = join(build, "meadowd");
 export const meadowBot = join(build, "meadow-bot");
+
+// Debian keeps servers off a user's PATH, and deploy/setup unpacks those that are not installed.
+process.env.PATH = [process.env.PATH, "/usr/sbin", join(root, "build/tools")].join(delimiter);
 
 /** Waits until `condition` gives something truthy, and returns that. */
 export async function until(condition, what, timeoutMs = 30_000) {
@@ -62,11 +65,11 @@ export function run(program, args, options = {}) {
  * If it is still running when the test ends it is stopped, and must exit cleanly: that is how a
  * sanitizer's report fails a test. `limits` is for the shell's `ulimit`, such as "-n 64".
  */
-export async function startDaemon(t, args = [], { limits, ...options } = {}) {
+export async function startDaemon(t, args = [], { limits, installed, ...options } = {}) {
   const listen = args.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
   const command = args[0] === "replay" ? [] : ["serve"];
   const shell = limits ? ["sh", "-c", `ulimit ${limits} && exec "$@"`, "sh"] : [];
-  const [program, ...words] = [...shell, meadowd, ...command, ...args, ...listen];
+  const [program, ...words] = [...shell, installed ?? meadowd, ...command, ...args, ...listen];
   const daemon = start(program, words, options);
   t.after(async () => {
     if (daemon.child.killed) return daemon.stop("SIGKILL");

@@ -1,0 +1,66 @@
+// A static site on nginx with the installed configuration, of which only addresses and paths change.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { start, until } from "./daemon.js";
+import { install, outputOf } from "./install.js";
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+function substitute(file, replacements) {
+  let text = readFileSync(file, "utf8");
+  for (const [shipped, ours] of Object.entries(replacements)) {
+    assert.ok(text.includes(shipped), `${file} has no "${shipped}"`);
+    text = text.replace(shipped, ours);
+  }
+  writeFileSync(file, text);
+}
+
+/** What the distribution's nginx.conf would give: one process, that writes only under its prefix. */
+const MAIN = `daemon off; master_process off; pid nginx.pid; events {}
+http {
+  access_log off;
+  ${["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((use) => `${use}_temp_path temp;`).join("")}
+  include share/meadow/nginx/site.conf;
+}`;
+
+/** Serves a home page over HTTPS, in front of the daemon at `daemonPort`. */
+export async function startNginx(t, daemonPort) {
+  const prefix = await install(t);
+  const at = (path) => join(prefix, path);
+  mkdirSync(at("site"));
+  writeFileSync(at("site/index.html"), "<h1>The site's home</h1>");
+  writeFileSync(at("nginx.conf"), MAIN);
+  const request =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=site";
+  await outputOf("openssl", [...request.split(" "), "-out", at("pem"), "-keyout", at("key")]);
+
+  const port = await freePort();
+  substitute(at("share/meadow/nginx/meadow.conf"), { ":8404": `:${daemonPort}` });
+  substitute(at("share/meadow/nginx/site.conf"), {
+    "listen 80": `listen unix:${at("plain")}`,
+    "listen 443": `listen 127.0.0.1:${port}`,
+    "[::]:80": `unix:${at("plain6")}`, // not every machine has IPv6
+    "[::]:443": `unix:${at("secure6")}`,
+    "/etc/ssl/certs/example.org.pem": at("pem"),
+    "/etc/ssl/private/example.org.key": at("key"),
+    "/var/www/html": at("site"),
+  });
+
+  const nginx = start("nginx", ["-p", prefix, "-c", at("nginx.conf"), "-e", "stderr"]);
+  t.after(() => nginx.stop());
+  await until(() => {
+    if (nginx.over) throw new Error(`nginx did not start:\n${nginx.stderr}`);
+    return existsSync(at("nginx.pid")); // written once it listens
+  }, "nginx to listen");
+  return { url: `https://127.0.0.1:${port}/`, port, plainSocket: at("plain") };
+}

@@ -1,0 +1,31 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { it } from "node:test";
+import { root, start, startDaemon } from "../support/daemon.js";
+import { METRICS, metricsUrl } from "../support/metrics.js";
+import { joinAsJson } from "../support/viewer.js";
+
+async function scrape(t) {
+  const daemon = await startDaemon(t, [...METRICS, "--workers", "2"]);
+  await joinAsJson(t, daemon.socketUrl());
+  return (await fetch(await metricsUrl(daemon))).text();
+}
+
+it("promtool finds nothing wrong with the metrics", async (t) => {
+  const page = await scrape(t);
+  assert.match(page, /^meadow_viewers 1$/m);
+  const promtool = start("promtool", ["check", "metrics"], { stdio: "pipe" });
+  promtool.child.stdin.end(page);
+  const { status, stderr } = await promtool.ended;
+  assert.equal(status, 0, stderr);
+});
+
+it("the manual's table has every metric with its type, and no other", async (t) => {
+  const typesIn = (text, row) => Object.fromEntries([...text.matchAll(row)].map((m) => m.slice(1)));
+  const manual = readFileSync(join(root, "docs/operating.md"), "utf8");
+  assert.deepEqual(
+    typesIn(manual, /^\| `(meadow_\w+)\S*` \| (\w+) \|/gm),
+    typesIn(await scrape(t), /^# TYPE (\w+) (\w+)$/gm),
+  );
+});

@@ -98,7 +98,7 @@ void *stage_notes(const stage *self, const actor *owner, viewer *subject) {
     return subject->notes + found->notes_offset;
 }
 
-/* Only a flood of inputs makes more events in one step than a frame can carry. */
+/* Only a great crowd makes more events in one step than a frame can carry. */
 void stage_emit(stage *self, event happened) {
     if (self->event_count < STREAM_MAX_EVENTS) {
         self->events = memory_grow(self->events, &self->event_capacity, self->event_count + 1,

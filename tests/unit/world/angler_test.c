@@ -8,8 +8,8 @@ enum { DRAWS = 6000 };
 static event skip_to(world *run, const char *kind) {
     for (int left = 1000; left > 0; left--) {
         lakeside_hurry(run, "angler");
-        if (lakeside_event(run, kind)) {
-            return *lakeside_event(run, kind);
+        if (event_named(run, kind)) {
+            return *event_named(run, kind);
         }
     }
     fail_msg("no %s came (seed %d)", kind, LAKESIDE_SEED);
@@ -48,7 +48,7 @@ static void a_bite_reports_the_time_that_really_passed(void **state) {
     world *run = lakeside_with("angler");
     lakeside_until(run, "angler.state", "wait");
     double waited_s = lakeside_until(run, "angler.state", "strike");
-    assert_near(lakeside_field(lakeside_event(run, "bite"), "waited"), waited_s, 1e-9);
+    assert_near(lakeside_field(event_named(run, "bite"), "waited"), waited_s, 1e-9);
     world_destroy(run);
 }
 
@@ -59,7 +59,7 @@ static void one_strike_in_four_misses_and_the_wait_begins_again(void **state) {
     for (int draw = 0; draw < DRAWS; draw++) {
         skip_to(run, "bite");
         lakeside_hurry(run, "angler");
-        bool missed = lakeside_event(run, "strike_missed") != NULL;
+        bool missed = event_named(run, "strike_missed") != NULL;
         assert_string_equal(lakeside_choice(run, "angler.state"), missed ? "wait" : "fight");
         misses += missed;
     }

@@ -133,6 +133,19 @@ static void a_fast_mouse_is_measured_over_the_whole_80_ms(void **state) {
     assert_near(event_named(*state, "throw")->values[0], 40 / 0.08, 1e-9);
 }
 
+static void a_flood_of_throws_in_one_step_is_reported_as_the_last(void **state) {
+    world *self = *state;
+    for (int count = 1; count <= 100; count++) {
+        double x = cloud_of(self)->flight.at.x;
+        point(self, 1, POINTER_DOWN, x, 300, 0);
+        point(self, 1, POINTER_MOVE, x + count / 8.0, 300, 50);
+        point(self, 1, POINTER_UP, x, 300, 50);
+    }
+    world_step(self);
+    assert_int_equal(self->last_event_count, 1);
+    assert_near(event_named(self, "throw")->values[0], 100 / 8.0 / 0.05, 1e-9);
+}
+
 static void cancel_leave_a_hidden_tab_and_a_lost_viewer_drop_it_with_no_throw(void **state) {
     world *self = *state;
     for (int way = 0; way < 4; way++) {
@@ -213,6 +226,7 @@ int main(void) {
         cloud_test(samples_under_16_ms_apart_count_as_16),
         cloud_test(a_throws_length_is_capped_at_3200),
         cloud_test(a_fast_mouse_is_measured_over_the_whole_80_ms),
+        cloud_test(a_flood_of_throws_in_one_step_is_reported_as_the_last),
         cloud_test(cancel_leave_a_hidden_tab_and_a_lost_viewer_drop_it_with_no_throw),
         cloud_test(it_drops_after_15_s_in_one_hand_which_must_then_wait_2_s),
         cloud_test(taking_it_back_within_a_quarter_second_does_not_restart_the_15_s),

@@ -81,10 +81,10 @@ static void a_press_or_a_key_enters_it_and_names_the_viewer(void **state) {
     world *run = lakeside_with("gate");
     lakeside_point(run, 2, POINTER_DOWN, lake.gate);
     expect_mode(run, "entered");
-    assert_near(lakeside_field(lakeside_event(run, "gate_entered"), "viewer"), 2, 0);
+    assert_near(lakeside_field(event_named(run, "gate_entered"), "viewer"), 2, 0);
     world_input(run, 1, &(input){INPUT_ACTIVATE, .focus.target = TARGET_GATE});
     world_step(run);
-    assert_near(lakeside_field(lakeside_event(run, "gate_entered"), "viewer"), 1, 0);
+    assert_near(lakeside_field(event_named(run, "gate_entered"), "viewer"), 1, 0);
     world_destroy(run);
 }
 

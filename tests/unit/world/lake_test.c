@@ -1,12 +1,10 @@
+#include "broadcast.h"
 #include "lakeside.h"
-#include "rehearsal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/memory.h"
-
-enum { RATE = 20, STEPS_PER_FRAME = 60 / RATE, MINUTE = 60 * 60 };
+enum { MINUTE = 60 * 60 };
 
 #define WHOLE_CAST "gate rope stick pet letters aircraft jay angler cat triathlete"
 
@@ -15,46 +13,6 @@ static world *open_shipped(void) {
     world *run = lakeside_open(&from);
     scene_free(&from);
     return run;
-}
-
-/* A world and its encoder, as a room keeps them. */
-typedef struct broadcast {
-    world *run;
-    stream encoder;
-    int32_t *slots;
-    buffer delta;
-} broadcast;
-
-static broadcast broadcast_start(world *run) {
-    const layout *fields = world_layout(run);
-    broadcast made = {run, .slots = memory_take(fields->slot_count, sizeof(int32_t))};
-    stream_init(&made.encoder, fields, RATE);
-    world_quantise(run, made.slots);
-    stream_start(&made.encoder, 0, made.slots);
-    return made;
-}
-
-static void broadcast_frame(broadcast *self) {
-    stream_event events[STREAM_MAX_EVENTS];
-    size_t count = 0;
-    for (int age = STEPS_PER_FRAME - 1; age >= 0; age--) {
-        world_step(self->run);
-        size_t end =
-            count + world_quantise_events(self->run, events + count, STREAM_MAX_EVENTS - count);
-        while (count < end) {
-            events[count++].age_steps = (uint8_t)age;
-        }
-    }
-    world_quantise(self->run, self->slots);
-    buffer_clear(&self->delta);
-    stream_write_delta(&self->encoder, self->slots, events, count, &self->delta);
-}
-
-static void broadcast_end(broadcast *self) {
-    stream_free(&self->encoder);
-    free(self->slots);
-    buffer_free(&self->delta);
-    world_destroy(self->run);
 }
 
 /* A visitor who passes over the tablet, the cat and the gate, and enters now and then. */
@@ -76,18 +34,6 @@ static void run_with_a_visitor(world *run, int steps) {
     }
 }
 
-/* FNV-1a of what `write` says of it. */
-static uint64_t hash_of(const world *run, void (*write)(const world *, buffer *)) {
-    buffer saved = {0};
-    write(run, &saved);
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < saved.size; i++) {
-        hash = (hash ^ saved.bytes[i]) * 0x100000001b3U;
-    }
-    buffer_free(&saved);
-    return hash;
-}
-
 /* Runs on, and fails if any actor goes `patience` steps without doing its thing. */
 static void check_liveliness(world *run, int steps, int patience) {
     const char *const signs[][2] = {
@@ -106,7 +52,7 @@ static void check_liveliness(world *run, int steps, int patience) {
         world_step(run);
         for (size_t i = 0; i < SIGNS && (run->last_event_count || step % 30 == 0); i++) {
             if (signs[i][1] ? lakeside_is(run, signs[i][0], signs[i][1])
-                            : lakeside_event(run, signs[i][0]) != NULL) {
+                            : event_named(run, signs[i][0]) != NULL) {
                 seen[i] = step;
             } else if (step - seen[i] > patience) {
                 fail_msg("no sign of %s by step %d (seed %d)", signs[i][0], step, LAKESIDE_SEED);
@@ -124,15 +70,10 @@ static void every_actor_does_its_thing_within_three_minutes_of_any_moment(void *
 
 static void a_delta_with_nobody_pointing_averages_at_most_64_bytes(void **state) {
     (void)state;
-    enum { FRAMES = 10 * 60 * RATE };
     broadcast live = broadcast_start(open_shipped());
-    size_t bytes = 0;
-    for (int frame = 0; frame < FRAMES; frame++) {
-        broadcast_frame(&live);
-        bytes += live.delta.size;
-    }
-    print_message("a delta averages %.1f bytes\n", (double)bytes / FRAMES);
-    assert_true(bytes <= (size_t)64 * FRAMES);
+    double bytes = broadcast_mean_bytes(&live, 10 * 60 * RATE);
+    print_message("a delta averages %.1f bytes\n", bytes);
+    assert_true(bytes <= 64);
     broadcast_end(&live);
 }
 

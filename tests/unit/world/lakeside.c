@@ -161,19 +161,10 @@ void lakeside_hurry(world *self, const char *owner) {
     world_step(self);
 }
 
-const event *lakeside_event(const world *self, const char *kind) {
-    for (size_t i = 0; i < self->last_event_count; i++) {
-        if (strcmp(self->last_events[i].type->name, kind) == 0) {
-            return &self->last_events[i];
-        }
-    }
-    return NULL;
-}
-
 const event *lakeside_await(world *self, const char *kind) {
     for (int steps = 0; steps < THREE_MINUTES; steps++) {
         world_step(self);
-        const event *found = lakeside_event(self, kind);
+        const event *found = event_named(self, kind);
         if (found) {
             return found;
         }

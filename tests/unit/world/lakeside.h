@@ -1,9 +1,7 @@
 /* Runs the 404 world for a test. Members are named as in a checkpoint: "cat.x". */
 #pragma once
 
-#include "../check.h"
-
-#include "world/anatomy.h"
+#include "rehearsal.h"
 #include "world/geography.h"
 
 #define DT (1.0 / 60)
@@ -50,10 +48,7 @@ double lakeside_until(world *self, const char *path, const char *name);
 /* Ends the owner's present action with one step. */
 void lakeside_hurry(world *self, const char *owner);
 
-/* The last step's first event of this kind, or NULL. */
-const event *lakeside_event(const world *self, const char *kind);
-
-/* Steps until there is one, and fails after three minutes. */
+/* Steps until there is an event of this kind, and fails after three minutes. */
 const event *lakeside_await(world *self, const char *kind);
 double lakeside_field(const event *happened, const char *name);
 

@@ -26,8 +26,8 @@ static event knock(world *run, double pointer_vx) {
     world_step(run);
     lakeside_point(run, 1, POINTER_MOVE, (place){at.x + pointer_vx * DT / 2, at.y + 60});
     world_step(run);
-    assert_non_null(lakeside_event(run, "letter_fell"));
-    return *lakeside_event(run, "letter_fell");
+    assert_non_null(event_named(run, "letter_fell"));
+    return *event_named(run, "letter_fell");
 }
 
 static void a_glyph_takes_the_tablets_rotation(void **state) {
@@ -88,7 +88,7 @@ static void a_pointer_that_passes_wide_knocks_nothing_off(void **state) {
     lakeside_point(run, 1, POINTER_MOVE, (place){0, lake.tablet.y - lake.tablet_height});
     lakeside_point(run, 1, POINTER_MOVE, (place){1600, lake.tablet.y - lake.tablet_height});
     world_step(run);
-    assert_null(lakeside_event(run, "letter_fell"));
+    assert_null(event_named(run, "letter_fell"));
     world_destroy(run);
 }
 
@@ -134,7 +134,7 @@ static void a_text_of_blanks_or_of_nothing_drops_nothing(void **state) {
         for (int step = 0; step < 600; step++) {
             lakeside_point(run, 1, POINTER_MOVE, (place){lake.tablet.x + step % 9, lake.tablet.y});
             world_step(run);
-            assert_null(lakeside_event(run, "letter_fell"));
+            assert_null(event_named(run, "letter_fell"));
         }
         world_destroy(run);
     }

@@ -71,6 +71,17 @@ void save_all(const world *self, buffer *out) {
     world_save(self, WORLD_KEEP_VIEWERS, out);
 }
 
+uint64_t hash_of(const world *run, void (*write)(const world *, buffer *)) {
+    buffer saved = {0};
+    write(run, &saved);
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < saved.size; i++) {
+        hash = (hash ^ saved.bytes[i]) * 0x100000001b3U;
+    }
+    buffer_free(&saved);
+    return hash;
+}
+
 static cJSON *as_json(const world *self, void (*write)(const world *, buffer *)) {
     buffer text = {0};
     write(self, &text);

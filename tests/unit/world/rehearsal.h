@@ -41,6 +41,9 @@ const event *event_named(const world *self, const char *name);
 /* world_save, with the viewers. */
 void save_all(const world *self, buffer *out);
 
+/* FNV-1a of what `write` says of it. */
+uint64_t hash_of(const world *run, void (*write)(const world *, buffer *));
+
 /* The caller deletes each. */
 cJSON *state_as_json(const world *self);
 cJSON *saved_as_json(const world *self);

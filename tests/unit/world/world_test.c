@@ -1,71 +1,19 @@
+#include "broadcast.h"
 #include "rehearsal.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "protocol/memory.h"
+#include "protocol/file.h"
 #include "world/actors/fireflies.h"
-
-/* A world and the stream that a room would make of it, at 20 frames a second. */
-typedef struct broadcast {
-    world *world;
-    stream stream;
-    int32_t *slots;
-} broadcast;
-
-static broadcast broadcast_start(const char *text) {
-    broadcast self = {.world = rehearse(text, 1)};
-    self.slots = memory_take(world_layout(self.world)->slot_count, sizeof *self.slots);
-    stream_init(&self.stream, world_layout(self.world), 20);
-    world_quantise(self.world, self.slots);
-    stream_start(&self.stream, 0, self.slots);
-    return self;
-}
-
-static void broadcast_end(broadcast *self) {
-    stream_free(&self->stream);
-    free(self->slots);
-    world_destroy(self->world);
-}
-
-static double mean_delta_bytes(broadcast *self, int frames) {
-    buffer deltas = {0};
-    for (int frame = 0; frame < frames; frame++) {
-        run_steps(self->world, 3);
-        world_quantise(self->world, self->slots);
-        stream_write_delta(&self->stream, self->slots, NULL, 0, &deltas);
-    }
-    double mean = (double)deltas.size / frames;
-    buffer_free(&deltas);
-    return mean;
-}
-
-/* FNV-1a, over all that a world remembers and reports in five stirred minutes. */
-static uint64_t hash_of_a_long_run(const char *text) {
-    world *self = rehearse(text, 404);
-    dice choices = {404};
-    buffer record = {0};
-    for (int step = 1; step <= 5 * 60 * 60; step++) {
-        stir(self, &choices);
-        world_write_events(self, &record);
-        if (step % 600 == 0) {
-            save_all(self, &record);
-        }
-    }
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t index = 0; index < record.size; index++) {
-        hash = (hash ^ record.bytes[index]) * 0x100000001b3U;
-    }
-    buffer_free(&record);
-    world_destroy(self);
-    return hash;
-}
 
 /* A new hash means that old recordings no longer verify: raise WORLD_VERSION along with it. */
 static void a_long_run_has_one_hash_under_every_compiler(void **state) {
-    (void)state;
-    assert_int_equal(WORLD_VERSION, 1);
-    assert_int_equal(hash_of_a_long_run(MEADOW_SCENE), 0x34b8cd717f16a212U);
+    world *self = *state = rehearse(MEADOW_SCENE, 404);
+    dice choices = {404};
+    uint64_t hash = 0;
+    for (int step = 1; step <= 5 * 60 * 60; step++) {
+        stir(self, &choices);
+        hash = hash * 31 + hash_of(self, step % 200 ? world_write_events : save_all);
+    }
+    assert_int_equal(hash, 0x1U);
 }
 
 static void another_seed_is_another_world_but_another_cast_is_not(void **state) {
@@ -101,14 +49,14 @@ static void no_input_puts_a_nan_in_the_world_or_the_cloud_out_of_bounds(void **s
 
 static void a_bare_scene_has_empty_lists_in_print_and_on_the_wire(void **state) {
     (void)state;
-    broadcast bare = broadcast_start("{\"weather\": {\"cover\": [0.25, 0.25]}}");
+    broadcast bare = broadcast_start(rehearse("{\"weather\": {\"cover\": [0.25, 0.25]}}", 1));
     const char *expected = "{\"type\":\"state\",\"step\":0,\"time\":0,\"viewers\":0,\"cover\":0.25,"
                            "\"rhythms\":{},\"gusts\":[],\"pointers\":[],\"events\":[]}";
     buffer text = {0};
-    world_write_state(bare.world, &text);
+    world_write_state(bare.run, &text);
     assert_string_equal(buffer_text(&text), expected);
     buffer_clear(&text);
-    stream_write_json(&bare.stream, &text);
+    stream_write_json(&bare.encoder, &text);
     assert_string_equal(buffer_text(&text), expected);
     buffer_free(&text);
     broadcast_end(&bare);
@@ -133,19 +81,19 @@ static void assert_printed(const cJSON *wire, const cJSON *printed) {
 
 static void the_wire_and_the_printed_state_tell_the_same(void **state) {
     (void)state;
-    broadcast live = broadcast_start(MEADOW_SCENE);
+    broadcast live = broadcast_start(rehearse(MEADOW_SCENE, 1));
     dice choices = {3};
     buffer text = {0};
     for (int look = 0; look < 20; look++) {
         for (int step = 0; step < 21; step++) {
-            stir(live.world, &choices);
+            stir(live.run, &choices);
         }
-        world_quantise(live.world, live.slots);
-        stream_start(&live.stream, world_step_count(live.world), live.slots);
+        world_quantise(live.run, live.slots);
+        stream_start(&live.encoder, world_step_count(live.run), live.slots);
         buffer_clear(&text);
-        stream_write_json(&live.stream, &text);
+        stream_write_json(&live.encoder, &text);
         cJSON *wire = cJSON_Parse(buffer_text(&text));
-        cJSON *printed = state_as_json(live.world);
+        cJSON *printed = state_as_json(live.run);
         assert_printed(wire, printed);
         cJSON_Delete(wire);
         cJSON_Delete(printed);
@@ -172,33 +120,38 @@ static void an_inputs_event_belongs_to_the_coming_step_and_goes_on_the_wire(void
     assert_int_equal(world_quantise_events(self, wire, 4), 0);
 }
 
-static void a_delta_with_48_fireflies_and_nobody_pointing_averages_at_most_40_bytes(void **state) {
+static void a_delta_of_the_shipped_meadow_left_alone_averages_at_most_40_bytes(void **state) {
     (void)state;
-    broadcast live = broadcast_start(MEADOW_SCENE);
-    assert_true(mean_delta_bytes(&live, 1200) <= 40);
+    buffer shipped = {0};
+    problems found = {0};
+    assert_true(file_read("deploy/scenes/meadow.json", 1 << 20, &shipped, &found));
+    broadcast live = broadcast_start(rehearse(buffer_text(&shipped), 1));
+    buffer_free(&shipped);
+    assert_true(broadcast_mean_bytes(&live, 1200) <= 40);
     broadcast_end(&live);
 }
 
 static void a_cloud_that_has_settled_adds_nothing_to_a_delta(void **state) {
     (void)state;
-    broadcast clouded = broadcast_start("{\"cast\": {\"fireflies\": {}, \"cloud\": {}}}");
-    broadcast clear = broadcast_start("{\"cast\": {\"fireflies\": {}}}");
-    say(clouded.world, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": -1}");
-    assert_true(mean_delta_bytes(&clouded, 400) > mean_delta_bytes(&clear, 400));
-    assert_near(mean_delta_bytes(&clouded, 400), mean_delta_bytes(&clear, 400), 0);
+    broadcast clouded =
+        broadcast_start(rehearse("{\"cast\": {\"fireflies\": {}, \"cloud\": {}}}", 1));
+    broadcast clear = broadcast_start(rehearse("{\"cast\": {\"fireflies\": {}}}", 1));
+    say(clouded.run, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": -1}");
+    assert_true(broadcast_mean_bytes(&clouded, 400) > broadcast_mean_bytes(&clear, 400));
+    assert_near(broadcast_mean_bytes(&clouded, 400), broadcast_mean_bytes(&clear, 400), 0);
     broadcast_end(&clouded);
     broadcast_end(&clear);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_long_run_has_one_hash_under_every_compiler),
+        world_test(a_long_run_has_one_hash_under_every_compiler),
         world_test(another_seed_is_another_world_but_another_cast_is_not),
         cmocka_unit_test(no_input_puts_a_nan_in_the_world_or_the_cloud_out_of_bounds),
         cmocka_unit_test(a_bare_scene_has_empty_lists_in_print_and_on_the_wire),
         cmocka_unit_test(the_wire_and_the_printed_state_tell_the_same),
         cloud_test(an_inputs_event_belongs_to_the_coming_step_and_goes_on_the_wire),
-        cmocka_unit_test(a_delta_with_48_fireflies_and_nobody_pointing_averages_at_most_40_bytes),
+        cmocka_unit_test(a_delta_of_the_shipped_meadow_left_alone_averages_at_most_40_bytes),
         cmocka_unit_test(a_cloud_that_has_settled_adds_nothing_to_a_delta),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,7 +14,7 @@ static const char *const mood_names[] = {"calm", "happy", "petted", "dizzy", "su
 static const char *const wall_names[] = {"left", "right", "top", "bottom", NULL};
 static const char *const axis_names[] = {"x", "y", NULL};
 
-const event_type cloud_throw_event = {
+static const event_type throw_event = {
     "throw", {{.name = "vx", .quantum = 1.0 / 8}, {.name = "vy", .quantum = 1.0 / 8}}};
 
 static const event_type wall_hit_event = {
@@ -36,6 +36,9 @@ static const member cloud_members[] = {
     {"held_steps", WHOLE(cloud, held_steps, 0, CLOUD_HOLD_STEPS)},
     {"last_holder", VIEWER(cloud, last_holder)},
     {"released_step", STEP(cloud, released_step)},
+    {"thrown", FLAG(cloud, thrown)},
+    {"thrown_vx", SPEED(cloud, thrown_velocity.x)},
+    {"thrown_vy", SPEED(cloud, thrown_velocity.y)},
     {"tilted_step", STEP(cloud, tilted_step)},
     {"home_x", PLACE(cloud, known_home.x)},
     {"home_y", PLACE(cloud, known_home.y)},
@@ -151,6 +154,10 @@ static void fly(cloud *self, stage *on) {
 
 static void cloud_step(void *state, stage *on) {
     cloud *self = state;
+    if (self->thrown) {
+        stage_emit(on, (event){&throw_event, {self->thrown_velocity.x, self->thrown_velocity.y}});
+        self->thrown = false;
+    }
     squash_step(&self->squash);
     if (self->holder) {
         cloud_bear_holding(self, on);
@@ -192,7 +199,7 @@ const actor cloud_actor = {
                 .members = sample_members,
                 ROWS(cloud, grip.samples),
                 .starts_zeroed = true}},
-    .events = {&cloud_throw_event, &wall_hit_event},
+    .events = {&throw_event, &wall_hit_event},
     .notes_size = sizeof(handler),
     .notes = handler_members,
     .start = cloud_start,

@@ -26,6 +26,10 @@ typedef struct cloud {
     uint32_t last_holder;
     uint64_t released_step;
 
+    /* A step reports its last throw alone, or one viewer's flood would swell everyone's frames. */
+    bool thrown;
+    planar thrown_velocity;
+
     planar trail[CLOUD_TRAIL_STEPS + 1]; /* where it was after each step, a ring */
     uint64_t tilted_step;                /* nobody's tilt counts after this one */
     planar known_home;                   /* differs from the flight's only after a scene's edit */
@@ -48,5 +52,3 @@ void cloud_bear_holding(cloud *self, const stage *on);
 
 /* Lets it go with no throw. */
 void cloud_drop(cloud *self, const stage *on);
-
-extern const event_type cloud_throw_event;

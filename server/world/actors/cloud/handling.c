@@ -77,7 +77,8 @@ static void release(cloud *self, const cue *given) {
     if (thrown) {
         flight_launch(&self->flight, velocity);
         temper_throw(&self->temper, trig_length(velocity.x, velocity.y));
-        stage_emit(given->stage, (event){&cloud_throw_event, {velocity.x, velocity.y}});
+        self->thrown = true;
+        self->thrown_velocity = velocity;
     }
 }
 

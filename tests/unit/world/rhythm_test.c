@@ -36,7 +36,7 @@ static void a_new_period_carries_the_phase_over_by_name_with_no_jump(void **stat
     world *self = *state = rehearse(BREEZE("\"period\": 7, \"phase\": 1"), 1);
     run_steps(self, 100);
     world *edited = carry_over(self,
-                               "{\"rhythms\": {\"tide\": {\"period\": 9, \"phase\": 2},"
+                               "{\"rhythms\": {\"air\": {\"period\": 9, \"phase\": 2},"
                                " \"breeze\": {\"period\": 2, \"phase\": 1}}}",
                                WORLD_KEEP_VIEWERS);
     assert_near(edited->stage.rhythms[0].phase_rad, 2, 0);

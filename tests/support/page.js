@@ -11,16 +11,28 @@ import { scratch, startDaemon, until } from "./daemon.js";
 /** The whole stage and no more, at a size that is cheap to draw. */
 export const SMALL = { width: 480, height: 300 };
 
-/** The lake with next to nothing in it: it starts much faster than WebGL without a GPU. */
 export const BARE_SCENE = {
   view: "404",
   rhythms: { breeze: { period: 7 } },
   cast: { cloud: { home: [800, 300] } },
 };
 
+/** Without a GPU a landscape is nearly all that a page costs, so most tests go without one. */
+const BLANK_VIEW = `export function createView({ host }) {
+  host.append(document.createElement("canvas"));
+  return { draw() {}, describe: () => ({}), dispose() {} };
+}`;
+
+function blankTheViews(context) {
+  const headers = { "Content-Type": "text/javascript", "Access-Control-Allow-Origin": "*" };
+  const answer = (route) => route.fulfill({ headers, body: BLANK_VIEW });
+  return context.route(/assets\/(lake|meadow)-\w+\.js$/, answer);
+}
+
 /**
  * A group of tests that share one browser. `define` is given `open(t, url, options)`, whose options
- * are Playwright's for a context, and `prepare`, which is called with the page before it loads.
+ * are Playwright's for a context, and two more: `prepare` is called with the page before it loads,
+ * and `landscape` asks for the real view, without which an empty one stands in for it.
  * A page is closed when its test ends, and an uncaught error in it fails that test.
  */
 export function inBrowser(name, define, ...launchArguments) {
@@ -30,13 +42,14 @@ export function inBrowser(name, define, ...launchArguments) {
       browser = await launchChromium(...launchArguments);
     });
     after(() => browser?.close());
-    define(async (t, url, { prepare, ...options } = {}) => {
+    define(async (t, url, { prepare, landscape, ...options } = {}) => {
       const context = await browser.newContext({ viewport: SMALL, ...options });
       const page = await context.newPage();
       const errors = [];
       page.on("pageerror", (error) => errors.push(error));
       t.after(() => context.close());
       t.after(() => assert.deepEqual(errors, []));
+      if (!landscape) await blankTheViews(context);
       await prepare?.(page);
       await page.goto(url);
       return page;

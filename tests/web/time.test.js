@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { importTypeScript } from "../support/typescript.js";
 
-const { Clock, Playback, phasesAhead, easeFrom } = await importTypeScript(
+const { Clock, Pace, Playback, phasesAhead, easeFrom } = await importTypeScript(
   "time/clock.ts",
+  "time/pace.ts",
   "time/playback.ts",
   "time/rhythms.ts",
 );
@@ -129,6 +130,33 @@ test("batches of eight frames play evenly, and playback closes up when they stop
   assertSmooth(pictures, 1500);
   assertNear(pictures.find(({ ms }) => ms === 9000).behindMs, 9 * FRAME_MS, 5);
   assertNear(pictures.at(-1).behindMs, 2 * FRAME_MS, 1);
+});
+
+test("a viewer who was paced before is ready when the batches resume after an input", () => {
+  const pace = new Pace();
+  const told = (frame) => (frame >= 80 && frame < 184 ? 1 : 8); // the input comes at frame 80
+  const paceAt = (frame) => {
+    if (frame === 80) pace.noteInput(frame * FRAME_MS);
+    pace.notePace(told(frame));
+    return pace.expected(frame * FRAME_MS);
+  };
+  const lastOfBatch = (frame) => frame + told(frame) - 1 - (frame % told(frame));
+  assertSmooth(
+    watch((frame) => lastOfBatch(frame) * FRAME_MS, { paceAt }),
+    1500,
+  );
+
+  pace.noteInput(30_000);
+  pace.notePace(1);
+  const expected = [30_500, 33_000, 40_000].map((ms) => pace.expected(ms));
+  assert.deepEqual(expected, [1, 8, 1], "it stops waiting for batches that do not come");
+});
+
+test("frames that waited for a blocked page are not taken for jitter", () => {
+  const isBlocked = (ms) => ms > 5000 && ms < 5600;
+  const arrivalMs = (frame) => (isBlocked(frame * FRAME_MS) ? 5600 : frame * FRAME_MS);
+  const pictures = watch(arrivalMs, { looks: (ms) => !isBlocked(ms) });
+  assertNear(pictures.find(({ ms }) => ms === 7000).behindMs, 2 * FRAME_MS, 1);
 });
 
 test("a stall under a second is made up gradually, and a longer one by a jump", () => {

@@ -1,11 +1,13 @@
 /** The daemon's own page: the element fills the window, and the address bar keeps up with it. */
 
 import { DEFAULT_ROOT } from "../src/embed";
+import { preloadView } from "../src/views/projector";
 
 const element = document.querySelector("meadow-scene") as HTMLElement;
 const query = new URLSearchParams(location.search);
 let scene = element.getAttribute("scene") ?? "";
 
+preloadView(scene);
 for (const flag of ["debug", "inspect"]) element.toggleAttribute(flag, query.has(flag));
 
 element.addEventListener("connect", (event) => {

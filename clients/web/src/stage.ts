@@ -122,7 +122,7 @@ export class Stage {
   clear(): void {
     this.#pointer.cancel();
     this.projector.clear();
-    this.exit.dispose();
+    this.exit.cancelDive();
     this.hand = this.picture = undefined;
   }
 

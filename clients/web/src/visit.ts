@@ -117,7 +117,7 @@ export class Visit {
     const { onScreen, hidden } = this.#surroundings;
     const presence = { hidden, reduced_motion: this.#still };
     if (this.#still) this.#tilt.stop(TILT_IS_OFF);
-    if (!onScreen) this.#tilt.stop();
+    if (!onScreen || hidden) this.#tilt.stop();
     this.#stage.run(onScreen && !hidden, this.#still);
     this.#frame.classList.toggle("still", this.#still);
     this.#controls.showPaused(this.#still);

@@ -48,6 +48,7 @@ export class Exit {
   readonly #link: HTMLAnchorElement;
   readonly #path: HTMLElement;
   #diveTimer?: number;
+  #hadFocus = false;
 
   constructor(stage: HTMLElement, frame: HTMLElement, listener: ExitListener) {
     this.#listener = listener;
@@ -86,8 +87,9 @@ export class Exit {
 
   /** Tells the server whether the keyboard is on the gate. A click's focus does not keep it hot. */
   announce(): void {
-    if (this.#gate.hidden) return;
     const on = this.#gate.matches(":focus-visible");
+    if (!on && !this.#hadFocus) return;
+    this.#hadFocus = on;
     if (on) this.#listener.reveal(GATE.x);
     this.#listener.send({ type: "focus", target: "gate", on });
   }
@@ -103,7 +105,8 @@ export class Exit {
     }, DIVE_MS);
   }
 
-  dispose(): void {
+  cancelDive(): void {
     clearTimeout(this.#diveTimer);
+    this.#diveTimer = undefined;
   }
 }

@@ -1,7 +1,7 @@
 /** One WebSocket to a room, from its opening to its end. */
 
-import type { Input } from "../wire/input";
-import { writeInputs } from "../wire/input";
+import { Pace } from "../time/pace";
+import { type Input, writeInputs } from "../wire/input";
 import * as wire from "../wire/message";
 import { Epoch } from "./epoch";
 import { Outbox } from "./outbox";
@@ -31,9 +31,9 @@ export class Connection {
   readonly #socket: WebSocket;
   readonly #listener: ConnectionListener;
   readonly #outbox = new Outbox((message) => this.#write(message));
+  readonly #pace = new Pace();
   #presence: Presence;
   #epoch?: Epoch;
-  #pace = 1;
   #pingTimer?: number;
   #quickPings = 0;
   #unanswered = 0;
@@ -50,6 +50,7 @@ export class Connection {
   }
 
   send(inputs: readonly Input[]): void {
+    this.#pace.noteInput(performance.now());
     this.#outbox.add(inputs);
   }
 
@@ -97,7 +98,7 @@ export class Connection {
         this.#epoch = new Epoch(wire.readHello(message), epoch);
         break;
       case wire.PACE:
-        this.#pace = message[1];
+        this.#pace.notePace(message[1]);
         break;
       case wire.PONG: {
         const { time, sentMs, epoch: number } = wire.readPong(message);
@@ -109,7 +110,7 @@ export class Connection {
       case wire.CHECKED_DELTA: {
         if (!epoch) throw new Error("no hello");
         const wasSure = !epoch.frame || epoch.clock.confirmed;
-        epoch.playback.pace = this.#pace;
+        epoch.playback.pace = this.#pace.expected(nowMs);
         epoch.read(message, nowMs);
         if (wasSure && !epoch.clock.confirmed) this.#askTheTime();
         return epoch;

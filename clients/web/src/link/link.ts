@@ -47,12 +47,13 @@ export class Link {
   }
 
   send(...inputs: Input[]): void {
-    if (this.live) this.#connection?.send(inputs);
+    if (this.live && inputs.length > 0) this.#connection?.send(inputs);
   }
 
   announce(presence: Presence): void {
+    const isNews = JSON.stringify(presence) !== JSON.stringify(this.#presence);
     this.#presence = presence;
-    this.#connection?.announce(presence);
+    if (isNews) this.#connection?.announce(presence); // the server takes any input for activity
     this.hurry();
   }
 

@@ -13,6 +13,8 @@ const JUMP_S = 1;
 /** How long a late arrival is remembered, and the most that playback hangs back for one. */
 const JITTER_MEMORY_S = 3;
 const MOST_JITTER_S = 0.5;
+/** A frame that comes this long after the last picture was kept waiting by us, not by the network. */
+const BLOCKED_S = 0.15;
 const EVENTS_KEPT_S = 4;
 
 /** A place between two frames. */
@@ -33,7 +35,7 @@ export class Playback {
   #frames: Frame[] = [];
   #events: WorldEvent[] = [];
   /** `lagS` is our clock less the room's when a frame arrived: only its changes mean anything. */
-  #arrivals: { atS: number; lagS: number }[] = [];
+  #arrivals: { atS: number; lagS: number; whilePlaying: boolean }[] = [];
   #timeS = Number.NEGATIVE_INFINITY;
   #playedAtS = 0;
 
@@ -55,7 +57,8 @@ export class Playback {
     this.#arrivals = this.#arrivals.filter((old) => old.atS > atS - JITTER_MEMORY_S);
     this.#frames.push(frame);
     this.#events.push(...frame.events);
-    this.#arrivals.push({ atS, lagS: atS - frame.time });
+    const whilePlaying = atS - this.#playedAtS < BLOCKED_S;
+    this.#arrivals.push({ atS, lagS: atS - frame.time, whilePlaying });
   }
 
   /** Moves on to `nowMs`. There must have been a frame. */
@@ -73,9 +76,11 @@ export class Playback {
   }
 
   #wantedLagS(): number {
-    const lags = this.#arrivals.map((arrival) => arrival.lagS);
-    const leastS = Math.min(...lags);
-    const jitterS = Math.min(Math.max(...lags) - leastS, MOST_JITTER_S);
+    const leastS = Math.min(...this.#arrivals.map(({ lagS }) => lagS));
+    const lateness = this.#arrivals.map(({ lagS, whilePlaying }) =>
+      whilePlaying ? lagS - leastS : 0,
+    );
+    const jitterS = Math.min(Math.max(...lateness), MOST_JITTER_S);
     const framesBehind = FRAMES_BEHIND + this.pace - 1;
     return leastS + Math.max(framesBehind * this.#frameS, jitterS + this.#frameS);
   }

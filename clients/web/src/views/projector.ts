@@ -14,6 +14,11 @@ const VIEWS: Readonly<Record<Scene["view"], () => Promise<{ createView: CreateVi
   404: () => import("./lake/index"),
 };
 
+/** Starts fetching a shipped scene's view, so that it arrives while the socket is being opened. */
+export function preloadView(scene: string): void {
+  if (scene === "meadow" || scene === "404") VIEWS[scene]().catch(() => {}); // `load` reports it
+}
+
 interface Reel {
   /** Equal for two epochs that the same view can show. */
   readonly key: string;

@@ -1,4 +1,7 @@
-/** The cloud's body: a heap of puffs, moonlit from above and warmed from below by the horizon. */
+/**
+ * The cloud's body: a heap of puffs, moonlit from above and warmed from below by the horizon. It is
+ * never white, which at dusk would outshine the things that give light.
+ */
 
 import { centredContext } from "../../dom";
 import { TURN_RAD } from "../../numbers";
@@ -34,18 +37,18 @@ export interface Palette {
 }
 
 export const FAIR: Palette = {
-  light: "#fffaf2",
-  middle: "#f6e7ee",
-  shade: "#c3b1de",
-  underglow: "#ffc9a8",
-  aura: "#ffe6dc55",
+  light: "#f6e6e2",
+  middle: "#e4c6d8",
+  shade: "#a98fc6",
+  underglow: "#ffb894",
+  aura: "#ffd9d040",
 };
 
 export const STORMY: Palette = {
-  light: "#c5c8e2",
-  middle: "#a3a6cb",
-  shade: "#6f72a2",
-  underglow: "#a58fb4",
+  light: "#bcbcdc",
+  middle: "#9a98c2",
+  shade: "#666699",
+  underglow: "#b48aa8",
   aura: "#1b1a3844",
 };
 

@@ -59,7 +59,8 @@ export class CloudPainter {
     this.#paint(blinks ? "blinking" : cloud.mood, framing.scale * devicePixelRatio);
     if (cloud.mood !== last?.mood) {
       this.element.dataset.mood = cloud.mood;
-      this.element.ariaLabel = `The cloud, ${cloud.mood}. Arrow keys push it, and Enter pets it.`;
+      const label = `The cloud, ${cloud.mood}. Arrow keys push it, and Enter pets it.`;
+      this.element.setAttribute("aria-label", label);
     }
     this.element.style.transform = squashed(cloud, framing);
     const glance = (axis: "x" | "y") => {

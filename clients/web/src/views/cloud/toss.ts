@@ -14,6 +14,8 @@ import { type Flight, type Pose, STEP_S, type Wall, withinBounds } from "./fligh
 const MOST_SLOWING = 0.4;
 const EASE_PER_S = 3;
 const LEVEL_S = 0.001;
+/** With no connection, playback never catches up. */
+const LONGEST_S = 10;
 /** How much sooner than we expect the server may make the throw. */
 const EARLY_S = 0.1;
 
@@ -46,7 +48,7 @@ export class Toss {
     const playedAgeS = moment.time - this.#startS;
     const leadS = this.#ageS - (playedAgeS - elapsedS);
     this.isLevel = playedAgeS > 0 && leadS < LEVEL_S;
-    if (this.isLevel) return undefined;
+    if (this.isLevel || this.#ageS > LONGEST_S) return undefined;
 
     const beforeS = this.#ageS;
     this.#ageS += elapsedS * (1 - clamp(EASE_PER_S * Math.min(leadS, beforeS), 0, MOST_SLOWING));

@@ -119,7 +119,7 @@ static int perform(troupe *self, const char *script_path) {
     for (size_t i = 0; i < self->roles.count; i++) {
         player *each = &self->players[i];
         *each = (player){.troupe = self, .role = &self->roles.items[i]};
-        viewer_open(&each->viewer, self->session.dialer, 0, VIEWER_SKIMS, &LISTENER, each,
+        viewer_open(&each->viewer, self->session.dialer, (viewer_traits){0}, &LISTENER, each,
                     session_now_s());
     }
     session_run(&self->session, VIEWER_MESSAGE_GAP_MS, tick, self);

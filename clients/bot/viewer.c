@@ -29,7 +29,7 @@ static void take_hello(viewer *self, const uint8_t *json, size_t size, double no
     }
     self->id = greeting.viewer;
     self->rate = greeting.rate;
-    if (self->depth == VIEWER_DECODES) {
+    if (self->decodes) {
         self->layout = greeting.layout;
         stream_init(&self->state, &self->layout, self->rate);
     } else {
@@ -44,7 +44,7 @@ static stream_status follow(viewer *self, const uint8_t *frame, size_t size) {
     if (!self->following && frame[0] != MESSAGE_KEYFRAME) {
         return STREAM_NO_KEYFRAME;
     }
-    if (self->depth == VIEWER_SKIMS) {
+    if (!self->decodes) {
         return stream_skim(&self->step, self->rate, frame, size);
     }
     stream_status status = stream_read(&self->state, frame, size);
@@ -100,21 +100,22 @@ static void on_ended(void *owner, const ending *why) {
     self->listener->ended(self->owner, why);
 }
 
-void viewer_open(viewer *self, dialer *via, unsigned room_number, viewer_depth depth,
-                 const viewer_listener *listener, void *owner, double now_s) {
+void viewer_open(viewer *self, dialer *via, viewer_traits traits, const viewer_listener *listener,
+                 void *owner, double now_s) {
     static const connection_listener SOCKET_LISTENER = {.message = on_message, .ended = on_ended};
     *self = (viewer){
         .listener = listener,
         .owner = owner,
-        .depth = depth,
+        .decodes = traits.decodes,
         .pace = 1,
         .give_up_s = now_s + JOIN_PATIENCE_S,
         .ping_due_s = INFINITY,
         .dialer = via,
     };
     buffer target = {0};
-    address_write_target(&via->server, room_number, &target);
-    self->socket = connection_open(via, buffer_text(&target), &SOCKET_LISTENER, self);
+    address_write_target(&via->server, traits.room_number, &target);
+    self->socket =
+        connection_open(via, buffer_text(&target), traits.narrow, &SOCKET_LISTENER, self);
     buffer_free(&target);
 }
 

@@ -29,16 +29,17 @@ typedef struct viewer_listener {
     void (*ended)(void *owner, const ending *why); /* always; the viewer may then be opened again */
 } viewer_listener;
 
-typedef enum viewer_depth {
-    VIEWER_SKIMS,   /* follows the steps alone, which finds gaps */
-    VIEWER_DECODES, /* keeps the state, and checks its checksums */
-} viewer_depth;
+typedef struct viewer_traits {
+    unsigned room_number; /* see address_write_target */
+    bool decodes; /* keeps the state and checks it; otherwise it only follows the steps, for gaps */
+    bool narrow;  /* see connection_open */
+} viewer_traits;
 
 typedef struct viewer {
     connection *socket; /* NULL before viewer_open, and once it has ended */
     const viewer_listener *listener;
     void *owner;
-    viewer_depth depth;
+    bool decodes;
 
     uint32_t id;
     unsigned rate; /* 0 until the first hello */
@@ -50,13 +51,13 @@ typedef struct viewer {
     double give_up_s, ping_due_s;
 
     dialer *dialer;
-    layout layout; /* these two are empty in a viewer that skims */
+    layout layout; /* these two are empty unless it decodes */
     stream state;
 } viewer;
 
-/* `self` must stay where it is until it has ended. For `room_number`, see address_write_target. */
-void viewer_open(viewer *self, dialer *via, unsigned room_number, viewer_depth depth,
-                 const viewer_listener *listener, void *owner, double now_s);
+/* `self` must stay where it is until it has ended. */
+void viewer_open(viewer *self, dialer *via, viewer_traits traits, const viewer_listener *listener,
+                 void *owner, double now_s);
 
 /* Pings and times out. Returns when it next wants to be called; sooner does no harm. */
 double viewer_tend(viewer *self, double now_s);

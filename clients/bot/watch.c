@@ -73,8 +73,8 @@ int watch_command(int argc, char **argv) {
     }
     self.exit_status = session_open(&self.session, &line);
     if (self.exit_status == EXIT_SUCCESS) {
-        viewer_open(&self.viewer, self.session.dialer, 0, VIEWER_DECODES, &LISTENER, &self,
-                    session_now_s());
+        viewer_open(&self.viewer, self.session.dialer, (viewer_traits){.decodes = true}, &LISTENER,
+                    &self, session_now_s());
         session_run(&self.session, TICK_MS, tick, &self);
         session_close(&self.session);
     }

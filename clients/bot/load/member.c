@@ -32,7 +32,7 @@ static void arrive(member *self, double now_s) {
     self->turn_s = now_s + SLOW_READING_S;
     self->venue->joining--;
     found->connected += !self->ever_joined;
-    found->decoding += !self->ever_joined && self->viewer.depth == VIEWER_DECODES;
+    found->decoding += !self->ever_joined && self->viewer.decodes;
     found->present++;
     found->joins++;
     self->ever_joined = true;
@@ -79,7 +79,7 @@ static void on_frame(void *owner, const arrival *news) {
     } else {
         count_frame(self, news);
     }
-    found->checksums_right += self->viewer.depth == VIEWER_DECODES && news->type != MESSAGE_DELTA;
+    found->checksums_right += self->viewer.decodes && news->type != MESSAGE_DELTA;
     if (self->activity) {
         echo_hear(&self->activity->echo, &self->viewer.state, self->viewer.id, news->now_s,
                   &found->input_latency);
@@ -135,13 +135,16 @@ static void on_ended(void *owner, const ending *why) {
 
 void member_join(member *self, double now_s) {
     static const viewer_listener LISTENER = {.frame = on_frame, .ended = on_ended};
-    viewer_depth depth = self->checked || self->activity ? VIEWER_DECODES : VIEWER_SKIMS;
+    viewer_traits traits = {
+        .room_number = self->room_number,
+        .decodes = self->checked || self->activity,
+        .narrow = self->slow,
+    };
     self->state = MEMBER_JOINING;
     self->comes_back = false;
     self->venue->joining++;
     self->venue->connections++;
-    viewer_open(&self->viewer, self->venue->dialer, self->room_number, depth, &LISTENER, self,
-                now_s);
+    viewer_open(&self->viewer, self->venue->dialer, traits, &LISTENER, self, now_s);
     *self->due_s = now_s;
 }
 

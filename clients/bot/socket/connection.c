@@ -11,7 +11,7 @@ enum {
     CLOSE_CODE_BYTES = 2,
     CLOSE_NORMAL = 1000,
     CLOSE_NO_CODE = 1005,
-    STALLED_RECEIVE_BYTES = 2048,
+    NARROW_RECEIVE_BYTES = 2048,
     BACKLOG_MAX_BYTES = 1 << 20,
 };
 
@@ -29,6 +29,7 @@ typedef struct opening {
     uv_connect_t request;
     const struct addrinfo *route;
     char *target;
+    bool narrow;
     handshake handshake;
 } opening;
 
@@ -248,7 +249,6 @@ void connection_stall(connection *self, bool stalled) {
         return;
     }
     if (stalled) {
-        uv_recv_buffer_size((uv_handle_t *)&self->socket, &(int){STALLED_RECEIVE_BYTES});
         uv_read_stop(stream_of(self));
     } else {
         uv_read_start(stream_of(self), on_room_wanted, on_read);
@@ -309,6 +309,10 @@ static void dial(connection *self) {
         uv_tcp_init(self->dialer->loop, &self->socket); /* cannot fail, and gives us one to close */
     }
     self->socket.data = self;
+    if (self->opening->narrow) {
+        /* Later would be too late: shrinking a window that has been offered drops packets. */
+        uv_recv_buffer_size((uv_handle_t *)&self->socket, &(int){NARROW_RECEIVE_BYTES});
+    }
     error = error ? error : dialer_bind(self->dialer, &self->socket);
     error = error ? error
                   : uv_tcp_connect(&self->opening->request, &self->socket, route->ai_addr,
@@ -318,8 +322,8 @@ static void dial(connection *self) {
     }
 }
 
-connection *connection_open(dialer *via, const char *target, const connection_listener *listener,
-                            void *owner) {
+connection *connection_open(dialer *via, const char *target, bool narrow,
+                            const connection_listener *listener, void *owner) {
     connection *self = memory_take(1, sizeof *self);
     self->dialer = via;
     self->listener = listener;
@@ -327,6 +331,7 @@ connection *connection_open(dialer *via, const char *target, const connection_li
     self->opening = memory_take(1, sizeof *self->opening);
     self->opening->route = via->route;
     self->opening->target = memory_copy_text(target);
+    self->opening->narrow = narrow;
     dial(self);
     return self;
 }

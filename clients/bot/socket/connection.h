@@ -20,15 +20,15 @@ typedef struct connection_listener {
     void (*ended)(void *owner, const ending *why);
 } connection_listener;
 
-/* `target` is the path and query to ask for. */
-connection *connection_open(dialer *via, const char *target, const connection_listener *listener,
-                            void *owner);
+/* `target` is the path and query to ask for. A `narrow` connection has a receive buffer so small
+ * that the server soon feels a stall. */
+connection *connection_open(dialer *via, const char *target, bool narrow,
+                            const connection_listener *listener, void *owner);
 
 /* Sends one binary message, once the first has arrived. Does nothing on the way out. */
 void connection_send(connection *self, const uint8_t *bytes, size_t size);
 
-/* Stops or resumes reading. A connection that has been stalled keeps a small receive buffer, so
- * that the server soon feels the next stall. */
+/* Stops or resumes reading. */
 void connection_stall(connection *self, bool stalled);
 
 /* Begins the closing handshake. No more messages are reported. */

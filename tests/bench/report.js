@@ -1,0 +1,59 @@
+// Findings as Markdown, which also reads well in a terminal, and their place in the manual.
+
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../support/daemon.js";
+import { drawCharts } from "./chart.js";
+
+const PAGE = join(root, "docs/performance.md");
+const CHART = "performance.svg";
+const RESULTS = join(root, "tests/bench/results.json");
+const BLOCK = /(<!-- tests\/bench\/run --write: begin -->\n).*(<!-- end -->)/s;
+
+function table([head, ...rows]) {
+  const widths = head.map((_, i) => Math.max(...[head, ...rows].map((row) => row[i].length)));
+  const line = (row) => `| ${row.map((cell, i) => cell.padEnd(widths[i])).join(" | ")} |`;
+  return [head, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
+}
+
+function targetsTable(findings) {
+  const verdict = (met) => (met === undefined ? "" : met ? "met" : "**missed**");
+  const rows = findings
+    .flatMap((finding) => finding.targets ?? [])
+    .map(({ what, target, measured, met }) => [what, target, measured, verdict(met)]);
+  return rows.length > 0 && table([["What", "Target", "Measured", ""], ...rows]);
+}
+
+/** One line, or one for each group of sections where they were not all measured together. */
+function conditions(results) {
+  const all = [...new Set(Object.values(results).map((finding) => finding.conditions))];
+  const names = (text) => Object.keys(results).filter((name) => results[name].conditions === text);
+  return all.map((text) => (all.length > 1 ? `Sections ${names(text).join(", ")}: ${text}` : text));
+}
+
+/** `results` is `{section: finding}`. */
+export function toMarkdown(results, picture = null) {
+  const findings = Object.values(results);
+  const tables = findings.map((finding) => finding.table && table(finding.table));
+  const parts = [targetsTable(findings), picture, ...tables, ...conditions(results)];
+  return parts.filter(Boolean).join("\n\n");
+}
+
+/** Sections that were not run this time keep the figures that they had. */
+export function writeToManual(fresh, sectionNames) {
+  const known = { ...(existsSync(RESULTS) && JSON.parse(readFileSync(RESULTS))), ...fresh };
+  const names = sectionNames.filter((name) => known[name]);
+  const results = Object.fromEntries(names.map((name) => [name, known[name]]));
+  const charts = names.map((name) => results[name].chart).filter(Boolean);
+
+  const page = readFileSync(PAGE, "utf8");
+  if (!BLOCK.test(page)) throw new Error(`${PAGE} has lost the marks around its figures`);
+  const picture = charts.length > 0 && `![Bar charts of the tables below](${CHART})`;
+  const block = toMarkdown(results, picture);
+  writeFileSync(
+    PAGE,
+    page.replace(BLOCK, (_, begin, end) => `${begin}\n${block}\n\n${end}`),
+  );
+  if (picture) writeFileSync(join(root, "docs", CHART), drawCharts(charts));
+  writeFileSync(RESULTS, `${JSON.stringify(results, null, 2)}\n`);
+}

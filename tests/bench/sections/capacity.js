@@ -1,0 +1,69 @@
+// How many viewers one core holds: Meadow with pacing, and each peer at 20 writes a second.
+
+import { Audience } from "../audience.js";
+import { botCaveat, figure, percent, spread } from "../figures.js";
+import { recordQuietMeadow } from "../motion.js";
+import { MEADOW, PEERS, startMeadow } from "../servers.js";
+
+const SIXTEENTHS_OF_THE_CROWD = [2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16];
+const LEAST_RATE = 19; // a window may begin just after one frame and end just before another
+const LONG_RUN = 3; // times --seconds
+
+async function holdCrowd(rig) {
+  const server = await startMeadow(rig, ["--pace", "auto"]);
+  return rig.load(server.url, { viewers: rig.crowd, seconds: LONG_RUN * rig.seconds });
+}
+
+/** Adds viewers until the peer falls behind in two windows running. */
+async function climb(rig, server) {
+  const audience = new Audience(rig, server, rig.crowd);
+  const keepsUp = (window) => window.rate >= LEAST_RATE;
+  let held = 0;
+  for (const sixteenths of SIXTEENTHS_OF_THE_CROWD) {
+    await audience.growTo(Math.ceil((rig.crowd * sixteenths) / 16));
+    let window = await audience.measure(rig.seconds / 2);
+    if (!keepsUp(window)) window = await audience.measure(rig.seconds);
+    if (!keepsUp(window)) {
+      const cores = `server ${percent(window.serverShare)}, load ${percent(window.sinkShare)}`;
+      const rate = `${figure(window.rate, 1)} frames a second`;
+      return { held, note: `at ${figure(audience.size)}: ${rate} (${cores} of a core)` };
+    }
+    held = audience.size;
+  }
+  return { held, note: "not tried with more" };
+}
+
+export async function crowd(rig) {
+  const { [MEADOW]: reports } = await rig.interleave({ [MEADOW]: () => holdCrowd(rig) });
+  const total = (key) => reports.reduce((sum, report) => sum + report[key], 0);
+  const connected = Math.min(...reports.map((report) => report.connected));
+  const lost = `${figure(total("frames_lost"))} of ${figure(total("frames_expected"))} frames lost`;
+  const across = (pick) => spread(reports.map(pick));
+  return {
+    targets: [
+      {
+        what: `${figure(rig.crowd)} viewers, \`--pace auto\``,
+        target: "no frame lost",
+        measured: `${figure(connected)} connected, ${lost}${botCaveat(reports)}`,
+        met: reports.every((report) => report.passed),
+      },
+    ],
+    table: [
+      [`Meadow with ${figure(rig.crowd)} viewers`, "Measured"],
+      ["Frames in each write", across(({ pace }) => Math.max(...Object.keys(pace)))],
+      ["Frame delay at p50, ms", across((report) => report.frame_delay_ms.p50)],
+      ["Frame delay at p99, ms", across((report) => report.frame_delay_ms.p99)],
+      ["The bot's use of its core, %", across((report) => report.bot.cpu * 100)],
+    ],
+  };
+}
+
+export async function peers(rig) {
+  const motion = await rig.once(recordQuietMeadow);
+  const rows = [];
+  for (const [name, start] of Object.entries(PEERS)) {
+    const { held, note } = await rig.trial(name, async () => climb(rig, await start(rig, motion)));
+    rows.push([name, figure(held), note]);
+  }
+  return { table: [["Peer", "Most viewers held at 20 writes a second", "Beyond that"], ...rows] };
+}

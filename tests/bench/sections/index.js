@@ -1,0 +1,15 @@
+// The sections, in the order in which they run and are shown. To add one, write
+// `async (rig) => finding` and list it here. Every part of a finding is optional:
+//
+//   targets  [{what, target, measured, met}]: rows of the first table; no `met`, no verdict
+//   table    rows of strings, the first of them the head
+//   chart    {title, bars: [[name, value, label], ...]}
+
+import { bytes } from "./bytes.js";
+import { crowd, peers } from "./capacity.js";
+import { cpu, memory } from "./fan_out.js";
+import { idle } from "./idle.js";
+import { latency } from "./latency.js";
+import { rooms } from "./rooms.js";
+
+export const SECTIONS = { cpu, memory, crowd, peers, bytes, latency, rooms, idle };

@@ -32,7 +32,7 @@ scene.inBrowser("the cloud", (open) => {
   /** 150 ms each way. The page itself is fetched from nearby, which is quicker. */
   async function openFarAway(t, daemon) {
     const proxy = await startProxy(t, daemon.port, { delayMs: 150 });
-    const page = await open(t, daemon.url);
+    const page = await open(t, daemon.url, { bypassCSP: true });
     await page
       .locator("meadow-scene")
       .evaluate((it, url) => it.setAttribute("server", url), proxy.url);

@@ -19,10 +19,9 @@ const FOLLOW_MS = 4000;
 /** What a picture after a rest counts as having taken. */
 const FIRST_FRAME_MS = 1000 / 60;
 
-export interface StageListener extends Pick<ExitListener, "entering"> {
+export interface StageListener extends Omit<ExitListener, "reveal"> {
   inspects(): boolean;
-  /** Returns false if the server cannot hear them. */
-  send(...inputs: Input[]): boolean;
+  send(...inputs: Input[]): void;
 }
 
 /** What the view last drew. */
@@ -54,12 +53,12 @@ export class Stage {
   #followUntilMs = 0;
 
   constructor(frame: HTMLElement, listener: StageListener) {
-    const { inspects, send, entering } = listener;
+    const { inspects, send } = listener;
     const stage = add(frame, "div", "stage", { part: "stage" });
     this.#element = stage;
     this.#listener = listener;
     this.projector = new Projector(stage, { inspects, repaint: () => this.repaint() });
-    this.exit = new Exit(stage, frame, { send, entering, reveal: (x) => this.#reveal(x) });
+    this.exit = new Exit(stage, frame, { ...listener, reveal: (x) => this.#reveal(x) });
     this.#lights = new Lights(stage);
     this.painter = new CloudPainter(stage);
     bindCloudKeys(this.painter.element, send, () => this.followCloud());
@@ -69,9 +68,7 @@ export class Stage {
       hand: () => this.hand,
       moved: () => this.#schedule(),
       isOnGate: (point) => this.exit.covers(point),
-      tappedGate: () => {
-        if (!send()) this.exit.dive(); // otherwise the server will say so
-      },
+      tappedGate: () => this.exit.notePress(),
     });
   }
 
@@ -156,7 +153,7 @@ export class Stage {
     this.#drawView(showing, moment, nowMs, frameMs);
     this.#drawAbove(hand, moment, frameMs);
     const others = moment.state.pointers.filter((it) => it.viewer !== showing.epoch.hello.viewer);
-    this.#lights.draw(others, moment.time, this.#framing);
+    this.#lights.draw(this.#listener.isLive() ? others : [], moment.time, this.#framing);
   }
 
   /** The view is drawn again only if it must be, and then from the same moment. */

@@ -49,12 +49,14 @@ export class Visit {
   #hideDebugPanel?: () => void;
 
   constructor(host: HTMLElement, root: ShadowRoot, settings: Settings, listener: VisitListener) {
-    const send = (...inputs: Input[]) => this.#send(inputs);
+    // Until this room is showing, what a viewer does is meant for the last one.
+    const send = (...inputs: Input[]) => this.#shown && this.#link?.send(...inputs);
     this.#listener = listener;
     this.#settings = settings;
     this.#frame = add(root, "div", "frame", { hidden: "" });
     this.#stage = new Stage(this.#frame, {
       send,
+      isLive: () => this.#shown !== undefined,
       inspects: () => this.#settings.inspect,
       entering: (home) => listener.emit("enter", { home }),
     });
@@ -65,7 +67,10 @@ export class Visit {
       roomLink: () => routeTo(this.#settings, "").href,
     });
     this.#tilt = new Tilt({
-      send: (input) => send(input) && this.#stage.followCloud(),
+      send: (input) => {
+        send(input);
+        this.#stage.followCloud();
+      },
       switched: (on, reason) => {
         this.#controls.showTilt(on);
         this.#controls.say(reason ?? (on ? "Tip your device to slide the cloud." : ""));
@@ -185,12 +190,6 @@ export class Visit {
     this.#heard = this.#shown = undefined;
     this.#viewers = 0;
     this.#controls.showViewers(0);
-  }
-
-  #send(inputs: Input[]): boolean {
-    if (!this.#link?.live || !this.#shown) return false;
-    this.#link.send(...inputs);
-    return true;
   }
 
   #count(viewers: number): void {

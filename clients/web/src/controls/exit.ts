@@ -11,8 +11,8 @@ const DIVE_MS = 800;
 const HOME_ICON = "M4 11.5L12 4l8 7.5M6.5 10v9.5h11V10";
 
 export interface ExitListener {
-  /** Returns false if the server cannot hear it. */
-  send(input: Input): boolean;
+  isLive(): boolean;
+  send(input: Input): void;
   /** Brings the stage's `x` into view. */
   reveal(x: number): void;
   /** Returns false to stay on this page. */
@@ -67,7 +67,8 @@ export class Exit {
     this.#gate.addEventListener("focus", () => this.announce());
     this.#gate.addEventListener("blur", () => this.announce());
     onKeyPress(this.#gate, () => {
-      if (!listener.send({ type: "activate", target: "gate" })) this.dive();
+      listener.send({ type: "activate", target: "gate" });
+      this.notePress();
     });
   }
 
@@ -96,6 +97,11 @@ export class Exit {
 
   covers(point: Point): boolean {
     return !this.#gate.hidden && Math.hypot(point.x - GATE.x, point.y - GATE.y) <= GATE.radius;
+  }
+
+  /** It is for the server to say that this viewer has entered, if there is a server. */
+  notePress(): void {
+    if (!this.#listener.isLive()) this.dive();
   }
 
   dive(): void {

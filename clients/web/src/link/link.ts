@@ -25,11 +25,11 @@ export function routeTo({ root, scene, room }: Address, route: string): URL {
 
 export class Link {
   readonly address: Address;
-  /** Whether frames are coming. */
-  live = false;
   readonly #listener: ConnectionListener;
   #presence: Presence;
   #connection?: Connection;
+  /** Whether frames are coming. */
+  #live = false;
   #failures = 0;
   #liveSinceMs = 0;
   #retryTimer?: number;
@@ -47,7 +47,7 @@ export class Link {
   }
 
   send(...inputs: Input[]): void {
-    if (this.live && inputs.length > 0) this.#connection?.send(inputs);
+    if (this.#live) this.#connection?.send(inputs);
   }
 
   announce(presence: Presence): void {
@@ -66,8 +66,8 @@ export class Link {
     try {
       this.#connection = new Connection(address, this.#presence, {
         frame: (epoch) => {
-          if (!this.live) this.#liveSinceMs = performance.now();
-          this.live = true;
+          if (!this.#live) this.#liveSinceMs = performance.now();
+          this.#live = true;
           this.#listener.frame(epoch);
         },
         ended: (reason) => this.fail(reason),
@@ -79,7 +79,7 @@ export class Link {
 
   /** Gives this connection up, and tries again later. */
   fail(reason: string): void {
-    if (this.live && performance.now() - this.#liveSinceMs > STEADY_MS) this.#failures = 0;
+    if (this.#live && performance.now() - this.#liveSinceMs > STEADY_MS) this.#failures = 0;
     this.close();
     this.#retryTimer = setTimeout(() => this.hurry(), backoffMs(this.#failures++, Math.random()));
     this.#listener.ended(reason);
@@ -89,6 +89,6 @@ export class Link {
     clearTimeout(this.#retryTimer);
     this.#connection?.close();
     this.#connection = undefined;
-    this.live = false;
+    this.#live = false;
   }
 }

@@ -18,9 +18,9 @@ interface Face {
 }
 
 const FACES: Readonly<Record<Expression, Face>> = {
-  calm: { text: "●◡●", ascii: "o_o", eye: 9, mouth: 12, blush: 0.3 },
-  blinking: { text: "–◡–", ascii: "-_-", eye: 11, mouth: 12, blush: 0.3 },
-  happy: { text: "◠◡◠", ascii: "^v^", eye: 14, mouth: 16, blush: 0.5 },
+  calm: { text: "●◡●", ascii: "o_o", eye: 9, mouth: 12, blush: 0.14 },
+  blinking: { text: "–◡–", ascii: "-_-", eye: 11, mouth: 12, blush: 0.14 },
+  happy: { text: "◠◡◠", ascii: "^v^", eye: 14, mouth: 16, blush: 0.35 },
   petted: { text: "◠ω◠", ascii: "^w^", eye: 14, mouth: 18, blush: 1 },
   dizzy: { text: "x_x", ascii: "x_x", eye: 13, mouth: 13, blush: 0 },
   sulking: { text: "◡◠◡", ascii: "unu", eye: 14, mouth: 13, blush: 0 },

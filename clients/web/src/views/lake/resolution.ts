@@ -4,8 +4,8 @@ import type { Viewport } from "../view";
 
 /** Each step down halves the number of pixels. */
 const STEP = Math.SQRT1_2;
-/** Canvas pixels for each CSS pixel: fewer than this would blur the tablet. */
-const LEAST_RATIO = 0.7;
+/** Below this, scaling the canvas up costs a browser without a GPU all that a step saves. */
+const LEAST_ROWS = 800;
 /** The cached sheets of a taller canvas would take more memory than a phone gives a page. */
 const MOST_ROWS = 2600;
 /** A screen that is held to 30 frames a second, to save power, is not slow. */
@@ -28,9 +28,9 @@ export class Resolution {
   private patience = FIRST_PATIENCE;
 
   /** Canvas pixels for each CSS pixel. */
-  ratio({ height, pixelRatio }: Viewport): number {
+  private ratio({ height, pixelRatio }: Viewport): number {
     const best = Math.min(pixelRatio, MOST_ROWS / height);
-    return Math.max(best * STEP ** this.steps, Math.min(best, LEAST_RATIO));
+    return Math.max(best * STEP ** this.steps, Math.min(best, LEAST_ROWS / height));
   }
 
   size(viewport: Viewport): Size {
@@ -44,7 +44,7 @@ export class Resolution {
     const median = this.batch.sort((a, b) => a - b)[BATCH_FRAMES >> 1];
     this.batch = [];
     this.fastBatches = median < FAST_MS ? this.fastBatches + 1 : 0;
-    if (median > SLOW_MS && this.ratio(viewport) * STEP >= LEAST_RATIO) {
+    if (median > SLOW_MS && this.size(viewport).height * STEP >= LEAST_ROWS) {
       this.steps++;
       this.patience *= 2;
     } else if (this.steps > 0 && this.fastBatches >= this.patience) {

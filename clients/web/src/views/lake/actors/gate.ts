@@ -66,8 +66,6 @@ function paintWhirl(pen: Pen, opening: number): void {
     );
     pen.oval(faded(LIGHT.gold, roll(0.3, 0.9)), x, y, 0.45 + roll() ** 4);
   }
-  pen.glow(LIGHT.amber, 0.7, 0, 0, opening * 0.85);
-  pen.glow(LIGHT.white, 1, 0, 0, opening * 0.45);
 }
 
 function paintRays(pen: Pen, { gate }: Geography): void {
@@ -133,6 +131,9 @@ export class Rift {
     this.light = new Sheet(square(x, y, outer + 30), scale, (pen) => {
       paintRingLight(pen, geography, 0.3);
       pen.glow(LIGHT.ember, 0.3, x, y, outer + 30);
+      pen.glow(LIGHT.gold, 0.9, x, y, radius * 0.8);
+      pen.glow(LIGHT.white, 1, x, y, radius * 0.55);
+      pen.glow(LIGHT.white, 1, x, y, radius * 0.4);
     });
     this.flare = new Sheet(square(x, y, outer + 60), scale, (pen) => {
       pen.glow(LIGHT.ember, 0.9, x, y, outer + 60);

@@ -20,7 +20,7 @@ const BOUGHS = [
 const TONES = [toneAt([INK, LEAF[1]], 0.75), toneAt([INK, LEAF[0]], 0.5), "#0c0e20"];
 const SWAY_RAD = 0.16;
 const REEDS = 16;
-const REED_BED = 170;
+const REED_BED = 140;
 
 /** A twig that hangs from the origin, with leaves to both sides. */
 function spray(roll: Dice, length: number): Path2D {
@@ -110,7 +110,7 @@ class Wing {
     for (let index = 0; index < REEDS; index++) {
       const inward = ((index * 7 + roll()) / REEDS) % 1;
       const root = { x: this.edge + this.facing * (inward * REED_BED - 34), y: STAGE_HEIGHT + 18 };
-      const height = mix(220, 60, inward) * roll(0.7, 1.1);
+      const height = mix(210, 50, inward) * roll(0.7, 1.1);
       const tone = tones[index % tones.length];
       if (index % 4) {
         const lean = roll(-0.3, 0.3) + this.facing * 0.1 + sway(root);

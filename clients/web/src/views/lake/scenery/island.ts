@@ -9,7 +9,7 @@ import { addGrain, Sheet } from "../paper/sheet";
 import type { Geography, Stretch } from "../state";
 import { paintMountain } from "./mountain";
 import { paintRing } from "./ring";
-import { paintMoss, paintRock, paintWear } from "./rocks";
+import { paintBoulder, paintMoss, paintRock, paintWear } from "./rocks";
 import { paintShores } from "./shores";
 import { limb, paintFern, paintFoliage, paintIvy, paintSpruce } from "./trees";
 
@@ -82,19 +82,26 @@ function paintJaysTree(pen: Pen, { perches, ground }: Geography): void {
   const x = (perches[0].x + perches[1].x) / 2 + 8;
   const root = { x, y: groundAt(ground, x) + 6 };
   const wood = new Path2D();
-  const leaves = new Path2D();
+
   const trunk = limb(wood, root, { x: x - 22, y: 690 }, { x: x + 14, y: 520 }, 15, 3);
   for (const perch of perches.slice(0, -1)) {
     const way = Math.sign(perch.x - x);
     const from = trunk((root.y - perch.y - 34) / (root.y - 520));
     const tip = { x: perch.x + way * 30, y: perch.y + 2 };
     limb(wood, from, { x: perch.x - way * 28, y: perch.y - 2 }, tip, 5.5, 1.2);
-    for (const turn of [-0.7, 0.1, 0.9]) leaf(leaves, tip, 15, (way < 0 ? Math.PI : 0) + turn);
+    paintFoliage(pen, { x: tip.x + way * 12, y: tip.y + 4 }, 34, 16, 0.3);
   }
   const crowns = points(x + 78, 556, x - 44, 520, x + 54, 500, x + 2, 474);
   for (const crown of crowns) limb(wood, trunk(0.68), { x: x + 4, y: crown.y + 24 }, crown, 4.5);
+  for (const way of [-1, 1]) limb(wood, trunk(0.16), root, { x: x + way * 34, y: root.y - 2 }, 9);
   pen.paste(WOOD[1], wood, { rim: LIGHT.dimRose });
-  pen.paste(LEAF[3], leaves, { lift: 1 });
+  const roll = dice(6);
+  for (let share = 0.04; share < 0.7; share += 0.04) {
+    const across = roll(-9, 10) * (1 - share);
+    const furrow = [0, 0.04, 0.09].map((up) => trunk(share + up));
+    pen.at({ x: across, y: 0 }, () => pen.line(WOOD[across < -3 ? 2 : 0], 1.2, ...furrow));
+  }
+
   for (const [index, crown] of crowns.entries())
     paintFoliage(pen, crown, 104, 46, 0.2 + index * 0.06);
 }
@@ -183,18 +190,10 @@ function paintBank(pen: Pen, { ground, water }: Geography): void {
       { lift: 1 },
     );
   }
-  strew(9, shore, 15, (x, roll) => {
-    const room = water - line(x);
-    const heap = wander(13, x / 75) + roll(-0.3, 0.3);
-    if (heap > 0)
-      paintRock(
-        pen,
-        x,
-        water - room * heap * roll(0.4, 0.75) - 4,
-        12 + heap * roll(10, 40),
-        water + 2,
-        roll(0.2, 0.5),
-      );
+  strew(9, shore, 17, (x, roll) => {
+    const heap = wander(13, x / 75) + roll(-0.2, 0.5);
+    const height = Math.min(20, (water - line(x)) * heap * roll(0.3, 0.7) + 3);
+    if (heap > 0) paintBoulder(pen, { x, y: water + 1 }, height, roll(0.3, 0.6));
   });
   strew(10, shore, 9, (x, roll) => {
     const y = line(x) + (water - line(x)) * roll(0.1, 0.4);

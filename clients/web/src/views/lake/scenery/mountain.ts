@@ -1,7 +1,7 @@
 /** The near ridge on the right, and the trail that the triathlete climbs. */
 
 import type { Point } from "../../view";
-import { dice, wander } from "../chance";
+import { type Dice, dice, strew, wander } from "../chance";
 import { between, mix, smooth } from "../easing";
 import { groundAt } from "../ground";
 import { faded, HILL, LIGHT, NEAR_RIDGE, RUST, STONE, toneAt, WOOD } from "../palette";
@@ -24,6 +24,35 @@ const LIT_FACES = [
 ];
 const TREE_LINE = 570;
 const RIM = toneAt([NEAR_RIDGE[3], LIGHT.rose], 0.6);
+
+/** What lies on the slope under the line `top`: a darker fold, boulders and stray firs. */
+function paintScree(
+  pen: Pen,
+  roll: Dice,
+  range: Stretch,
+  top: (x: number) => number,
+  tone: string,
+  height: number,
+): void {
+  const seed = Math.round(roll(0, 1000));
+  const fold = (x: number) => top(x) + 34 + 13 * wander(seed, x / 42);
+  const site = (x: number) => ({
+    y: fold(x),
+    height: mix(30, 12, height) * smooth(-0.1, 0.5, wander(seed + 1, x / 30)),
+  });
+  const lower = forest(skyline(range, fold, top(range.from) + 130), seed, range, 8, site);
+  const shade = toneAt([HILL[0], tone], 0.72);
+  pen.fill(
+    pen.wash(top(range.from) - 60, top(range.from) + 130, shade, shade, faded(shade, 0)),
+    lower,
+  );
+  strew(seed, range, 46, (x) => {
+    pen.at({ x, y: top(x) + roll(20, 30), scale: roll(0.5, 1.2) }, () => {
+      pen.fill(toneAt([tone, STONE[1]], 0.8), "M-10 2L-6-6L2-8L9-3L11 3");
+      pen.fill(toneAt([tone, LIGHT.dimRose], 0.35), "M-10 2L-6-6L2-8L-1-3L-3 2");
+    });
+  });
+}
 
 /** Each leg of the trail runs along the top of a shoulder of the hill, with firs behind it. */
 function paintShoulder(pen: Pen, from: Point, to: Point, height: number): void {
@@ -49,6 +78,8 @@ function paintShoulder(pen: Pen, from: Point, to: Point, height: number): void {
   pen.paste(toneAt([HILL[0], tone], 0.4), firs, { lift: 1 });
   const slope = skyline(range, top, to.y + 220);
   pen.fill(pen.wash(to.y, to.y + 190, tone, tone, faded(tone, 0)), slope);
+
+  paintScree(pen, roll, range, top, tone, height);
 
   const edge = (depth: number) =>
     Array.from({ length: 13 }, (_, step) => {

@@ -35,8 +35,8 @@ function paintPeak(pen: Pen, roll: Dice, x: number, height: number, haze: number
   const lit = side(sunward * roll(1.2, 1.6), 0.07).reverse();
   const outline = cut([...lit, summit, ...side(-sunward * roll(1.2, 1.6), 0.07)]);
   const wash = (tone: number) =>
-    pen.wash(summit.y, SHORE + 40, toneAt(FAR_RIDGE, tone), FAR_RIDGE[3]);
-  pen.fill(wash(haze), outline);
+    pen.wash(summit.y, SHORE + 40, toneAt(FAR_RIDGE, tone), toneAt(FAR_RIDGE, haze + 0.6));
+  pen.paste(wash(haze), outline, { lift: 1.5 });
   pen.inside(outline, () => {
     const spine = side(-sunward * 0.15, 0.13);
     const face = cut([
@@ -44,7 +44,7 @@ function paintPeak(pen: Pen, roll: Dice, x: number, height: number, haze: number
       ...spine,
       ...points(x + sunward * 600, SHORE, x + sunward * 600, 400),
     ]);
-    pen.fill(wash(haze + 0.36), face);
+    pen.fill(wash(haze + 0.3), face);
     const hem = [-4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6].map((step) => ({
       x: x + (step - 1) * 17 + roll(-5, 5),
       y: summit.y + (height - 130) * (step % 2 ? roll(0.18, 0.26) : roll(0.3, 0.45)),
@@ -58,7 +58,7 @@ function paintPeak(pen: Pen, roll: Dice, x: number, height: number, haze: number
 function paintPeaks(pen: Pen, stretch: Stretch): void {
   const wide = { from: stretch.from - 500, to: stretch.to + 500 };
   strew(11, wide, 210, (x, roll) =>
-    paintPeak(pen, roll, x, mix(105, roll(250, 330), flank(x)), 0.3),
+    paintPeak(pen, roll, x, mix(105, roll(250, 330), flank(x)), 0.38),
   );
   strew(15, wide, 260, (x, roll) => paintPeak(pen, roll, x, mix(70, roll(180, 240), flank(x)), 0));
 }

@@ -90,3 +90,23 @@ export function paintRock(
     paintWear(pen, roll, { x, y: top + height / 2 }, width, height);
   });
 }
+
+/** A stone that the water has rounded. */
+export function paintBoulder(pen: Pen, foot: Point, height: number, tone: number): void {
+  const roll = dice(foot.x);
+  const dome = (size: number, across: number, up: number) =>
+    polygon(
+      [0, 1, 2, 3, 4, 5, 6].map((step) => ({
+        x:
+          foot.x +
+          height * (across - 1.3 * size * roll(0.85, 1.1) * Math.cos((step * Math.PI) / 6)),
+        y: foot.y - height * (up + size * roll(0.85, 1.1) * Math.sin((step * Math.PI) / 6) ** 0.7),
+      })),
+    );
+  const outline = dome(1, 0, 0);
+  pen.paste(toneAt(STONE, tone - 0.15), outline, {
+    rim: toneAt([STONE[2], LIGHT.rose], 0.4),
+    lift: 2,
+  });
+  pen.inside(outline, () => pen.fill(toneAt(STONE, tone + 0.1), dome(0.9, -0.45, 0.35)));
+}

@@ -7,7 +7,7 @@ import { HILL, LIGHT, LINEN, STONE, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
 import { skyline } from "../paper/scissors";
 import type { Geography, Stretch } from "../state";
-import { paintRock } from "./rocks";
+import { paintBoulder } from "./rocks";
 import { forest, paintSpruce } from "./trees";
 
 const RIM = toneAt([HILL[3], LIGHT.rose], 0.55);
@@ -45,7 +45,6 @@ export function paintShores(pen: Pen, geography: Geography, stretch: Stretch): v
     if (x > -380 && x < 1570) return;
     if (roll() < 0.5) paintSpruce(pen, x, geography.water - 4, roll(110, 220), roll(0, 0.2));
     const size = roll(-20, 30);
-    if (size > 6)
-      paintRock(pen, x + 20, geography.water - size, size * roll(1.6, 3), geography.water + 2, 0.2);
+    if (size > 6) paintBoulder(pen, { x: x + 20, y: geography.water + 1 }, size, 0.3);
   });
 }

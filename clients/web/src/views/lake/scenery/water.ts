@@ -4,7 +4,7 @@ import type { Point } from "../../view";
 import { strew, wander } from "../chance";
 import { cycle, mix, swell, TURN } from "../easing";
 import type { Frame } from "../frame";
-import { faded, LIGHT, toneAt, WATER } from "../palette";
+import { faded, LEAF, LIGHT, LINEN, toneAt, WATER } from "../palette";
 import type { Pen } from "../paper/pen";
 import { leaf, skyline } from "../paper/scissors";
 import { addGrain, blankContext, Sheet } from "../paper/sheet";
@@ -64,6 +64,31 @@ export function paintAfloat(pen: Pen, { x, y }: Point, draw: () => void): void {
   pen.inside(above, () => pen.rimmed(draw));
 }
 
+/** Rafts of lily pads, clear of the boat and of the rift's reflection. */
+function paintLilies(pen: Pen, water: number, stretch: Stretch): void {
+  strew(16, stretch, 21, (x, roll) => {
+    if ((x > 40 && x < 1090) || wander(17, x / 130) < -0.1) return;
+    const near = roll();
+    pen.at(
+      {
+        x,
+        y: water + mix(58, 122, near),
+        scale: mix(0.7, 1.25, near),
+        facing: roll() < 0.5 ? 1 : -1,
+      },
+      () => {
+        pen.paste(toneAt(LEAF, roll(0.4, 0.75)), "M2 0L17 2A18 5 0 1 1 17-1.6Z", {
+          rim: LEAF[4],
+          lift: 1.5,
+        });
+        if (roll() > 0.25) return;
+        pen.fill(LINEN[1], "M0 0Q-9 0-11-6Q-4-6 0 0Q4-6 11-6Q9 0 0 0");
+        pen.fill(LINEN[2], "M0 0Q-7-3-6-10L-2.5-6L0-12L2.5-6L6-10Q7-3 0 0");
+      },
+    );
+  });
+}
+
 export class Water {
   /** Waves of tinted tissue, which darken the reflection toward the viewer. */
   private readonly tissue: Sheet;
@@ -80,6 +105,7 @@ export class Water {
         pen.fill(faded(toneAt(WATER, 0.8 - wave * 0.15), wave ? 0.14 : 0.2), edge);
         pen.stroke(faded(WATER[3], 0.16), 1, edge);
       }
+      paintLilies(pen, water, stretch);
       addGrain(pen);
     });
     const pool = { from: gate.x - 280, to: gate.x + 280, top: water + 30, bottom: BOTTOM };

@@ -4,7 +4,7 @@
 #include "protocol/buffer.h"
 #include "scene/scene.h"
 
-enum { GROUND_POINTS = 25, TRAIL_POINTS = 8, PERCH_COUNT = 4 };
+enum { GROUND_POINTS = 25, TRAIL_POINTS = 27, PERCH_COUNT = 4 };
 
 typedef struct place {
     double x, y;

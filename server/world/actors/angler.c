@@ -33,9 +33,9 @@ static const double RELEASE_HEIGHT = 24;
 static const double LIFTED_BY = 0.35; /* of the landing; the rest is for showing the fish off */
 
 /* From the middle of the boat. */
-static const place IN_HAND = {20, -30};
-static const place HELD_UP = {36, -44};
-static const place ALONGSIDE = {76, 0};
+static const place IN_HAND = {25, -38};
+static const place HELD_UP = {45, -55};
+static const place ALONGSIDE = {108, 0};
 
 static const event_type bite = {"bite", {{"waited", .quantum = 0.001}}};
 static const event_type strike_missed = {.name = "strike_missed"};

@@ -11,10 +11,12 @@ export const LIGHT = {
   amber: "#f7b56d",
   gold: "#ffdc94",
   white: "#fff8e2",
+  /** For the heart of the rift alone. */
+  core: "#ffffff",
 } as const;
 
 /** From the zenith to the afterglow. */
-export const SKY = ["#1a1f4a", "#33336a", "#67497f", "#b36c85", "#e99a83", "#f8cd98"] as const;
+export const SKY = ["#1a1f4a", "#33336a", "#67497f", "#b36c85", "#e99a83", "#f2c090"] as const;
 export const CLOUD = ["#413c76", "#5c4982", "#815887", "#b67188"] as const;
 export const FAR_RIDGE = ["#655082", "#7f5c88", "#a8718a", "#cf908c"] as const;
 export const NEAR_RIDGE = ["#3b3f6b", "#4b4876", "#615380", "#8f6888"] as const;

@@ -12,7 +12,9 @@ import { type Outfit, paintFigure, poseOf } from "./figure";
 import { fishScale, paintFish } from "./fish";
 import { paintLantern } from "./lantern";
 
-const ROD_LENGTH = 96;
+/** The boat is nearer than the island, so it is drawn larger. */
+const SIZE = 1.25;
+const ROD_LENGTH = 86;
 const HULL = "M-72-21Q-10-8 58-19Q70-23 78-30Q72-2 52 6H-58Q-70-4-72-21";
 const OUTFIT: Outfit = {
   top: GINGER,
@@ -97,7 +99,7 @@ function stanceOf(angler: Angler, time: number): Stance {
 /** The hand that is not on the rod, from the middle of the boat. */
 function freeHand(angler: Angler, boat: Point, butt: Point, time: number): Point {
   const u = progress(angler);
-  const end = { x: angler.x - boat.x, y: angler.y - boat.y };
+  const end = { x: (angler.x - boat.x) / SIZE, y: (angler.y - boat.y) / SIZE };
   if (angler.state === "bait") return between(polar(end, 2, time * 9), butt, smooth(0.75, 0.9, u));
   if (angler.state === "land") return between(butt, { x: 31, y: -45 }, smooth(0.1, 0.35, u));
   if (angler.state === "toss" || angler.state === "release") {
@@ -131,7 +133,7 @@ function paintFloat(pen: Pen, at: Point): void {
 /** Whatever is at the end of the line, or has just left it. */
 function paintTackle({ pen, geography, time }: Frame, angler: Angler): void {
   const surface = { x: angler.x, y: geography.boat.y + 1 };
-  const scale = fishScale(angler.weight);
+  const scale = 1.1 * fishScale(angler.weight);
   const flap = 0.6 * Math.sin(time * 17);
   const u = progress(angler);
   if (angler.state === "fight") {
@@ -163,6 +165,7 @@ export function paintAngler(frame: Frame): void {
   const { rod, bend, lean, slack } = stanceOf(angler, time);
   const afloat = {
     ...boat,
+    scale: SIZE,
     y: boat.y + Math.sin(time * 1.2),
     angle: 0.014 * Math.sin(time * 0.9) + 0.03 * clamp(bend),
   };
@@ -171,8 +174,8 @@ export function paintAngler(frame: Frame): void {
   const ends = [freeHand(angler, boat, butt, time), polar(butt, 5, -rod), ...points(28, 2, 24, 2)];
   const pose = poseOf({ x: 2, y: -17 }, lean, lean * 0.8, ends);
 
-  pen.oval(faded(WATER[0], 0.45), boat.x, boat.y + 3, 74, 5);
-  paintRings(pen, { x: boat.x, y: boat.y + 2 }, 120, 0.3 + 0.7 * cycle(time / 5));
+  pen.oval(faded(WATER[0], 0.45), boat.x, boat.y + 3, 74 * SIZE, 6);
+  paintRings(pen, { x: boat.x, y: boat.y + 2 }, 120 * SIZE, 0.3 + 0.7 * cycle(time / 5));
   paintAfloat(pen, { x: boat.x, y: boat.y + 2 }, () =>
     pen.at(afloat, () => {
       pen.fill(WOOD[0], "M-72-21Q0-27 78-30L50 0H-58");
@@ -186,7 +189,11 @@ export function paintAngler(frame: Frame): void {
     paintLantern(pen, { x: -75, y: -68, angle: 0.1 * Math.sin(time * 1.4) }, time),
   );
 
-  const from = polar(afloat, Math.hypot(tip.x, tip.y), Math.atan2(tip.y, tip.x) + afloat.angle);
+  const from = polar(
+    afloat,
+    SIZE * Math.hypot(tip.x, tip.y),
+    Math.atan2(tip.y, tip.x) + afloat.angle,
+  );
   const free = angler.state === "toss" || angler.state === "release";
   const to = free ? { x: from.x - 6, y: from.y + 70 } : angler;
   const middle = between(from, to, 0.5);

@@ -131,9 +131,9 @@ export class Rift {
     this.light = new Sheet(square(x, y, outer + 30), scale, (pen) => {
       paintRingLight(pen, geography, 0.3);
       pen.glow(LIGHT.ember, 0.3, x, y, outer + 30);
-      pen.glow(LIGHT.gold, 0.9, x, y, radius * 0.8);
-      pen.glow(LIGHT.white, 1, x, y, radius * 0.55);
-      pen.glow(LIGHT.white, 1, x, y, radius * 0.4);
+      pen.glow(LIGHT.gold, 1, x, y, radius * 0.95);
+      pen.glow(LIGHT.white, 1, x, y, radius * 0.7);
+      for (const reach of [0.5, 0.35]) pen.glow(LIGHT.core, 1, x, y, radius * reach);
     });
     this.flare = new Sheet(square(x, y, outer + 60), scale, (pen) => {
       pen.glow(LIGHT.ember, 0.9, x, y, outer + 60);

@@ -14,7 +14,7 @@ import { blendPoses, type Outfit, type Pose, paintFigure, poseOf, stridePose } f
 
 /** How large it looks on the summit, which is far off. */
 const SUMMIT_SCALE = 0.62;
-const TRAIL_SLOPE = 0.42;
+const TRAIL_SLOPE = 0.3;
 const STROKE_SECONDS = 1.5;
 /** It takes this long to get up from swimming, or down to it. */
 const PLUNGE_SECONDS = 0.9;

@@ -6,7 +6,7 @@ import { between, mix, smooth } from "../easing";
 import { groundAt } from "../ground";
 import { faded, HILL, LIGHT, NEAR_RIDGE, RUST, STONE, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
-import { cut, points, polygon, skyline, tuffet } from "../paper/scissors";
+import { cut, points, skyline, tuffet } from "../paper/scissors";
 import type { Geography, Stretch } from "../state";
 import { forest } from "./trees";
 
@@ -54,50 +54,81 @@ function paintScree(
   });
 }
 
-/** Each leg of the trail runs along the top of a shoulder of the hill, with firs behind it. */
-function paintShoulder(pen: Pen, from: Point, to: Point, height: number): void {
+/** The trail in legs, from the lowest. Each goes one way, and starts at the last one's hairpin. */
+function legsOf(trail: readonly Point[]): Point[][] {
+  const legs = [[trail[0], trail[1]]];
+  for (let at = 2; at < trail.length; at++) {
+    const [before, corner, after] = trail.slice(at - 2);
+    if ((corner.x - before.x) * (after.x - corner.x) < 0) legs.push([corner]);
+    legs[legs.length - 1].push(after);
+  }
+  return legs;
+}
+
+/** Each leg runs along the top of a shoulder of the hill, with firs behind it. */
+function paintShoulder(pen: Pen, leg: readonly Point[], height: number): void {
+  const [from, to] = [leg[0], leg[leg.length - 1]];
   const roll = dice(from.y);
   const way = Math.sign(to.x - from.x);
+  const beyond = (end: Point, across: number, down: number) => ({
+    x: end.x + way * across,
+    y: end.y + down,
+  });
   const crest = [
-    { x: from.x - way * 170, y: from.y + 96 },
-    { x: from.x - way * 50, y: from.y + 12 },
-    from,
-    to,
-    { x: to.x + way * 26, y: to.y + 1 },
-    { x: to.x + way * 70, y: to.y + 34 },
-    { x: to.x + way * 190, y: to.y + 150 },
+    ...[beyond(from, -170, 96), beyond(from, -50, 12), ...leg],
+    ...[beyond(to, 26, 4), beyond(to, 70, 36), beyond(to, 190, 150)],
   ].sort((one, other) => one.x - other.x);
   const range = { from: crest[0].x, to: crest[crest.length - 1].x };
-  const top = (x: number) => groundAt(crest, x);
+  const top = (x: number) => groundAt(crest, x) - 4;
   const tone = toneAt([HILL[1], HILL[2], HILL[3], NEAR_RIDGE[2]], height);
-  const firs = forest(new Path2D(), Math.round(from.y), range, 10, (x) => {
+  const firs = forest(new Path2D(), Math.round(from.y), range, 9, (x) => {
     const aside = Math.abs(x - (from.x + to.x) / 2) - Math.abs(to.x - from.x) / 2;
-    const clump = Math.max(smooth(8, 36, aside), 0.7 * smooth(0.2, 0.5, wander(from.y, x / 34)));
+    const clump = Math.max(smooth(8, 36, aside), 0.7 * smooth(-0.2, 0.3, wander(from.y, x / 30)));
     return { y: top(x) + 3, height: mix(62, 16, height) * clump };
   });
-  pen.paste(toneAt([HILL[0], tone], 0.4), firs, { lift: 1 });
+  pen.paste(toneAt([HILL[0], tone], 0.3), firs, { lift: 1 });
   const slope = skyline(range, top, to.y + 220);
   pen.fill(pen.wash(to.y, to.y + 190, tone, tone, faded(tone, 0)), slope);
-
   paintScree(pen, roll, range, top, tone, height);
+}
 
-  const edge = (depth: number) =>
-    Array.from({ length: 13 }, (_, step) => {
-      const { x, y } = between(from, to, step / 11 - 0.04);
-      return { x, y: Math.max(y, to.y) + depth * (0.7 + 0.45 * wander(7, x / 19)) - 1 };
-    });
-  const path = polygon([...edge(0), ...edge(mix(10, 5, height)).reverse()]);
-  pen.paste(toneAt([STONE[3], LIGHT.dimRose], 0.1 + 0.6 * height), path, { lift: 1 });
-  for (let share = roll(0.1, 0.2); share < 1; share += roll(0.15, 0.4)) {
-    const { x, y } = between(from, to, share);
-    const clump = tuffet(roll, { x, y: y + 11 }, roll(12, 26), roll(5, 9), 4);
-    pen.fill(toneAt([HILL[0], tone], roll(0.3, 0.7)), clump);
+/** Trodden earth on a dark bank, with flagstones that turn to steps where it is steep. */
+function paintTrail(pen: Pen, trail: readonly Point[]): void {
+  const roll = dice(5);
+  const [foot, summit] = [trail[0], trail[trail.length - 1]];
+  const places = trail
+    .slice(1)
+    .flatMap((to, index) => {
+      const from = trail[index];
+      const count = Math.round(Math.hypot(to.x - from.x, 2 * (to.y - from.y)) / 11);
+      return Array.from({ length: count }, (_, step) => between(from, to, step / count));
+    })
+    .reverse();
+  const heightOf = ({ y }: Point) => (foot.y - y) / (foot.y - summit.y);
+  for (const place of places) {
+    const size = mix(1.15, 0.6, heightOf(place));
+    pen.oval(faded(HILL[0], 0.4), place.x + 2, place.y + 8 * size, 17 * size, 7 * size);
+  }
+  for (const place of places) {
+    const height = heightOf(place);
+    const tone = toneAt([STONE[2], STONE[3], LIGHT.dimRose], roll(0.1, 0.4) + 0.4 * height);
+    pen.at(
+      { ...place, scale: mix(1.15, 0.6, height) * roll(0.85, 1.15), facing: roll() < 0.5 ? 1 : -1 },
+      () => {
+        pen.fill(toneAt([STONE[0], tone], 0.4), "M-12 1H12L11 6L-3 7.5L-11 5");
+        pen.fill(tone, "M-12 1L-8-2.5H7L12 1L7 3.5H-7");
+      },
+    );
+  }
+  for (const place of places.filter(() => roll() < 0.3)) {
+    const clump = tuffet(roll, { x: place.x, y: place.y + 12 }, roll(10, 22), roll(5, 9), 4);
+    pen.fill(toneAt(HILL, 0.15 + 0.5 * heightOf(place)), clump);
   }
 }
 
 /** A lamp on a post marks each hairpin. */
 function paintLamp(pen: Pen, foot: Point, facing: number, scale: number): void {
-  pen.at({ x: foot.x + facing * 14, y: foot.y + 2, facing, scale }, () => {
+  pen.at({ x: foot.x + facing * 17, y: foot.y + 2, facing, scale }, () => {
     pen.glow(LIGHT.amber, 0.4, -6, -18, 44);
     pen.stroke(WOOD[0], 1.8, "M0 0V-28H-7");
     pen.fill(LIGHT.amber, "M-8-26h4l1 7h-6");
@@ -114,6 +145,7 @@ function paintCairn(pen: Pen, summit: Point): void {
 
 export function paintMountain(pen: Pen, { course, water }: Geography, stretch: Stretch): void {
   const { trail } = course;
+  const legs = legsOf(trail);
   const summit = trail[trail.length - 1];
   const range = { from: summit.x + PROFILE[0].x, to: stretch.to };
   const top = (x: number) => {
@@ -129,8 +161,8 @@ export function paintMountain(pen: Pen, { course, water }: Geography, stretch: S
   pen.inside(body, () => {
     const light = pen.wash(0, 230, faded(LIGHT.dimRose, 0.8), faded(NEAR_RIDGE[3], 0));
     for (const face of LIT_FACES) pen.at(summit, () => pen.fill(light, cut(face)));
-    for (let leg = trail.length - 1; leg > 0; leg--) {
-      paintShoulder(pen, trail[leg - 1], trail[leg], (leg - 1) / (trail.length - 2));
+    for (let leg = legs.length - 1; leg >= 0; leg--) {
+      paintShoulder(pen, legs[leg], leg / (legs.length - 1));
     }
   });
   for (const row of [1, 2, 3]) {
@@ -144,8 +176,9 @@ export function paintMountain(pen: Pen, { course, water }: Geography, stretch: S
     const tone = toneAt(HILL, 0.6 - row * 0.2);
     pen.paste(tone, wood, { rim: toneAt([tone, LIGHT.rose], 0.18) });
   }
-  for (let turn = 1; turn < trail.length - 1; turn++) {
-    paintLamp(pen, trail[turn], Math.sign(trail[turn].x - trail[turn - 1].x), 1.1 - turn * 0.08);
+  paintTrail(pen, trail);
+  for (const [turn, [hairpin, next]] of legs.slice(1).entries()) {
+    paintLamp(pen, hairpin, Math.sign(hairpin.x - next.x), 1 - turn * 0.08);
   }
   paintCairn(pen, summit);
 }

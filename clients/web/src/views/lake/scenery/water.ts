@@ -64,15 +64,15 @@ export function paintAfloat(pen: Pen, { x, y }: Point, draw: () => void): void {
   pen.inside(above, () => pen.rimmed(draw));
 }
 
-/** Rafts of lily pads, clear of the boat and of the rift's reflection. */
+/** Rafts of lily pads, clear of the boat, the rift's reflection and the page's text. */
 function paintLilies(pen: Pen, water: number, stretch: Stretch): void {
   strew(16, stretch, 21, (x, roll) => {
-    if ((x > 40 && x < 1090) || wander(17, x / 130) < -0.1) return;
+    if ((x > -200 && x < 1090) || wander(17, x / 130) < -0.1) return;
     const near = roll();
     pen.at(
       {
         x,
-        y: water + mix(58, 122, near),
+        y: water + mix(48, 98, near),
         scale: mix(0.7, 1.25, near),
         facing: roll() < 0.5 ? 1 : -1,
       },

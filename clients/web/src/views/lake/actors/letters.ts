@@ -7,15 +7,28 @@ import type { Pen } from "../paper/pen";
 import { paintSplash } from "../scenery/water";
 import { type Glyph, progress, type Tablet } from "../state";
 
+/** An Arabic letter, which the server has given a joiner on the side of a neighbour. */
+const JOINED = /^\u200d|\u200d$/;
 const FONTS = 'Rockwell, "Roboto Slab", "DejaVu Serif", serif';
 
-function write({ context }: Pen, color: string, glyph: Glyph, x: number, y: number): void {
+function write(pen: Pen, color: string, { text, width }: Glyph, x: number, y: number): void {
+  const { context } = pen;
   context.fillStyle = color;
-  context.fillText(glyph.text, x, y, glyph.width);
+  if (!JOINED.test(text)) {
+    context.fillText(text, x, y, width);
+    return;
+  }
+  // It takes its joined form only in a right-to-left line, and must fill its room to meet the next.
+  pen.at({ x, y }, () => {
+    context.direction = "rtl";
+    context.scale(width / Math.max(1, context.measureText(text).width), 1);
+    context.fillText(text, 0, 0);
+  });
 }
 
 function takeChisel({ context }: Pen, tablet: Tablet): void {
   context.font = `bold ${tablet.size * 0.92}px ${FONTS}`;
+  context.direction = "ltr";
   context.textAlign = "center";
   context.textBaseline = "middle";
 }

@@ -1,7 +1,7 @@
 /** The child on the crag, who pokes the rift with a stick and keeps losing it. */
 
 import type { Point } from "../../view";
-import { clamp, smooth, swell } from "../easing";
+import { clamp, mix, smooth, swell } from "../easing";
 import type { Frame } from "../frame";
 import { LEAF, LIGHT, LINEN, RUST, SKIN, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
@@ -76,7 +76,9 @@ export function paintStick({ pen, geography, state, time }: Frame): void {
     const hand = { x: ledge.x + pose.hands[0].x * SIZE, y: ledge.y + pose.hands[0].y * SIZE };
     const grip = progress(stick) < 0.5 ? { x: ledge.x + 18 * SIZE, y: ledge.y - 2 } : hand;
     const angle = Math.PI + (stick.angle - Math.PI) * lifted;
-    pen.faint(progress(stick) * 4, () => paintTwig(pen, polar(grip, -55, angle), angle, 1));
+    pen.faint(progress(stick) * 4, () =>
+      paintTwig(pen, polar(grip, mix(-84, -55, lifted ** 3), angle), angle, 1),
+    );
   }
   pen.rimmed(
     () => pen.at({ ...ledge, scale: SIZE }, () => paintFigure(pen, pose, OUTFIT)),

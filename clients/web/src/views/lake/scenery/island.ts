@@ -162,7 +162,8 @@ function paintTablet(pen: Pen, { tablet }: Geography): void {
       pen.at({ x: 1.5, y: 2 }, () => pen.fill(pen.wash(-40, 50, "#cbb2a9", "#a8949c"), face));
       pen.faint(0.4, () => paintWear(pen, dice(4), { x: 0, y: 0 }, tablet.width, tablet.height));
     });
-    paintMoss(pen, 50 - tablet.width / 2, -tablet.height / 2 - 12, 96);
+    const corner = { x: 30 - tablet.width / 2, y: -10 - tablet.height / 2, scale: 0.65 };
+    pen.at(corner, () => paintMoss(pen, 0, 0, 112));
   });
 }
 

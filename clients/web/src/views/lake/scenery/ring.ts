@@ -55,7 +55,7 @@ function stonesOf({ gate, seat }: Geography): Stone[] {
       ...arc(gate, inner, to - 0.025, from + 0.025),
       polar(gate, inner + 5, from),
     ]);
-    const carving = CARVINGS[index % CARVINGS.length];
+    const carving = CARVINGS[(index + (index >> 3) * 2) % CARVINGS.length];
     return { outline, angle: (from + to) / 2, from, to, outer, carving, roll };
   }).reverse();
 }

@@ -4,7 +4,9 @@
 #include "gateway/worker.h"
 
 enum {
-    WRITES_IN_SLICE = 256, /* about 2 ms */
+    LEAST_SLICE_NS = 2 * 1000 * 1000,
+    WRITES_BETWEEN_CLOCKS = 64,
+    SEATS_FETCHED_AHEAD = 8,
 
     /* Those who interact go first, but by no more than this, or too many of them would starve the
      * rest. In an overload nobody loses a frame: a late turn carries several. */
@@ -34,21 +36,48 @@ static void record_duration(tally *counts, uint64_t duration_ns) {
     counter_add(&counts->fanout_ns, (int64_t)duration_ns);
 }
 
+/* False when nobody is left waiting. */
+static bool write_some(fanout *self) {
+    for (int i = 0; i < WRITES_BETWEEN_CLOCKS; i++) {
+        seat *next = take_next(self);
+        if (!next) {
+            return false;
+        }
+        connection_flush(OWNER_OF(next, connection, seat));
+    }
+    return true;
+}
+
+/* A slice may last as long as the loop has just spent on other things. So whatever else is going
+ * on, a flood or thousands leaving at once, frames get half of the worker. */
 static void write_slice(uv_idle_t *slices) {
     fanout *self = OWNER_OF(slices, fanout, slices);
     uint64_t start_ns = uv_hrtime();
-    seat *next = NULL;
-    for (int i = 0; i < WRITES_IN_SLICE && (next = take_next(self)); i++) {
-        connection_flush(OWNER_OF(next, connection, seat));
+    uint64_t waited_ns = start_ns - self->waiting_since_ns;
+    uint64_t until_ns = start_ns + (waited_ns > LEAST_SLICE_NS ? waited_ns : LEAST_SLICE_NS);
+    bool has_more;
+    do {
+        has_more = write_some(self);
+        self->waiting_since_ns = uv_hrtime();
+    } while (has_more && self->waiting_since_ns < until_ns);
+    self->writing_ns += self->waiting_since_ns - start_ns;
+    if (has_more) {
+        return;
     }
-    uint64_t end_ns = uv_hrtime();
-    self->writing_ns += end_ns - start_ns;
-    if (!next) {
-        uv_idle_stop(slices);
-        if (self->began_ns) {
-            record_duration(&OWNER_OF(self, worker, fanout)->tally, end_ns - self->began_ns);
-            self->began_ns = 0;
-        }
+    uv_idle_stop(slices);
+    self->is_running = false;
+    if (self->began_ns) {
+        tally *counts = &OWNER_OF(self, worker, fanout)->tally;
+        record_duration(counts, self->waiting_since_ns - self->began_ns);
+        self->began_ns = 0;
+    }
+}
+
+static void start_slices(fanout *self) {
+    if (!self->is_running) {
+        self->is_running = true;
+        self->waiting_since_ns = uv_hrtime();
+        uv_idle_start(&self->slices, write_slice);
     }
 }
 
@@ -71,7 +100,7 @@ void fanout_queue(fanout *self, seat *waiting) {
     bool is_active = seat_is_active(waiting, now_ms);
     waiting->turn_ms = is_active ? now_ms : now_ms + HEAD_START_MS;
     chain_append(is_active ? &self->active : &self->idle, &waiting->turn);
-    uv_idle_start(&self->slices, write_slice);
+    start_slices(self);
 }
 
 /* The audience is freed as its last seat goes. */
@@ -100,7 +129,7 @@ static void on_frame(void *subscriber, parcel *frame, uint64_t due_ns) {
     fanout *self = &room->worker->fanout;
     if (!self->began_ns) {
         self->began_ns = uv_hrtime();
-        uv_idle_start(&self->slices, write_slice);
+        start_slices(self);
     }
     const char *problem = audience_follow(room, frame, due_ns, &room->worker->draft);
     if (problem) {
@@ -108,6 +137,9 @@ static void on_frame(void *subscriber, parcel *frame, uint64_t due_ns) {
         return;
     }
     for (size_t i = 0; i < room->seat_count; i++) {
+        if (i + SEATS_FETCHED_AHEAD < room->seat_count) {
+            __builtin_prefetch(&room->seats[i + SEATS_FETCHED_AHEAD]->cursor);
+        }
         if (seat_notice_frame(room->seats[i])) {
             fanout_queue(self, room->seats[i]);
         }

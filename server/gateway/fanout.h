@@ -2,6 +2,7 @@
  * are written to in short slices, between which the loop reads inputs and takes in newer frames. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include <uv.h>
@@ -11,9 +12,11 @@
 
 typedef struct fanout {
     uv_idle_t slices;
-    chain active, idle;  /* seats, by their turn */
-    uint64_t began_ns;   /* when the frames that are going out came; 0 if none are */
-    uint64_t writing_ns; /* all the time spent in slices */
+    chain active, idle; /* seats, by their turn */
+    bool is_running;
+    uint64_t waiting_since_ns; /* the end of the last slice */
+    uint64_t began_ns;         /* when the frames that are going out came; 0 if none are */
+    uint64_t writing_ns;       /* all the time spent in slices */
 } fanout;
 
 /* For the worker's port. Subscribers are audiences. */

@@ -19,8 +19,8 @@ reason intake_add(intake *self, const gateway_limits *limits, uint64_t now_ms, p
     if (next->size && (!next->is_last || self->pieces.size)) {
         buffer_add(&self->pieces, next->bytes, next->size);
     }
-    if (!next->is_last) {
-        return REASON_NONE;
+    if (!next->is_last) { /* empty fragments would never reach the limit on size */
+        return next->size ? REASON_NONE : intake_charge(self, limits, now_ms);
     }
     if (self->pieces.size) {
         next->bytes = self->pieces.bytes;

@@ -10,6 +10,7 @@ static const struct {
     const char *headers;
 } STATUSES[] = {
     {200, "OK", ""},
+    {302, "Found", ""},
     {304, "Not Modified", ""},
     {400, "Bad Request", "Sec-WebSocket-Version: 13\r\n"},
     {403, "Forbidden", ""},

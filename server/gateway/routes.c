@@ -117,6 +117,22 @@ static bool try_files(const service *shared, const request *asked, response *out
     return false;
 }
 
+/* libwebsockets shows us /a//b as /a/b, so there our page climbs too few folders to its files. Each
+ * redirection climbs one more. */
+static bool try_one_folder_up(const service *shared, const request *asked, response *out) {
+    const char *tail = strstr(asked->path, "/assets/");
+    while (tail && strstr(tail + 1, "/assets/")) {
+        tail = strstr(tail + 1, "/assets/");
+    }
+    const asset *file = tail ? find_asset(&shared->settings, tail + 1) : NULL;
+    if (file) {
+        response_begin(out, 302);
+        buffer_printf(&out->head, "Location: ../../%s\r\n", file->path);
+        response_end_with_text(out, "text/plain", "");
+    }
+    return file != NULL;
+}
+
 static void answer_page(const service *shared, const request *asked, unsigned status,
                         const room_address *room, response *out) {
     const gateway_settings *settings = &shared->settings;
@@ -161,7 +177,7 @@ static reason route(const service *shared, const request *asked, response *out) 
         response_begin(out, 200);
         response_end_with_text(out, "text/plain; charset=utf-8",
                                feed_is_degraded(shared->rooms) ? "degraded" : "ok");
-    } else if (!try_files(shared, asked, out)) {
+    } else if (!try_files(shared, asked, out) && !try_one_folder_up(shared, asked, out)) {
         answer_lost(shared, asked, out);
     }
     return REASON_NONE;

@@ -110,7 +110,7 @@ static bool lacks_hello(const seat *self) {
 bool seat_notice_frame(seat *self) {
     bool batch_is_full = ((self->room->head + self->lane) & (self->pace - 1U)) == 0;
     self->frames_due |= is_watching(self) && (batch_is_full || lacks_hello(self));
-    return self->frames_due || self->pings.size;
+    return self->frames_due || (lacks_hello(self) && self->pings.size);
 }
 
 /* What is already with the kernel cannot be taken back, and a keyframe would only queue behind it.

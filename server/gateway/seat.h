@@ -26,13 +26,13 @@ typedef struct seat {
     bool is_hidden : 1;
     bool is_draining : 1; /* far behind: it gets no frames until it has read those on their way */
     bool has_spoken : 1;
+    buffer pings; /* the times of those of its pings that await a pong, as doubles */
 
     uint32_t id;
     uint32_t index;     /* in the audience's seats */
     uint64_t heard_ms;  /* anything at all from it */
     uint64_t pinged_ms; /* our last WebSocket ping */
     uint64_t synced_ms; /* its last keyframe, or the start of draining */
-    buffer pings;       /* the times of those of its pings that await a pong, as doubles */
     intake intake;
 } seat;
 

@@ -21,7 +21,10 @@ export async function connect(t, daemon, options = {}) {
     socket.ended = true;
   });
   await once(socket, secure ? "secureConnect" : "connect");
-  return socket.unref().setNoDelay().on("error", () => {});
+  return socket
+    .unref()
+    .setNoDelay()
+    .on("error", () => {});
 }
 
 /** A header whose value is null is left out; one whose value is an array is repeated. */

@@ -205,6 +205,9 @@ describe("the limits", { concurrency: 6 }, () => {
       pets(25),
       [frame(OPCODE.binary, Buffer.alloc(1000, 4))],
       Array(25).fill(frame(OPCODE.pong, "x")),
+      [OPCODE.text, ...Array(25).fill(OPCODE.continuation)].map((opcode) =>
+        frame(opcode, "", { final: false }),
+      ),
     ];
     for (const flood of floods) {
       const viewer = await join(t, daemon);
@@ -233,7 +236,11 @@ describe("the limits", { concurrency: 6 }, () => {
       "out_of_descriptors",
     ]);
     await viewers[0].moreFrames(2);
-    const hopeless = await run("sh", ["-c", 'ulimit -n 24 && exec "$0" --listen 127.0.0.1:0', meadowd]);
+    const hopeless = await run("sh", [
+      "-c",
+      'ulimit -n 24 && exec "$0" --listen 127.0.0.1:0',
+      meadowd,
+    ]);
     assert.equal(hopeless.status, 1);
     assert.match(hopeless.stderr, /24 descriptors is too low/);
   });

@@ -59,6 +59,15 @@ describe("the routes", { concurrency: 4 }, () => {
     }
   });
 
+  it("the 404 world's files also load where the address has doubled slashes", async (t) => {
+    const daemon = await startDaemon(t);
+    const page = await fetch(`${daemon.url}x//assets///y`);
+    const script = await fetch(new URL(scriptOf({ body: await page.text() }), page.url));
+    assert.equal(script.status, 200);
+    assert.match(new URL(script.url).pathname, /^\/assets\//);
+    await script.arrayBuffer();
+  });
+
   it("a stranger's text never comes back, and the operator's is escaped", async (t) => {
     const daemon = await startDaemon(t, ["--home", '/?a="<b>"&c', "--log-level", "debug"]);
     assert.equal(attribute(await ask(t, daemon, "/"), "home"), "/?a=&#34;&#60;b&#62;&#34;&#38;c");

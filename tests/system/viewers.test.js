@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join as joinPath } from "node:path";
 import { describe, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { run, startDaemon, until } from "../support/daemon.js";
+import { run, scratch, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
 import { closeFrame, frame, join, OPCODE } from "../support/raw.js";
 import { joinAsJson } from "../support/viewer.js";
@@ -78,6 +80,27 @@ for (const path of ["direct", "callback"]) {
         ["keyframe", "delta"],
       );
       assert.ok(viewer.frames[count].step > step + 60);
+    });
+
+    it("gets hello again after a reload: at once if paced, and on its return if hidden", async (t) => {
+      const file = joinPath(scratch(t), "edited.json");
+      writeFileSync(file, "{}");
+      const daemon = await serve(t, file, "--pace", "8", "--idle-after", "1");
+      const [paced, hidden] = [await join(t, daemon), await join(t, daemon)];
+      hidden.send({ type: "viewer", hidden: true });
+      hidden.send({ type: "ping", t: 1 });
+      await hidden.next("pong");
+      writeFileSync(file, '{"cast": {"cloud": {}}}');
+      daemon.child.kill("SIGHUP");
+      await until(() => paced.of("hello").length === 2, "the second hello");
+      assert.equal(hidden.of("hello").length, 1);
+      hidden.send({ type: "viewer", hidden: false });
+      await Promise.all([paced.moreFrames(2), hidden.moreFrames(2)]);
+      for (const viewer of [paced, hidden]) {
+        const [first, second] = viewer.of("hello");
+        assert.ok(second.epoch > first.epoch && second.viewer === first.viewer);
+        assert.equal(viewer.messages[viewer.messages.indexOf(second) + 1].kind, "keyframe");
+      }
     });
 
     it("skips to a keyframe when it reports a step over two seconds old", async (t) => {

@@ -4,7 +4,7 @@ import type { Point } from "../view";
 import { wander } from "./chance";
 import { type Aircraft, contrailSeconds } from "./state";
 
-const SAMPLES = 48;
+const SAMPLES = 36;
 
 export interface Wisp extends Point {
   /** 0 at the engines, and 1 where it has faded away. */

@@ -7,17 +7,17 @@ import type { Pen } from "../paper/pen";
 import { polygon } from "../paper/scissors";
 import type { Aircraft } from "../state";
 
-function paintContrail(pen: Pen, jet: Aircraft, cover: number): void {
-  const wisps = contrailOf(jet, cover);
-  const fade = pen.context.createLinearGradient(jet.x, 0, wisps[wisps.length - 1].x, 0);
-  fade.addColorStop(0, faded(LIGHT.gold, 0.55));
-  fade.addColorStop(0.25, faded(LIGHT.rose, 0.3));
+function paintContrail({ pen, state, visible }: Frame, jet: Aircraft): void {
+  const wisps = contrailOf(jet, state.cover);
+  const [head, end] = [jet.x, wisps[wisps.length - 1].x];
+  if (Math.max(head, end) < visible.from || Math.min(head, end) > visible.to) return;
+  const fade = pen.context.createLinearGradient(head, 0, end, 0);
+  fade.addColorStop(0, faded(LIGHT.gold, 0.8));
+  fade.addColorStop(0.2, faded(LIGHT.rose, 0.36));
   fade.addColorStop(1, faded(LIGHT.rose, 0));
-  for (const width of [1, 0.35]) {
-    const edge = (side: number) =>
-      wisps.map(({ x, y, halfWidth }) => ({ x, y: y + side * width * halfWidth }));
-    pen.fill(fade, polygon([...edge(-1), ...edge(1).reverse()]));
-  }
+  const edge = (side: number) =>
+    wisps.map(({ x, y, halfWidth }) => ({ x, y: y + side * halfWidth }));
+  pen.fill(fade, polygon([...edge(-1), ...edge(1).reverse()]));
 }
 
 function paintJet(pen: Pen, time: number): void {
@@ -54,12 +54,13 @@ function paintBiplane(pen: Pen, time: number): void {
   pen.oval(LINEN[1], 25, 0, 1, 1 + 11 * Math.abs(Math.sin(time * 23)));
 }
 
-export function paintAircraft({ pen, state, time }: Frame): void {
+export function paintAircraft(frame: Frame): void {
+  const { pen, state, time } = frame;
   for (const craft of state.aircraft ?? []) {
     const facing = craft.vx < 0 ? -1 : 1;
     const angle = facing * Math.atan2(craft.vy, Math.abs(craft.vx));
     if (craft.kind === "jet") {
-      if (craft.vx) paintContrail(pen, craft, state.cover);
+      if (craft.vx) paintContrail(frame, craft);
       pen.at({ ...craft, angle, facing, scale: 0.85 }, () => paintJet(pen, time));
     } else {
       const rock = 0.04 * Math.sin(time * 1.9 + craft.row);

@@ -29,6 +29,9 @@ export interface Finish {
 /** The afterglow is to the left: a rim shows this far out from a shape. */
 const RIM: Point = { x: -1.3, y: -1.1 };
 
+/** Thinner lines, and dots, are details: they get no rim, which saves drawing them twice. */
+const FINEST_RIMMED = 1.7;
+
 export class Pen {
   private readonly parsed = new Map<string, Path2D>();
   /** While set, it replaces every colour. */
@@ -50,6 +53,7 @@ export class Pen {
   }
 
   stroke(paint: Paint, width: number, outline: Outline): void {
+    if (this.flat && width < FINEST_RIMMED) return;
     this.context.strokeStyle = this.flat ?? paint;
     this.context.lineWidth = width;
     if (typeof outline === "function") this.trace(outline).stroke();
@@ -71,6 +75,7 @@ export class Pen {
   }
 
   oval(paint: Paint, x: number, y: number, radiusX: number, radiusY = radiusX): void {
+    if (this.flat && radiusX < 2 * FINEST_RIMMED) return;
     this.fill(paint, (path) => path.ellipse(x, y, radiusX, radiusY, 0, 0, TURN));
   }
 

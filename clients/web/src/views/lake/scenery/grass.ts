@@ -5,7 +5,7 @@ import { clamp, TURN } from "../easing";
 import type { Frame } from "../frame";
 import { groundAt } from "../ground";
 import { LEAF, LINEN, toneAt } from "../palette";
-import { blade, polar } from "../paper/scissors";
+import { polar } from "../paper/scissors";
 
 const SPACING = 17;
 const LEAN_RAD = 0.5;
@@ -22,9 +22,13 @@ export function paintGrass({ pen, geography, wind, visible }: Frame): void {
     const shade = SHADES[Math.floor(clamp(Math.abs(blown)) * 7 + roll(0, 5))];
     for (const fan of [-1, 0, 1]) {
       const root = { x: x + fan * 2.5, y };
-      pen.fill(shade, (path) =>
-        blade(path, root, 2.8, height * roll(0.7, 1.1), fan * roll(0.2, 0.5) + lean),
-      );
+      const tip = polar(root, height * roll(0.7, 1.1), fan * roll(0.2, 0.5) + lean - TURN / 4);
+      // A triangle fills much faster than a curved blade, and at this size looks the same.
+      pen.fill(shade, (path) => {
+        path.moveTo(root.x - 1.5, y);
+        path.lineTo(tip.x, tip.y);
+        path.lineTo(root.x + 1.5, y);
+      });
     }
     if (roll() > 0.18) return;
     const head = polar({ x, y }, height + 10, lean - TURN / 4);

@@ -13,6 +13,8 @@ import type { Geography, Stretch } from "../state";
 const BOTTOM = 1010;
 /** The height of one strip of the reflection, which ripples as a whole. */
 const STRIP = 1.15;
+/** The share of the water, from the shore, in which the reflection is about life size. */
+const SQUEEZED_FROM = 0.15;
 /** How far below the shore the rift's centre is mirrored. */
 const GLEAM_DEPTH = 94;
 /** A ring is this much flatter than it is wide. */
@@ -98,6 +100,7 @@ export class Water {
 
   constructor({ water, gate }: Geography, stretch: Stretch, scale: number, widthPixels: number) {
     this.mirror = blankContext(widthPixels, Math.ceil((BOTTOM - water) * scale));
+    this.mirror.imageSmoothingEnabled = false;
     this.tissue = new Sheet({ ...stretch, top: water - 2, bottom: BOTTOM }, scale, (pen) => {
       for (const [wave, depth] of [0, 14, 34, 60, 92, 118].entries()) {
         const crest = (x: number) => water + depth + wave * 1.5 * wander(wave, x / (50 + depth));
@@ -140,8 +143,8 @@ export class Water {
     for (let row = 0; row < height; row += rows) {
       const phase = 5.5 * Math.sqrt(row / scale + 6);
       const ripple = Math.sin(phase - time * 1.5) + 0.45 * Math.sin(phase * 1.9 + time * 1.1);
-      // Two samples for each strip, the second at half strength, soften the squeeze.
-      for (const sample of [0, 0.5]) {
+      // Where the picture is squeezed, a second sample at half strength softens it.
+      for (const sample of row < height * SQUEEZED_FROM ? [0] : [0, 0.5]) {
         const shift = Math.round(ripple * (1 - sample) * (scale + row * 0.09));
         // Stretched by the shift, so that neither end of the strip falls short of the edge.
         const spare = Math.abs(shift);

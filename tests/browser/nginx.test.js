@@ -25,7 +25,7 @@ inBrowser("behind nginx", (open) => {
       page.on("response", (response) => {
         statuses[response.url()] = response.status();
       });
-    const page = await open(t, url, { ignoreHTTPSErrors: true, prepare });
+    const page = await open(t, url, { ignoreHTTPSErrors: true, landscape: true, prepare });
     return { page, status: statuses[url] };
   }
 
@@ -36,6 +36,7 @@ inBrowser("behind nginx", (open) => {
     const { page, status } = await visit(t, site.url + MISSING);
     assert.equal(status, 404);
     assert.ok((await live(page)).moment.state.rope);
+    await waitFor(page, ({ view }) => view.cuts > 0, "the lake to be painted");
     assert.equal(await page.locator("meadow-scene > main").isVisible(), false);
 
     const other = await joinAsJson(t, daemon.socketUrl("scene=404"));

@@ -1,28 +1,27 @@
 /** Chooses how much to draw from how long frames take. It is given the times, and has no clock. */
 
 export interface Quality {
-  /** Canvas pixels to a CSS pixel, where the screen has as many. */
-  readonly resolution: number;
-  /** The share of the blades of grass that is drawn. The fewer they are, the wider. */
+  /** The most pixels that the canvas may have, in millions. */
+  readonly megapixels: number;
+  /** The share of the grass that moves. Below 1, the rest is in a still picture behind it. */
   readonly grass: number;
   /** Whether the water's reflection is drawn in every frame, or just once. */
   readonly liveMirror: boolean;
 }
 
-/** From the best to the cheapest. */
+/** From the best to the cheapest. Blades cost more than pixels, and are missed less. */
 export const LEVELS: readonly Quality[] = [
-  { resolution: 2, grass: 1, liveMirror: true },
-  { resolution: 1.5, grass: 1, liveMirror: false },
-  { resolution: 1.5, grass: 0.6, liveMirror: false },
-  { resolution: 1, grass: 0.45, liveMirror: false },
-  { resolution: 1, grass: 0.28, liveMirror: false },
-  { resolution: 0.75, grass: 0.24, liveMirror: false },
-  { resolution: 0.62, grass: 0.16, liveMirror: false },
-  { resolution: 0.5, grass: 0.1, liveMirror: false },
-  { resolution: 0.36, grass: 0.05, liveMirror: false },
+  { megapixels: 9, grass: 1, liveMirror: true },
+  { megapixels: 3.7, grass: 1, liveMirror: false },
+  { megapixels: 2.1, grass: 0.7, liveMirror: false },
+  { megapixels: 1.3, grass: 0.45, liveMirror: false },
+  { megapixels: 1.3, grass: 0.26, liveMirror: false },
+  { megapixels: 1, grass: 0.2, liveMirror: false },
+  { megapixels: 0.73, grass: 0.14, liveMirror: false },
+  { megapixels: 0.5, grass: 0.07, liveMirror: false },
 ];
 
-const SOFTWARE_LEVEL = 5;
+const SOFTWARE_LEVEL = 4;
 /** Slower than this, it draws less. It leaves room above 20 frames a second, and it is slower
  * than a screen that is held to 30 to save power. */
 const SLOW_MS = 44;

@@ -17,7 +17,11 @@ import { Uniforms } from "./uniforms";
 import { Water } from "./water";
 
 /** Blades widen by the share of grass to this power. */
-const WIDENING_POWER = -0.2;
+const WIDENING_POWER = -0.15;
+/** In the live pass, this share of the blades is always there. The others rise out of the still
+ * grass only while the wind has them, which is when they show, and cost no pixels meanwhile. */
+const STEADY_SHARE = 0.3;
+const MOST_PIXEL_RATIO = 2;
 const NO_FLOOR = -1e30;
 
 const SHOWN: Record<Choice["pass"] | "mirror", readonly Layer[]> = {
@@ -28,7 +32,7 @@ const SHOWN: Record<Choice["pass"] | "mirror", readonly Layer[]> = {
 };
 
 /** The live grass is only a share of what is seen, and must show the breeze for all of it. */
-const SHEEN = { whole: 1, still: 0, live: 1.45, mirror: 0 };
+const SHEEN = { whole: 1, still: 0, live: 1.3, mirror: 0 };
 
 /** All that one picture depends on, apart from the model. */
 export interface Shot {
@@ -89,7 +93,8 @@ export class Renderer {
     this.uniforms.setGusts(moment.state.gusts, lens);
     if (this.model.mesh.triangles.water.length > 0) this.fillWater(shot, reach);
 
-    const density = Math.min(quality.resolution, viewport.pixelRatio);
+    const affordable = Math.sqrt((1e6 * quality.megapixels) / (viewport.width * viewport.height));
+    const density = Math.min(affordable, viewport.pixelRatio, MOST_PIXEL_RATIO);
     this.resize(viewport.width * density, viewport.height * density);
     this.choose({ pass: isSplit ? "live" : "whole", grass: quality.grass, span: reach });
     const beacons = this.beacons.halos(moment, lens, moment.parallax);
@@ -133,6 +138,8 @@ export class Renderer {
       indices.needsUpdate = true;
     }
     this.uniforms.values.widening.value = choice.grass ** WIDENING_POWER;
+    this.uniforms.values.steadyRank.value =
+      choice.pass === "live" ? STEADY_SHARE * choice.grass : 2;
   }
 
   private render(pass: keyof typeof SHOWN): void {

@@ -20,10 +20,11 @@ vec4 row(highp sampler2D table, int index) {
   return texelFetch(table, ivec2(index & ${2 ** TABLE_WIDTH_BITS - 1}, index >> ${TABLE_WIDTH_BITS}), 0);
 }
 
-// The quaternion that turns about a vector by its length.
+// The quaternion that turns about a vector by its length. A GPU's sine is rough, and without
+// normalize its error would stretch a long chain of joints.
 vec4 turnBy(vec3 vector) {
   float angle = length(vector) + 1e-12;
-  return vec4(vector * (sin(0.5 * angle) / angle), cos(0.5 * angle));
+  return normalize(vec4(vector * (sin(0.5 * angle) / angle), cos(0.5 * angle)));
 }
 
 vec3 turn(vec4 by, vec3 vector) {
@@ -74,7 +75,7 @@ int articulate(int joint, inout Pose pose, float isNearest) {
   pose.place = pivot.xyz + offset + turn(leaning, pose.place - pivot.xyz);
   pose.tangent = turn(leaning, pose.tangent);
   pose.dimming += isNearest * traits.y * 0.5 * (1.0 - wave);
-  float high = max(0.0, 0.6 * wave + 0.4);
+  float high = max(0.0, 0.8 * wave + 0.2);
   pose.crest = max(pose.crest, min(1.0, 30.0 * bend) * (high * high + length(gust)));
   return int(traits.w);
 }
@@ -86,11 +87,11 @@ in vec4 spine;       // a stroke's tangent and half its width
 in vec3 links;       // joint, lamp, and a gain for the colour
 in vec4 color;       // a: how much of it is haze
 in vec4 reflectance; // a: sheen
-in vec4 traits;      // side of the stroke, cover, glows, widens
+in vec4 traits;      // side of the stroke, cover, glows, rank (0 if it is not grass)
 
 uniform mat4 worldToClip;
 uniform vec2 pixel; // in clip space
-uniform float focalPixels, widening, sheen, lowest;
+uniform float focalPixels, widening, steadyRank, sheen, lowest;
 uniform vec3 hazeColor, sheenColor;
 uniform highp sampler2D lamps;
 
@@ -134,8 +135,9 @@ void main() {
   vec4 ahead = worldToClip * vec4(pose.tangent, 0.0);
   vec2 heading = normalize((ahead.xy * clip.w - clip.xy * ahead.w) / pixel + 1e-9);
   float side = floor(traits.x * 2.0 + 0.5) - 1.0;
-  float halfWidth = spine.w * pose.scale * mix(1.0, widening, traits.w);
-  float reach = abs(side) * max(1.0, 0.5 + halfWidth * focalPixels / max(clip.w, 1e-3));
+  float halfWidth = spine.w * pose.scale * (traits.w > 0.0 ? widening : 1.0);
+  float presence = traits.w > steadyRank ? min(1.0, 5.0 * pose.crest) : 1.0;
+  float reach = presence * abs(side) * max(1.0, 0.5 + halfWidth * focalPixels / max(clip.w, 1e-3));
   clip.xy += vec2(heading.y, -heading.x) * pixel * (side * reach * clip.w);
   margins = reach * vec2(1.0 + side, 1.0 - side) + traits.y;
   gl_Position = clip;

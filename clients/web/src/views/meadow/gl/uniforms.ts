@@ -36,6 +36,7 @@ export class Uniforms {
       pixel: { value: [1, 1] },
       focalPixels: { value: 1 },
       widening: { value: 1 },
+      steadyRank: { value: 1 },
       lowest: { value: 0 },
       hazeColor: { value: air.haze },
       sheenColor: { value: mix([0.85, 1, 0.8], air.horizon, 0.4) },

@@ -27,8 +27,8 @@ export interface Binding {
   readonly joint: number;
   /** Whether the joint is the part's own, since `glow` is not inherited. */
   readonly glows: boolean;
-  /** Whether it grows wider when its neighbours are left out. */
-  readonly widens: boolean;
+  /** From 0 to 1 for a blade of grass, in the order in which they are needed; otherwise -1. */
+  readonly rank: number;
   /** Whether the side that is away from the camera can ever be seen. */
   readonly showsBack: boolean;
   /** Whether the smaller vertex shader can move it. */
@@ -97,7 +97,7 @@ export class Mesh {
     bytes[byte + 8] = 127 * (1 + side);
     bytes[byte + 9] = edge ? 0 : 255 * cover;
     bytes[byte + 10] = binding.glows ? 255 : 0;
-    bytes[byte + 11] = binding.widens ? 255 : 0;
+    bytes[byte + 11] = binding.rank < 0 ? 0 : 1 + 254 * binding.rank;
     return this.count++;
   }
 

@@ -49,11 +49,10 @@ function draw(pen: Pen, shape: Exclude<Shape, "group">): void {
   }
 }
 
-/** From 0 to 1 for a blade of grass, in the order in which they are needed; otherwise -1. Those
- * that look small come sooner, because they cost little and it takes many to show the wind. */
+/** Blades that look small rank sooner: they cost little, and it takes many to show the wind. */
 function rankOf({ part: { shape, scatter, children }, copy }: Placed, units: number): number {
   const count = shape === "blade" && children.length === 0 ? (scatter?.count ?? 0) : 0;
-  return count >= GRASS_COUNT ? (copy / count) ** clamp(USUAL_BLADE / units, 0.9, 1.7) : -1;
+  return count >= GRASS_COUNT ? (copy / count) ** clamp(USUAL_BLADE / units, 0.9, 1.6) : -1;
 }
 
 function detailFor(placed: readonly Placed[], { lens }: Air): number {
@@ -102,16 +101,16 @@ export class Model {
       joint: rig.jointOf[index],
       glows: Boolean(animation),
       onlyLeans,
-      widens: rank >= 0,
+      rank,
       showsBack: this.orbits || travel > STEADY_SHARE * radius,
     });
     const before = mesh.triangles.foliage.length;
     draw(pen, shape);
     if (mesh.triangles.foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
-    this.pieces.claim(this.footprintOf(pen, travel, rank));
+    this.pieces.claim(this.footprintOf(pen, travel));
   }
 
-  private footprintOf({ placed, centre, part }: Pen, travel: number, rank: number): Footprint {
+  private footprintOf({ placed, centre, part, binding: { rank } }: Pen, travel: number): Footprint {
     const { lens } = this.air;
     const [halfX, halfY, halfZ] = halfExtent(placed);
     const across = Math.max(halfX, halfZ) + halfY * Math.abs(lens.forward[1]) + travel;

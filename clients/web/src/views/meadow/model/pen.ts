@@ -12,7 +12,7 @@ import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";
 export const UP: Vector = [0, 1, 0];
 
 /** The most that a crest of the breeze adds to a colour, as a share of its own lightness. */
-const SHEEN = 1;
+const SHEEN = 1.2;
 
 /** What all the pens of one model share. */
 export interface Easel {

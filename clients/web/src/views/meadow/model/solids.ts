@@ -46,7 +46,7 @@ const prism =
 
 const cap = (steps: number): Profile => [
   [0, -0.5],
-  ...series(Math.ceil(steps * 0.6), (u) => {
+  ...series(Math.ceil(steps * 0.5), (u) => {
     return [Math.cos((TURN / 4) * u) / 2, Math.sin((TURN / 4) * u) - 0.5] as const;
   }),
 ];
@@ -77,6 +77,8 @@ interface Corner {
   /** Where its normal would point if the shape were an ellipsoid. */
   readonly outward: Vector;
   readonly height: number;
+  /** Darker in a furrow. */
+  readonly tone: number;
 }
 
 /** The corners, a row for each point of the profile. All of a row on the axis are one corner. */
@@ -86,13 +88,18 @@ function turnOnLathe(pen: Pen, form: Form, sides: number, steps: number): Corner
   const twist = pen.roll(0, TURN);
   const corner = (radius: number, level: number, side: number): Corner => {
     const angle = (TURN * (side + 0.5 + rough * pen.roll(-1.5, 1.5))) / sides;
-    const furrow = 1 - 2 * gnarl * noise(1.7 * side, 3 * level + twist);
+    const furrow = 1 - 2 * gnarl * noise(1.7 * side, 5 * level + twist);
     const wind = gnarl * Math.sin(8 * level + twist) * Math.cos(Math.PI * level);
     const reach = radius * furrow;
     const local: Vector = [wind + reach * Math.sin(angle), level, reach * Math.cos(angle)];
     const [x, y, z] = scaled(local, 1 - rough * pen.roll());
     const outward = unit(applyToVector(pen.placed.rest, [x / width, y / height, z / depth]));
-    return { position: pen.place(x, y, z), outward, height: level + 0.5 };
+    return {
+      position: pen.place(x, y, z),
+      outward,
+      height: level + 0.5,
+      tone: 1 + 3 * (furrow - 1 + gnarl),
+    };
   };
   return form.profile(steps).map(([radius, level]) => {
     if (radius < 1e-6) return new Array(sides).fill(corner(0, level, 0));
@@ -164,8 +171,8 @@ export function drawSolid(pen: Pen, form: Form): void {
   const steps = Math.round(clamp(0.85 * Math.sqrt((largest + across) / 2), 1, 14));
   const facets = facetsOf(turnOnLathe(pen, form, sides, steps), lens.eye);
   if (largest < SMALL) {
-    const indexOf = once(({ position, outward, height }) =>
-      mesh.add(pen.binding, pen.vertex(position, { height, normal: outward })),
+    const indexOf = once(({ position, outward, height, tone }) =>
+      mesh.add(pen.binding, pen.vertex(position, { height, normal: outward, tone })),
     );
     for (const { corners } of facets.flat()) addFacet(pen, corners.map(indexOf));
     return;
@@ -173,9 +180,9 @@ export function drawSolid(pen: Pen, form: Form): void {
   facets.forEach((ring, row) => {
     ring.forEach(({ corners, normal: flat, facing }, side) => {
       if (facing < HIDDEN && !pen.binding.showsBack) return;
-      const vertexOf = once(({ position, outward, height }) => {
+      const vertexOf = once(({ position, outward, height, tone }) => {
         const normal = unit(sum(scaled(flat, 1 - form.softness), scaled(outward, form.softness)));
-        return pen.vertex(position, { height, normal });
+        return pen.vertex(position, { height, normal, tone });
       });
       addFacet(pen, corners.map(once((corner) => mesh.add(pen.binding, vertexOf(corner)))));
       if (facing > 0) outline(pen, facets, row, side, corners.map(vertexOf));

@@ -12,7 +12,7 @@ import { type Easel, type Pen, UP } from "./pen";
 import { NO_JOINT } from "./rig";
 
 const TURN = 2 * Math.PI;
-const STILL = { joint: NO_JOINT, glows: false, widens: false, showsBack: false, onlyLeans: true };
+const STILL = { joint: NO_JOINT, glows: false, rank: -1, showsBack: false, onlyLeans: true };
 const SPOKES = 110;
 /** Each ring of the ground is this many times as wide as the one before, in the foreground. */
 const RING_GROWTH = 1.06;

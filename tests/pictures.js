@@ -1,0 +1,79 @@
+// Makes the README's pictures, from a real daemon and a real browser.
+
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { launchChromium } from "./support/chromium.js";
+import { root, startDaemon } from "./support/daemon.js";
+import { SMALL, waitFor } from "./support/page.js";
+import { runScript } from "./support/script.js";
+
+const USAGE = `usage: node tests/pictures.js [--into FOLDER]
+
+Writes meadow.jpg, 404.jpg and phones.jpg into FOLDER, by default docs/images.`;
+
+const WIDE = { width: 1600, height: 900 };
+const PHONE = { width: 390, height: 844 };
+const MOST_BYTES = 300_000;
+const JPEG_QUALITIES = [92, 88, 84, 80, 75, 70, 60];
+/** The room's clock at which each scene looks its best: lights bright, and everyone about. */
+const BEST_AT_S = { meadow: 10.7, 404: 5 };
+
+const PHONES_STYLE = `
+  body { height: 100vh; display: flex; gap: 44px; align-items: center; justify-content: center;
+         background: linear-gradient(#10163f, #3d3268 70%, #6b4a72) }
+  img { display: block; border: 9px solid #0a0c1c; border-radius: 42px;
+        box-shadow: 0 0 0 1.5px #ffffff30, 0 24px 60px #0008 }
+  img + img { margin-top: 28px }`;
+
+/** Runs a new room until its moment, and stops the picture there. A still has the best quality. */
+async function pose(browser, daemon, scene) {
+  const page = await browser.newPage({ viewport: SMALL, deviceScaleFactor: 2 });
+  await page.goto(`${daemon.url}?scene=${scene}`);
+  await page.evaluate(() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("meadow-scene::part(controls), meadow-scene::part(count) { display: none }");
+    document.adoptedStyleSheets = [sheet];
+  });
+  await waitFor(page, ({ moment }) => moment.clock >= BEST_AT_S[scene], `the ${scene} scene`);
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  return page;
+}
+
+/** As an <img>, with twice the pixels that it shows. */
+async function photograph(page, { width, height }) {
+  await page.setViewportSize({ width, height });
+  await waitFor(page, ({ viewport }) => viewport.width === width, "a picture of the new size");
+  const png = (await page.screenshot({ timeout: 120_000 })).toString("base64");
+  return `<img width="${width}" height="${height}" src="data:image/png;base64,${png}">`;
+}
+
+/** Lays out some HTML, and saves it as the best JPEG that is small enough. */
+async function print(browser, path, viewport, html) {
+  const page = await browser.newPage({ viewport });
+  await page.setContent(`<body style="margin: 0; overflow: hidden">${html}`);
+  for (const quality of JPEG_QUALITIES) {
+    const { length } = await page.screenshot({ path, quality });
+    if (length <= MOST_BYTES) break;
+  }
+  await page.close();
+  console.log(path);
+}
+
+await runScript(USAGE, async (t) => {
+  const { values } = parseArgs({ options: { into: { type: "string" } } });
+  const folder = values.into ?? join(root, "docs/images");
+  const daemon = await startDaemon(t, ["--seed", "1"]);
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  const [upright, sideways] = [[], []];
+  for (const scene of ["meadow", "404"]) {
+    const page = await pose(browser, daemon, scene);
+    await print(browser, join(folder, `${scene}.jpg`), WIDE, await photograph(page, WIDE));
+    upright.push(await photograph(page, PHONE));
+    sideways.push(await photograph(page, { width: PHONE.height, height: PHONE.width }));
+    await page.close();
+  }
+  const columns = [upright[0], sideways.join(""), upright[1]].map((html) => `<div>${html}</div>`);
+  const phones = `<style>${PHONES_STYLE}</style>${columns.join("")}`;
+  await print(browser, join(folder, "phones.jpg"), { width: 1900, height: 960 }, phones);
+});

@@ -26,8 +26,9 @@ interface Light {
   readonly hue: number;
   /** Newest first. */
   trail: Mark[];
-  /** The density at which it was last painted without a trail. */
-  restingAt?: number;
+  /** As last painted: its pixels for each stage unit, and whether it had no trail. */
+  density?: number;
+  rested?: boolean;
 }
 
 export class Lights {
@@ -51,8 +52,11 @@ export class Lights {
       const tail = light.trail[light.trail.length - 1];
       const middle = { x: (x + tail.x) / 2, y: (y + tail.y) / 2 };
       const rests = light.trail.every((mark) => mark.x === x && mark.y === y);
-      if (!rests || light.restingAt !== density) paint(light, middle, density);
-      light.restingAt = rests ? density : undefined;
+      const isResized = light.density !== density;
+      if (isResized) centredContext(light.canvas, CANVAS_SIZE, CANVAS_SIZE, density);
+      if (isResized || !rests || !light.rested) paint(light, middle);
+      light.density = density;
+      light.rested = rests;
       light.canvas.style.transform = framing.translation(middle);
     }
   }
@@ -82,8 +86,8 @@ function extended(trail: readonly Mark[], head: Mark): Mark[] {
   return kept;
 }
 
-function paint({ canvas, hue, trail }: Light, middle: Point, density: number): void {
-  const context = centredContext(canvas, CANVAS_SIZE, CANVAS_SIZE, density);
+function paint({ canvas, hue, trail }: Light, middle: Point): void {
+  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   const color = (lightness: number, alpha: number) => `hsl(${hue} 90% ${lightness}% / ${alpha})`;
   const [head] = trail;
   const glow = (radius: number, stops: readonly (readonly [number, string])[]) => {
@@ -93,6 +97,8 @@ function paint({ canvas, hue, trail }: Light, middle: Point, density: number): v
     context.fill();
     context.beginPath();
   };
+  context.clearRect(-CANVAS_SIZE, -CANVAS_SIZE, 2 * CANVAS_SIZE, 2 * CANVAS_SIZE);
+  context.save();
   context.translate(-middle.x, -middle.y);
   traceRibbon(context, trail);
   glow(TRAIL_LENGTH, [
@@ -107,6 +113,7 @@ function paint({ canvas, hue, trail }: Light, middle: Point, density: number): v
     [0.55, color(68, 0.12)],
     [1, color(68, 0)],
   ]);
+  context.restore();
 }
 
 /** An outline that narrows from the core's width to nothing. */

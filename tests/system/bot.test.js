@@ -170,7 +170,7 @@ describe("load", { concurrency: true }, () => {
 
   test("slow readers are skipped ahead, which is no loss", async (t) => {
     const daemon = await startDaemon(t);
-    const report = await load(daemon.url, "--viewers 10 --slow 4 --stall 2.5 --seconds 5");
+    const report = await load(daemon.url, "--viewers 10 --slow 4 --stall 2.5 --seconds 8");
     assertClean(report, 10);
     assert.ok(report.slow.resyncs > 0, JSON.stringify(report.slow));
   });

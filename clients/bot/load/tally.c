@@ -34,6 +34,7 @@ void reasons_add(reasons *self, const ending *why) {
 
 bool tally_is_clean(const tally *self, unsigned viewers) {
     return self->connected == viewers && self->frames_received == self->frames_expected &&
+           self->gaps + self->checksum_failures == 0 &&
            self->refusals.total + self->failures.total + self->drops.total == 0;
 }
 

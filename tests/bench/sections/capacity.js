@@ -14,21 +14,27 @@ async function holdCrowd(rig) {
   return rig.load(server.url, { viewers: rig.crowd, seconds: LONG_RUN * rig.seconds });
 }
 
-/** Adds viewers until the peer falls behind in two windows running. */
+/** Gives nothing if the server keeps up with `size` viewers in one of two windows, or else why not. */
+async function shortfall(rig, audience, size) {
+  await audience.growTo(size);
+  let window = await audience.measure(rig.seconds / 2);
+  if (window.rate < LEAST_RATE) window = await audience.measure(rig.seconds);
+  if (window.rate >= LEAST_RATE) return null;
+  const cores = `server ${percent(window.serverShare)}, load ${percent(window.sinkShare)}`;
+  return `${figure(window.rate, 1)} frames a second (${cores} of a core)`;
+}
+
 async function climb(rig, server) {
   const audience = new Audience(rig, server, rig.crowd);
-  const keepsUp = (window) => window.rate >= LEAST_RATE;
   let held = 0;
   for (const sixteenths of SIXTEENTHS_OF_THE_CROWD) {
-    await audience.growTo(Math.ceil((rig.crowd * sixteenths) / 16));
-    let window = await audience.measure(rig.seconds / 2);
-    if (!keepsUp(window)) window = await audience.measure(rig.seconds);
-    if (!keepsUp(window)) {
-      const cores = `server ${percent(window.serverShare)}, load ${percent(window.sinkShare)}`;
-      const rate = `${figure(window.rate, 1)} frames a second`;
-      return { held, note: `at ${figure(audience.size)}: ${rate} (${cores} of a core)` };
-    }
-    held = audience.size;
+    const size = Math.ceil((rig.crowd * sixteenths) / 16);
+    const problem = await shortfall(rig, audience, size).catch((error) => {
+      if (held === 0) throw error; // then it is the benchmark that is broken
+      return error.message.split("\n")[0];
+    });
+    if (problem) return { held, note: `at ${figure(size)}: ${problem}` };
+    held = size;
   }
   return { held, note: "not tried with more" };
 }

@@ -143,3 +143,8 @@ test("a size that proves too slow is tried ever more rarely", () => {
   });
   assert.ok(slowFrames < 500, `${slowFrames} frames were slow`);
 });
+
+test("an element squashed to a sliver gets a bounded stretch of landscape", () => {
+  const size = new lake.Resolution().size({ width: 1920, height: 1, pixelRatio: 1, left: 0 });
+  assert.deepEqual(size, { width: 12, height: 1 });
+});

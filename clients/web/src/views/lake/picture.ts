@@ -21,7 +21,7 @@ import { Foreground } from "./scenery/foreground";
 import { paintGrass } from "./scenery/grass";
 import { islandSheet } from "./scenery/island";
 import { ridgeSheet } from "./scenery/ridges";
-import { skySheet } from "./scenery/sky";
+import { paintStarlight, skySheet } from "./scenery/sky";
 import { Water } from "./scenery/water";
 import type { Geography } from "./state";
 
@@ -90,18 +90,13 @@ export class Picture {
     const enterLayer = (depth: number) => {
       const { x, y } = parallaxShift(parallax, depth);
       const { scale } = pen;
-      pen.context.setTransform(
-        scale,
-        0,
-        0,
-        scale,
-        Math.round((x - left) * scale),
-        Math.round(y * scale),
-      );
+      const [across, down] = [Math.round((x - left) * scale), Math.round(y * scale)];
+      pen.context.setTransform(scale, 0, 0, scale, across, down);
     };
 
     enterLayer(SKY_DEPTH);
     this.sky.blit(pen);
+    paintStarlight(frame);
     this.clouds.paint(frame);
     paintAircraft(frame);
 

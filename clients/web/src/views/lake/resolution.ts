@@ -8,6 +8,8 @@ const STEP = Math.SQRT1_2;
 const LEAST_ROWS = 800;
 /** The cached sheets of a taller canvas would take more memory than a phone gives a page. */
 const MOST_ROWS = 2600;
+/** In heights. An element squashed to a sliver would otherwise ask for miles of forest. */
+const WIDEST = 12;
 /** A screen that is held to 30 frames a second, to save power, is not slow. */
 const SLOW_MS = 40;
 const FAST_MS = 18;
@@ -35,7 +37,8 @@ export class Resolution {
 
   size(viewport: Viewport): Size {
     const pixels = (length: number) => Math.max(1, Math.round(length * this.ratio(viewport)));
-    return { width: pixels(viewport.width), height: pixels(viewport.height) };
+    const height = pixels(viewport.height);
+    return { width: Math.min(pixels(viewport.width), WIDEST * height), height };
   }
 
   /** Takes the time since the last frame. The median ignores a hiccup, or a return from sleep. */

@@ -6,7 +6,7 @@ import type { Frame } from "../frame";
 import { faded, GINGER, LIGHT, LINEN, RUST, TEAL, WATER, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
-import { paintAfloat, paintRings, paintSplash } from "../scenery/water";
+import { paintAfloat, paintRings, paintSplash } from "../scenery/splashes";
 import { type Angler, progress } from "../state";
 import { type Outfit, paintFigure, poseOf } from "./figure";
 import { fishScale, paintFish } from "./fish";

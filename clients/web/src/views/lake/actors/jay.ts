@@ -20,7 +20,7 @@ function paintOpenWing(pen: Pen, color: string, beat: number, angle: number): vo
 
 function paintHead(pen: Pen): void {
   pen.fill(INK, "M4-2L12 .5L4 2");
-  pen.fill(BLUE[2], "M5.5-1Q4-7-3-8L-10-11L-7-6L-10-5L-6-2L-5 5H3");
+  pen.fill(BLUE[3], "M5.5-1Q4-7-3-8L-10-11L-7-6L-10-5L-6-2L-5 5H3");
   pen.fill(LINEN[2], "M5.5-1Q0-4-3-1Q-3 6 3 6Q6 3 5.5-1");
   pen.stroke(INK, 1.4, "M-4-2.5Q-4 6 3.5 6.5");
   pen.oval(INK, 1.8, -0.8, 1.2);
@@ -48,17 +48,17 @@ export function paintJay({ pen, state, time }: Frame): void {
         pen.stroke(INK, 1.1, "M-2 0L-2 6.5h3M2 0L2 6.5h3");
       });
       pen.at({ x: 0, y: -13, angle: pitch }, () => {
-        if (airborne > 0.3) paintOpenWing(pen, BLUE[0], beat * 0.9, 0.4 * beat);
+        if (airborne > 0.3) paintOpenWing(pen, BLUE[1], beat * 0.9, 0.4 * beat);
         pen.at({ x: -9, y: -1, angle: 0.35 * flick }, () => {
-          pen.fill(BLUE[1], "M2-3L-20-3Q-23 0-20 3L2 3");
-          pen.stroke(BLUE[0], 1, "M-6-2.5v5M-10-2.5v5M-14-2.5v5");
+          pen.fill(BLUE[2], "M2-3L-20-3Q-23 0-20 3L2 3");
+          pen.stroke(BLUE[1], 1, "M-6-2.5v5M-10-2.5v5M-14-2.5v5");
           pen.stroke(LINEN[2], 1.6, "M-20-2v4");
         });
         pen.fill(LINEN[2], "M-12 0Q0-10 11-4Q14 7 1 7.5Q-6 7-12 0");
-        pen.fill(BLUE[2], "M-13-1Q-2-11 10-5Q4 1-13-1");
-        if (airborne > 0.3) paintOpenWing(pen, BLUE[1], beat, 0);
+        pen.fill(BLUE[3], "M-13-1Q-2-11 10-5Q4 1-13-1");
+        if (airborne > 0.3) paintOpenWing(pen, BLUE[2], beat, 0);
         else {
-          pen.fill(BLUE[1], "M6-3Q-4-7-16 1Q-2 8 6-3");
+          pen.fill(BLUE[2], "M6-3Q-4-7-16 1Q-2 8 6-3");
           pen.stroke(LINEN[2], 1.2, "M-2-3l1 5M-7-2l1 4");
         }
         pen.at({ x: 11, y: -4, angle: (look - pitch) * (1 - peck) }, () => paintHead(pen));

@@ -4,7 +4,7 @@ import { smooth } from "../easing";
 import type { Frame } from "../frame";
 import { faded, INK, LIGHT, STONE } from "../palette";
 import type { Pen } from "../paper/pen";
-import { paintSplash } from "../scenery/water";
+import { paintSplash } from "../scenery/splashes";
 import { type Glyph, progress, type Tablet } from "../state";
 
 /** An Arabic letter, which the server has given a joiner on the side of a neighbour. */

@@ -10,8 +10,8 @@ import { paintLantern } from "./lantern";
 
 const GRIP = { x: 0, y: 0 };
 const OUTFIT: Outfit = {
-  top: ["#182143", BLUE[0], "#30498a"],
-  forearms: ["#182143", "#30498a"],
+  top: BLUE,
+  forearms: [BLUE[0], BLUE[2]],
   thighs: WOOD,
   shins: WOOD,
   shoes: WOOD[0],

@@ -7,7 +7,7 @@ import { groundAt } from "../ground";
 import { faded, INK, LIGHT, LINEN, RUST, SKIN, STONE } from "../palette";
 import type { Pen, Placing } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
-import { paintAfloat, paintRings, paintSplash } from "../scenery/water";
+import { paintAfloat, paintRings, paintSplash } from "../scenery/splashes";
 import { type Geography, progress, type Triathlete } from "../state";
 import { HANDLEBAR, paintBicycle, pedalsAt, SADDLE } from "./bicycle";
 import { blendPoses, type Outfit, type Pose, paintFigure, poseOf, stridePose } from "./figure";

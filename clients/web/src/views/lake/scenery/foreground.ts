@@ -4,7 +4,7 @@ import { type Point, STAGE_HEIGHT } from "../../view";
 import { type Dice, dice } from "../chance";
 import { mix, TURN } from "../easing";
 import type { Frame } from "../frame";
-import { INK, LEAF, toneAt, WOOD } from "../palette";
+import { BOUGH, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
 import { blade, leaf, points, polar } from "../paper/scissors";
 import { Sheet, square } from "../paper/sheet";
@@ -17,7 +17,8 @@ const BOUGHS = [
   points(-50, 50, 60, 70, 150, 150),
   points(-50, 130, 10, 170, 34, 250),
 ];
-const TONES = [toneAt([INK, LEAF[1]], 0.75), toneAt([INK, LEAF[0]], 0.5), "#0c0e20"];
+/** From the back layer to the front. */
+const TONES = [...BOUGH].reverse();
 const SWAY_RAD = 0.16;
 const REEDS = 16;
 const REED_BED = 140;
@@ -26,14 +27,8 @@ const REED_BED = 140;
 function spray(roll: Dice, length: number): Path2D {
   const path = new Path2D();
   const curl = roll(-0.3, 0.3) * length;
-  const twig = limb(
-    path,
-    { x: 0, y: 0 },
-    { x: curl, y: length / 2 },
-    { x: curl / 2, y: length },
-    1.5,
-    0.6,
-  );
+  const [root, pull, tip] = points(0, 0, curl, length / 2, curl / 2, length);
+  const twig = limb(path, root, pull, tip, 1.5, 0.6);
   const count = Math.round(length / 10);
   for (let index = 1; index <= count; index++) {
     const turn = index < count ? (index % 2 ? 1 : -1) * roll(0.5, 1) : 0;

@@ -2,7 +2,7 @@
 
 import { dice, strew, wander } from "../chance";
 import { groundAt } from "../ground";
-import { faded, INK, LEAF, LIGHT, LINEN, STONE, toneAt, WOOD } from "../palette";
+import { faded, INK, LEAF, LIGHT, LINEN, STONE, TABLET, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
 import { cut, leaf, points, skyline } from "../paper/scissors";
 import { addGrain, Sheet } from "../paper/sheet";
@@ -51,20 +51,8 @@ function paintColumns(pen: Pen, columns: readonly Column[], x: number, y: number
 function paintSpur(pen: Pen, { lookout, water }: Geography): void {
   pen.at(lookout, () => {
     const trunk = new Path2D();
-    const [root, pull, top, fork, bend, end] = points(
-      -30,
-      116,
-      -96,
-      108,
-      -104,
-      40,
-      -78,
-      94,
-      -112,
-      102,
-      -142,
-      84,
-    );
+    const [root, pull, top] = points(-30, 116, -96, 108, -104, 40);
+    const [fork, bend, end] = points(-78, 94, -112, 102, -142, 84);
     limb(trunk, root, pull, top, 6, 2);
     limb(trunk, fork, bend, end, 3);
     pen.paste(WOOD[1], trunk, { rim: LIGHT.dimRose });
@@ -82,7 +70,6 @@ function paintJaysTree(pen: Pen, { perches, ground }: Geography): void {
   const x = (perches[0].x + perches[1].x) / 2 + 8;
   const root = { x, y: groundAt(ground, x) + 6 };
   const wood = new Path2D();
-
   const trunk = limb(wood, root, { x: x - 22, y: 690 }, { x: x + 14, y: 520 }, 15, 3);
   for (const perch of perches.slice(0, -1)) {
     const way = Math.sign(perch.x - x);
@@ -102,8 +89,9 @@ function paintJaysTree(pen: Pen, { perches, ground }: Geography): void {
     pen.at({ x: across, y: 0 }, () => pen.line(WOOD[across < -3 ? 2 : 0], 1.2, ...furrow));
   }
 
-  for (const [index, crown] of crowns.entries())
+  for (const [index, crown] of crowns.entries()) {
     paintFoliage(pen, crown, 104, 46, 0.2 + index * 0.06);
+  }
 }
 
 function paintCrag(pen: Pen, geography: Geography): void {
@@ -127,28 +115,8 @@ function paintCrag(pen: Pen, geography: Geography): void {
 function paintTablet(pen: Pen, { tablet }: Geography): void {
   const slab = (margin: number) => {
     const [x, y] = [tablet.width / 2 + margin, tablet.height / 2 + margin];
-    return cut(
-      points(
-        -x,
-        9 - y,
-        8 - x,
-        -y,
-        x - 20,
-        -y,
-        x - 12,
-        7 - y,
-        x,
-        11 - y,
-        x,
-        y - 6,
-        x - 6,
-        y,
-        5 - x,
-        y,
-        -x,
-        y - 8,
-      ),
-    );
+    const upper = points(-x, 9 - y, 8 - x, -y, x - 20, -y, x - 12, 7 - y, x, 11 - y);
+    return cut([...upper, ...points(x, y - 6, x - 6, y, 5 - x, y, -x, y - 8)]);
   };
   for (const way of [-1, 1]) {
     paintRock(pen, tablet.x + way * 120, tablet.y + 30, 76, tablet.y + 76, 0.4);
@@ -159,7 +127,7 @@ function paintTablet(pen: Pen, { tablet }: Geography): void {
     const face = slab(1);
     pen.fill(STONE[3], face);
     pen.inside(face, () => {
-      pen.at({ x: 1.5, y: 2 }, () => pen.fill(pen.wash(-40, 50, "#cbb2a9", "#a8949c"), face));
+      pen.at({ x: 1.5, y: 2 }, () => pen.fill(pen.wash(50, -40, ...TABLET), face));
       pen.faint(0.4, () => paintWear(pen, dice(4), { x: 0, y: 0 }, tablet.width, tablet.height));
     });
     const corner = { x: 30 - tablet.width / 2, y: -10 - tablet.height / 2, scale: 0.65 };
@@ -185,11 +153,8 @@ function paintBank(pen: Pen, { ground, water }: Geography): void {
   pen.paste(LEAF[3], turf, { rim: toneAt([LEAF[4], LIGHT.rose], 0.35) });
   for (const [index, color] of [LEAF[2], LEAF[1], STONE[0]].entries()) {
     const share = (x: number) => 0.22 + index * 0.26 + 0.12 * wander(index, x / 37);
-    pen.paste(
-      color,
-      skyline(shore, (x) => line(x) + (water - line(x)) * share(x), water + 2),
-      { lift: 1 },
-    );
+    const edge = (x: number) => line(x) + (water - line(x)) * share(x);
+    pen.paste(color, skyline(shore, edge, water + 2), { lift: 1 });
   }
   strew(9, shore, 17, (x, roll) => {
     const heap = wander(13, x / 75) + roll(-0.2, 0.5);
@@ -204,10 +169,8 @@ function paintBank(pen: Pen, { ground, water }: Geography): void {
   leaf(shoal, { x: shore.from - 24, y: water }, 130, 0, 0.035);
   leaf(shoal, { x: shore.to + 24, y: water }, 130, Math.PI, 0.035);
   pen.fill(STONE[1], shoal);
-  pen.fill(
-    faded(INK, 0.5),
-    skyline(shore, () => water - 1.5, water + 2),
-  );
+  const damp = skyline(shore, () => water - 1.5, water + 2);
+  pen.fill(faded(INK, 0.5), damp);
 }
 
 export function islandSheet(geography: Geography, stretch: Stretch, scale: number): Sheet {

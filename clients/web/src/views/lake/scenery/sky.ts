@@ -1,8 +1,9 @@
 /** The dusk: bands of paper that arch over the place where the sun went down, stars and a moon. */
 
-import { strew, wander } from "../chance";
-import { smooth } from "../easing";
-import { faded, LIGHT, SKY, toneAt } from "../palette";
+import { dice, strew, wander } from "../chance";
+import { cycle, smooth, swell } from "../easing";
+import type { Frame } from "../frame";
+import { faded, LIGHT, MOONLIGHT, SKY, toneAt } from "../palette";
 import type { Pen } from "../paper/pen";
 import { skyline } from "../paper/scissors";
 import { addGrain, Sheet } from "../paper/sheet";
@@ -13,6 +14,8 @@ const BANDS = 15;
 /** The ridges hide all below this. */
 const BOTTOM = 790;
 const MOON = { x: 1185, y: 178, angle: 0.5 };
+const METEOR_EVERY_S = 37;
+const METEOR_S = 0.9;
 const SPARKLE = "M0-5Q.5-.5 5 0Q.5.5 0 5Q-.5.5-5 0Q-.5-.5 0-5";
 
 function bandTop(band: number, x: number): number {
@@ -38,11 +41,7 @@ function paintBands(pen: Pen, stretch: Stretch): void {
 function paintStars(pen: Pen, stretch: Stretch): void {
   strew(3, stretch, 8, (x, roll) => {
     const y = roll(-10, 430);
-    const size = roll();
-    pen.faint(smooth(bandTop(6, x), 0, y) * roll(0.4, 1), () => {
-      if (size < 0.9) pen.oval(LIGHT.white, x, y, 0.6 + size * 0.8);
-      else pen.at({ x, y, scale: roll(0.7, 1.3) }, () => pen.fill(LIGHT.white, SPARKLE));
-    });
+    pen.oval(faded(LIGHT.white, smooth(bandTop(6, x), 0, y) * roll(0.4, 1)), x, y, roll(0.6, 1.3));
   });
 }
 
@@ -50,7 +49,7 @@ function paintMoon(pen: Pen): void {
   pen.at(MOON, () => {
     for (const radius of [46, 66, 92]) pen.oval(faded(LIGHT.gold, 0.028), 0, 0, radius);
     pen.oval(toneAt(SKY, 0.24), 0, 0, 29);
-    pen.paste("#ecd9bd", "M8 29A30 30 0 1 1-21-21A33 33 0 0 0 8 29", { lift: 2 });
+    pen.paste(MOONLIGHT, "M8 29A30 30 0 1 1-21-21A33 33 0 0 0 8 29", { lift: 2 });
   });
 }
 
@@ -61,4 +60,18 @@ export function skySheet(stretch: Stretch, scale: number): Sheet {
     paintMoon(pen);
     addGrain(pen);
   });
+}
+
+/** The brightest stars twinkle, and now and then one falls. */
+export function paintStarlight({ pen, time, visible }: Frame): void {
+  strew(4, { from: visible.from - 9, to: visible.to + 9 }, 150, (x, roll) => {
+    const scale = roll(0.7, 1.1) + 0.25 * Math.sin(time * roll(1, 2.4) + x);
+    pen.at({ x, y: roll(14, 170), scale }, () => pen.fill(faded(LIGHT.white, 0.75), SPARKLE));
+  });
+  const share = (cycle(time / METEOR_EVERY_S) * METEOR_EVERY_S) / METEOR_S;
+  if (share >= 1) return;
+  const roll = dice(Math.floor(time / METEOR_EVERY_S));
+  const [x, y, run] = [roll(450, 1150), roll(20, 90), roll(-300, 300)];
+  const along = (part: number) => ({ x: x + run * part, y: y + 120 * part });
+  pen.taper(faded(LIGHT.white, swell(0, 1, share)), along(share), 1.5, along(share * 0.6), 0);
 }

@@ -226,9 +226,10 @@ static int parse_flag(command_line *self, int argc, char **argv, int *at) {
     const char *nearest = NULL;
     option *found = command_line_find(self, name, &nearest);
     if (!found) {
-        return nearest
-                   ? command_line_fail(self, "unknown flag %s; did you mean --%s?", flag, nearest)
-                   : command_line_fail(self, "unknown flag %s", flag);
+        int shown = (int)strcspn(flag, "="); /* the value may be a secret */
+        return nearest ? command_line_fail(self, "unknown flag %.*s; did you mean --%s?", shown,
+                                           flag, nearest)
+                       : command_line_fail(self, "unknown flag %.*s", shown, flag);
     }
     const char *value = start[size] ? start + size + 1 : NULL;
     if (!value && found->type == OPTION_TYPE_SWITCH) {

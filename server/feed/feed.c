@@ -262,6 +262,10 @@ void feed_number_viewers_from(feed *self, uint32_t first) {
     atomic_store(&self->last_viewer, first - 1);
 }
 
+uint32_t feed_last_viewer(feed *self) {
+    return atomic_load(&self->last_viewer);
+}
+
 void feed_set_degraded(feed *self, bool degraded) {
     atomic_store(&self->degraded, degraded);
 }

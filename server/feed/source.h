@@ -36,6 +36,9 @@ void feed_poll(feed *self);
 /* Makes `first` the next id that feed_next_viewer gives. They start at 1. */
 void feed_number_viewers_from(feed *self, uint32_t first);
 
+/* The last id that was given, or the one before the first. */
+uint32_t feed_last_viewer(feed *self);
+
 void feed_set_degraded(feed *self, bool degraded);
 
 /* Starts an epoch. The next frame must be a keyframe. `scene` is kept on the shelf meanwhile. */

@@ -175,6 +175,10 @@ uint32_t room_epoch(const room *self) {
     return self->epoch;
 }
 
+uint64_t room_step(const room *self) {
+    return self->stream.step;
+}
+
 void room_write_keyframe(const room *self, buffer *out) {
     stream_write_keyframe(&self->stream, out);
 }

@@ -46,6 +46,7 @@ void room_announce(const room *self, channel *to, uint64_t due_ns);
 const buffer *room_hello(const room *self);
 const scene_asset *room_scene(const room *self);
 uint32_t room_epoch(const room *self);
+uint64_t room_step(const room *self);
 void room_write_keyframe(const room *self, buffer *out);
 
 /* Appends a checkpoint, without the viewers. */

@@ -1,4 +1,4 @@
-meadow_library(commands room gateway web_assets)
+meadow_library(commands cluster room gateway web_assets)
 target_compile_definitions(commands PUBLIC MEADOW_VERSION="${PROJECT_VERSION}")
 
 # Each shipped scene becomes a list of bytes for shipped.c to include.

@@ -104,6 +104,9 @@ bool process_run(process *self, const gateway_settings *settings) {
 
     logger_write(self->log, LEVEL_INFO, "stopping");
     notify_supervisor("STOPPING=1");
+    if (self->stopping) {
+        self->stopping(self->context);
+    }
     gateway_stop(self->gateway);
     return true;
 }

@@ -19,6 +19,9 @@ typedef struct process {
 
     /* Called on SIGHUP, beside the reloading of the certificate. May be NULL. */
     void (*reload)(void *context);
+
+    /* Called on SIGINT or SIGTERM, before the viewers are sent away. May be NULL. */
+    void (*stopping)(void *context);
     void *context;
 } process;
 

@@ -11,13 +11,18 @@ typedef struct daemon_parts {
     process process;
     catalog scenes;
     scene_files *sources;
-    host *host;
+    host *host; /* one of these two is the feed's source */
+    cluster *cluster;
 } daemon_parts;
 
 static void write_metrics(void *context, buffer *out) {
     const daemon_parts *self = context;
     const host_settings *settings = &self->options.host;
-    host_write_metrics(self->host, out);
+    if (self->cluster) {
+        cluster_write_metrics(self->cluster, out);
+    } else {
+        host_write_metrics(self->host, out);
+    }
     buffer_printf(out,
                   "# HELP meadow_disk_failures_total Writes that failed, by what was written.\n"
                   "# TYPE meadow_disk_failures_total counter\n"
@@ -31,9 +36,16 @@ static void reload(void *context) {
     scene_files_reload(((daemon_parts *)context)->sources);
 }
 
+static void resign(void *context) {
+    cluster_resign(((daemon_parts *)context)->cluster);
+}
+
 static bool open_folders(serve_options *options) {
     buffer error = {0};
-    if (options->state_folder) {
+    if (options->state_folder && options->cluster.nats.urls) {
+        logger_write(&options->log, LEVEL_WARNING,
+                     "--state is not used with --nats: checkpoints are kept in NATS");
+    } else if (options->state_folder) {
         options->host.store =
             store_open(options->state_folder, options->most_checkpoints, &options->log, &error);
     }
@@ -58,6 +70,19 @@ static void close_folders(const serve_options *options) {
     }
 }
 
+static bool start_source(daemon_parts *self) {
+    const serve_options *options = &self->options;
+    process *in = &self->process;
+    if (!options->cluster.nats.urls) {
+        self->host = host_create(&in->loop, in->feed, &self->scenes, &options->host);
+        return true;
+    }
+    self->cluster =
+        cluster_create(&in->loop, in->feed, &self->scenes, &options->host, &options->cluster);
+    in->stopping = resign;
+    return cluster_connect(self->cluster);
+}
+
 static bool serve(daemon_parts *self) {
     serve_options *options = &self->options;
     self->scenes.shelf = feed_shelf(self->process.feed);
@@ -70,11 +95,9 @@ static bool serve(daemon_parts *self) {
                      options->gateway.default_scene);
         return false;
     }
-    if (!open_folders(options)) {
+    if (!open_folders(options) || !start_source(self)) {
         return false;
     }
-    self->host =
-        host_create(&self->process.loop, self->process.feed, &self->scenes, &options->host);
     self->process.reload = reload;
     self->process.context = options->gateway.metrics_context = self;
     options->gateway.write_metrics = write_metrics;
@@ -85,6 +108,9 @@ static void take_apart(daemon_parts *self) {
     feed_destroy(self->process.feed);
     if (self->host) {
         host_destroy(self->host);
+    }
+    if (self->cluster) {
+        cluster_destroy(self->cluster);
     }
     close_folders(&self->options);
     if (self->sources) {

@@ -1,6 +1,7 @@
 #include "commands/serve_options.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "commands/scene_argument.h"
 #include "commands/settings.h"
@@ -98,6 +99,26 @@ static void add_storage(serve_options *self, buffer *table) {
                              "stop recording when the folder holds this much"));
 }
 
+static void add_cluster(serve_options *self, buffer *table) {
+    dial_settings *nats = &self->cluster.nats;
+    ADD_OPTIONS(
+        table, OPTION_HEADING("Cluster:"),
+        OPTION_TEXT("nats", "URL", &nats->urls,
+                    "share rooms with every node on this NATS: nats://[USER:PASSWORD@]HOST[:PORT] "
+                    "or tls://..., with commas between several servers"),
+        OPTION_TEXT("nats-token", "TOKEN", &nats->token, "sign in to NATS with this token"),
+        OPTION_TEXT("nats-creds", "FILE", &nats->credentials_file, "or with this .creds file"),
+        OPTION_TEXT("nats-ca", "FILE", &nats->authority_file,
+                    "use TLS to NATS, and trust this PEM authority"),
+        OPTION_TEXT("nats-cert", "FILE", &nats->certificate_file,
+                    "show NATS this PEM client certificate"),
+        OPTION_TEXT("nats-key", "FILE", &nats->key_file, "with this PEM key"),
+        OPTION_TEXT("nats-prefix", "NAME", &self->cluster.prefix,
+                    "start every subject and bucket with this, so that clusters can share a NATS"),
+        OPTION_WHOLE("nats-replicas", "N", &self->cluster.replicas, 1, 5,
+                     "NATS servers that keep each bucket, if this node is the one to make it"));
+}
+
 static void add_limits(serve_options *self, buffer *table) {
     gateway_limits *most = &self->gateway.limits;
     ADD_OPTIONS(
@@ -138,7 +159,21 @@ static void add_limits(serve_options *self, buffer *table) {
         SCENE_LIMIT_OPTIONS(&self->sources.limits));
 }
 
+/* A URL that has strayed from its flag may hold a password, so no message may name it as a file. */
+static bool has_url_as_file(const command_line *line) {
+    for (size_t i = 0; i < line->operands.count; i++) {
+        if (strstr(line->operands.items[i], "://")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int read_all_sources(serve_options *self, command_line *line) {
+    if (has_url_as_file(line)) {
+        return command_line_fail(line,
+                                 "a FILE cannot be a URL; those of NATS all go in one --nats");
+    }
     if (!settings_from_environment(line)) {
         return EXIT_USAGE;
     }
@@ -154,7 +189,8 @@ static int read_all_sources(serve_options *self, command_line *line) {
                                           : self->first_scene;
     }
     buffer error = {0};
-    int status = gateway_check_settings(&self->gateway, &error)
+    int status = gateway_check_settings(&self->gateway, &error) &&
+                         cluster_check_settings(&self->cluster, &error)
                      ? EXIT_SUCCESS
                      : command_line_fail(line, "%s", buffer_text(&error));
     buffer_free(&error);
@@ -165,17 +201,19 @@ bool serve_options_read(serve_options *self, int argc, char **argv, int *exit_st
     *self = (serve_options){
         .gateway = gateway_default_settings(),
         .host = host_default_settings(),
+        .cluster = cluster_default_settings(),
         .sources.limits = scene_limits_default(),
         .log = {.out = stderr, .least = LEVEL_INFO},
         .most_checkpoints = 1000,
         .most_record_bytes = 1 << 30,
     };
-    self->host.log = self->sources.log = &self->log;
+    self->host.log = self->cluster.nats.log = self->sources.log = &self->log;
 
     buffer table = {0};
     add_serving(self, &table);
     add_network(self, &table);
     add_storage(self, &table);
+    add_cluster(self, &table);
     add_limits(self, &table);
     command_line line = {
         .command = "meadowd",

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "cluster/cluster.h"
 #include "commands/scene_files.h"
 #include "gateway/gateway.h"
 #include "room/host.h"
@@ -11,6 +12,7 @@
 typedef struct serve_options {
     gateway_settings gateway;
     host_settings host;
+    cluster_settings cluster;
     scene_files_settings sources;
     logger log;
     const char *config;

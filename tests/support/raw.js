@@ -7,6 +7,7 @@ import tls from "node:tls";
 import { until } from "./daemon.js";
 
 export const OPCODE = { continuation: 0, text: 1, binary: 2, close: 8, ping: 9, pong: 10 };
+const CHECKED_DELTA = 4;
 const KINDS = { 1: "hello", 2: "keyframe", 3: "delta", 4: "delta", 5: "pong", 6: "pace" };
 
 /** A connection to the daemon, over TLS if that is what it serves. `ended` tells when it is over. */
@@ -185,8 +186,10 @@ class RawViewer {
         return this.#readText(payload.subarray(1));
       case "keyframe":
         return { kind, step: Number(payload.readBigUInt64LE(1)) };
-      case "delta":
-        return { kind, step: this.#step + ((payload[1] - this.#step) & 255) };
+      case "delta": {
+        const checksum = payload[0] === CHECKED_DELTA ? payload.readUInt32LE(2) : undefined;
+        return { kind, step: this.#step + ((payload[1] - this.#step) & 255), checksum };
+      }
       case "pong":
         return { kind, t: payload.readDoubleLE(1), time: payload.readDoubleLE(9) };
       case "pace":

@@ -177,7 +177,7 @@ inBrowser("the meadow's picture", (open) => {
     );
     const before = await draw(MOVING);
     let after = before;
-    for (let frame = 0; frame < 4; frame++) after = await draw({ frameMs: 200 });
+    for (let frame = 0; frame < 6; frame++) after = await draw({ frameMs: 200 });
     assert.equal(before.renderer, "software");
     assert.ok(after.quality > before.quality && after.triangles < before.triangles);
   });

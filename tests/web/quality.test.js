@@ -66,6 +66,15 @@ test("a level that is always too slow is tried ever more rarely", () => {
   assert.equal(controller.level, cliff);
 });
 
+test("slow first frames, while shaders compile, change nothing", () => {
+  const controller = new QualityController(true);
+  for (const frameMs of [16, 900, 600, 200]) controller.record(frameMs);
+  assert.deepEqual(
+    drive(controller, 10, () => 40),
+    [],
+  );
+});
+
 test("a hiccup or a return from sleep changes nothing", () => {
   const controller = new QualityController(false);
   for (let round = 0; round < 50; round++) {

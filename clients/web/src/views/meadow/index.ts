@@ -21,6 +21,9 @@ import { Rig } from "./model/rig";
 import { LEVELS, QualityController } from "./quality";
 import { placeParts } from "./scatter";
 
+/** In depths of the foreground: a large scene that is framed from far off is not lost in haze. */
+const FRAMED_VISIBILITY = 8;
+
 class Meadow implements View {
   private readonly lens: Lens;
   private readonly backdrop: Backdrop;
@@ -37,7 +40,9 @@ class Meadow implements View {
   ) {
     const rig = new Rig(placeParts(scene.parts), scene.rhythms);
     this.lens = new Lens(scene.camera ?? frameParts(rig.placed));
-    const air = new Air(scene.sky, this.lens);
+    const least = scene.camera ? 0 : FRAMED_VISIBILITY * this.lens.foreground;
+    const visibility = Math.max(scene.sky.visibility, least);
+    const air = new Air({ ...scene.sky, visibility }, this.lens);
     const model = new Model(rig, air, scene.ground, inspect);
     this.backdrop = new Backdrop(host, air, inspect ? STAGE_HEIGHT / 2 : 0);
     this.renderer = new Renderer(context, model, this.backdrop, scene.cast.fireflies?.count ?? 0);

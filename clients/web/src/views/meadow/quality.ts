@@ -26,13 +26,15 @@ const SOFTWARE_LEVEL = 4;
  * than a screen that is held to 30 to save power. */
 const SLOW_MS = 44;
 /** Faster than this, it tries drawing more. */
-const FAST_MS = 28;
+const FAST_MS = 33.5;
 /** About how many times longer a frame takes than at the next cheaper level. */
 const STEP_COST = 1.3;
 const MOST_STEPS_AT_ONCE = 3;
 /** Frames are judged in batches that last at least this long and have at least this many. */
 const BATCH_MS = 700;
 const BATCH_FRAMES = 4;
+/** The first frames compile shaders and paint what is kept, and say nothing about the rest. */
+const WARM_UP_FRAMES = 4;
 /** A level that was too slow is not tried again for this long, and then for twice as long. */
 const FIRST_BAN_MS = 20_000;
 
@@ -46,6 +48,7 @@ export class QualityController {
   level: number;
   private batch: number[] = [];
   private batchMs = 0;
+  private frames = 0;
   private banLeftMs = 0;
   private nextBanMs = FIRST_BAN_MS;
 
@@ -55,6 +58,7 @@ export class QualityController {
 
   /** Takes the time that the last frame took. */
   record(frameMs: number): void {
+    if (++this.frames <= WARM_UP_FRAMES) return;
     this.batch.push(frameMs);
     this.batchMs += frameMs;
     if (this.batchMs < BATCH_MS || this.batch.length < BATCH_FRAMES) return;

@@ -5,6 +5,7 @@ import { STAGE_WIDTH } from "../../view";
 import type { Air } from "../air";
 import { clamp } from "../curves";
 import { halfExtent } from "../framing";
+import type { Lens, Projected, Span } from "../lens";
 import type { Placed } from "../scatter";
 import { magnitude, origin, scaleOf } from "../transform";
 import { Lamps } from "./lamps";
@@ -64,6 +65,16 @@ function detailFor(placed: readonly Placed[], { lens }: Air): number {
   return Math.min(1, FULL_DETAIL_UNITS / units);
 }
 
+/** The stretch of the stage that a ball covers: all of it if it is at the eye, and none if behind. */
+function spanAround({ x, depth }: Projected, radius: number, { focal }: Lens): Span {
+  if (depth < -radius) return { left: Infinity, right: Infinity };
+  if (depth <= radius) return { left: -Infinity, right: Infinity };
+  // Perspective stretches what is off to the side.
+  const stretch = Math.hypot(focal, x - STAGE_WIDTH / 2);
+  const reach = SLACK + (radius * stretch) / Math.sqrt(depth ** 2 - radius ** 2);
+  return { left: x - reach, right: x + reach };
+}
+
 export class Model {
   readonly mesh = new Mesh();
   readonly pieces = new Pieces(this.mesh);
@@ -110,17 +121,13 @@ export class Model {
     this.pieces.claim(this.footprintOf(pen, travel));
   }
 
-  private footprintOf({ placed, centre, part, binding: { rank } }: Pen, travel: number): Footprint {
+  private footprintOf({ placed, centre, part, binding }: Pen, travel: number): Footprint {
     const { lens } = this.air;
     const [halfX, halfY, halfZ] = halfExtent(placed);
     const across = Math.max(halfX, halfZ) + halfY * Math.abs(lens.forward[1]) + travel;
-    const { x, depth } = lens.project(centre);
-    // Perspective stretches what is off to the side.
-    const stretch = Math.hypot(lens.focal, x - STAGE_WIDTH / 2);
-    const reach =
-      depth > across ? SLACK + (across * stretch) / Math.sqrt(depth ** 2 - across ** 2) : Infinity;
+    const seen = lens.project(centre);
     const isCalm =
       travel * lens.scaleAt(centre) < CALM_TRAVEL && !part.animation?.glow && part.shape !== "pond";
-    return { left: x - reach, right: x + reach, depth, rank, isCalm };
+    return { ...spanAround(seen, across, lens), depth: seen.depth, rank: binding.rank, isCalm };
   }
 }

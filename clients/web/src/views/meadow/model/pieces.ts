@@ -17,6 +17,8 @@ export type ChosenLayer = (typeof CHOSEN_LAYERS)[number];
 
 /** What is "far off" lies beyond this many times the depth of the foreground. */
 const FAR_OFF = 2.9;
+/** Not counting grass. Whatever is behind the nearest so many stands still, however it should move. */
+const MOST_LIVE_TRIANGLES = 40_000;
 /** The stage is cut into columns of this width, to find what hides what. */
 const COLUMN_WIDTH = 50;
 const COLUMNS = (3 * STAGE_WIDTH) / COLUMN_WIDTH;
@@ -73,10 +75,17 @@ export class Pieces {
     const hasLiveBehind = new Uint8Array(COLUMNS);
     for (const piece of this.pieces) {
       const { left, right, depth, rank, isCalm } = piece.footprint;
-      if (depth < FAR_OFF * foreground) return;
+      if (depth < FAR_OFF * foreground) break;
       const columns = hasLiveBehind.subarray(columnAt(left), columnAt(right) + 1);
       piece.isLive = rank < 0 && (!isCalm || columns.includes(1));
       if (!isCalm && rank < 0) columns.fill(1);
+    }
+    let triangles = 0;
+    for (const piece of [...this.pieces].reverse()) {
+      const { left, right, rank } = piece.footprint;
+      piece.isLive &&= triangles < MOST_LIVE_TRIANGLES;
+      if (!piece.isLive || rank >= 0 || right < 0 || left > STAGE_WIDTH) continue;
+      triangles += piece.to.reduce((all, to, layer) => all + to - piece.from[layer], 0) / 3;
     }
   }
 

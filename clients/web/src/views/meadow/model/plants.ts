@@ -103,46 +103,57 @@ export function drawPine(pen: Pen): void {
   }
 }
 
-/** A mass of leaves around a dark heart: a shrub, or part of a tree's crown. It is drawn as seen
- * from the camera, since leaves at the back would only be painted over. */
-export function drawBush(pen: Pen): void {
-  const { centre, size, roll } = pen;
-  const facing = unit(difference(pen.easel.lens.eye, centre));
-  const across = unit(cross(UP, facing));
-  const upward = cross(facing, across);
-  const [halfWidth, halfHeight] = [(size[0] + size[2]) / 4, size[1] / 2];
-  const at = (x: number, y: number) => {
-    const bulge = halfWidth * Math.sqrt(Math.max(0, 1 - x * x - y * y));
-    return along(
-      along(along(centre, across, x * halfWidth), upward, y * halfHeight),
-      facing,
-      0.3 * bulge,
-    );
-  };
-  const heart = [-0.8, -0.62, -0.25, 0.25, 0.62, 0.8].map((x) => {
-    const width = 2 * halfHeight * Math.sqrt(Math.max(0, 0.8 * 0.8 - x * x));
-    return pen.knot(along(centre, across, x * halfWidth), width, { height: 0 });
-  });
-  pen.stroke(heart);
+/** A bush's own axes: across and up as the camera sees it, and toward the camera. Each is as long
+ * as the bush's radius that way. */
+type Axes = readonly [Vector, Vector, Vector];
 
-  const radius = Math.sqrt(halfWidth * halfHeight);
+/** Leaves over half of a bush. `bulge` is 1 for the front half and -1 for the back, or less than 1
+ * for a front that is never seen from the side, and can be flat and sparse in the middle. */
+function drawLeaves(pen: Pen, [across, upward, toEye]: Axes, bulge: number): void {
+  const { roll } = pen;
+  const isRound = Math.abs(bulge) === 1;
+  const radius = Math.sqrt(magnitude(across) * magnitude(upward));
   const leafLength = radius * clamp(2.5 / Math.sqrt(radius * pen.scale), 0.1, 0.9);
-  const count = radius * pen.scale < 4 ? 0 : Math.round(8 * (radius / leafLength) ** 2);
+  const count = Math.round((isRound ? 20 : 8) * (radius / leafLength) ** 2);
   const seed = roll(0, 50);
   for (let index = 0; index < count; index++) {
     const [x, y] = [Math.cos(index * GOLDEN_ANGLE), Math.sin(index * GOLDEN_ANGLE)];
-    const out = ((index + 0.5) / count) ** 0.3 * (0.74 + 0.24 * noise(2.4 * x + seed, 2.4 * y));
+    const fromMiddle = ((index + 0.5) / count) ** 0.3;
+    const out = fromMiddle * (0.74 + 0.24 * noise(2.4 * x + seed, 2.4 * y));
     const clump = noise(2.6 * x * out + seed, 3.4 * y * out + 9);
     const height = clamp(0.55 * y * out + 1.1 * clump - 0.4) * roll(0.6, 1.2);
-    // Within the heart, a leaf shows only if it is lighter.
-    if (out < 0.62 && height < 0.2) continue;
-    const from = at(x * out, y * out);
-    const heading = unit(along(scaled(across, x + roll(-0.7, 0.7)), upward, y + roll(-1, 0.3)));
+    // Against the heart, a leaf shows only if it is lighter.
+    if (!isRound && out < 0.62 && height < 0.2) continue;
+    const onPlane = along(along(pen.centre, across, x * out), upward, y * out);
+    const from = along(onPlane, toEye, 0.85 * bulge * Math.sqrt(1 - fromMiddle ** 2));
+    const sideways = scaled(unit(across), x + roll(-0.7, 0.7));
+    const heading = unit(along(sideways, unit(upward), y + roll(-1, 0.3)));
     const length = leafLength * roll(0.75, 1.25);
-    const normal = unit(along(UP, across, x * height));
+    const normal = unit(along(UP, unit(across), x * height));
     const [tail, point] = [-0.3, 0.7].map((share) => along(from, heading, share * length));
     leaf(pen, tail, point, 0.52 * length, { height, normal, sheen: 0.5 * height });
   }
+}
+
+/** A mass of leaves around a dark heart: a shrub, or part of a tree's crown. */
+export function drawBush(pen: Pen): void {
+  const { centre, size } = pen;
+  const [halfWidth, halfHeight] = [(size[0] + size[2]) / 4, size[1] / 2];
+  const facing = unit(difference(pen.easel.lens.eye, centre));
+  const across = unit(cross(UP, facing));
+  const axes: Axes = [
+    scaled(across, halfWidth),
+    scaled(cross(facing, across), halfHeight),
+    scaled(facing, halfWidth),
+  ];
+  const heart = [-0.8, -0.62, -0.25, 0.25, 0.62, 0.8].map((x) => {
+    const width = 2 * halfHeight * Math.sqrt(Math.max(0, 0.8 * 0.8 - x * x));
+    return pen.knot(along(centre, axes[0], x), width, { height: 0 });
+  });
+  const isLeafy = Math.sqrt(halfWidth * halfHeight) * pen.scale >= 4;
+  if (isLeafy && pen.binding.showsBack) drawLeaves(pen, axes, -1);
+  pen.stroke(heart);
+  if (isLeafy) drawLeaves(pen, axes, pen.binding.showsBack ? 1 : 0.35);
 }
 
 function drawFrond(pen: Pen, angle: number, spread: number): void {

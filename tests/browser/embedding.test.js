@@ -182,6 +182,26 @@ scene.inBrowser("embedded", (open) => {
     assert.equal(await pixels(), 2 * before);
   });
 
+  it("?inspect gives the pointer to the view, and not to the world", async (t) => {
+    const daemon = await serveScene(t, BARE_SCENE);
+    const page = await open(t, `${daemon.url}?inspect`);
+    await live(page);
+    const heard = await page.locator(".view").evaluateHandle((host) => {
+      const types = new Set();
+      for (const type of ["pointerdown", "pointermove", "pointerup"]) {
+        host.addEventListener(type, () => types.add(type));
+      }
+      return types;
+    });
+    const hand = await scene.handIn(page);
+    await hand.down({ x: 100, y: 200 });
+    await hand.sweep({ x: 50, release: true });
+    const { step } = await read(page);
+    const { moment } = await waitFor(page, (now) => now.moment.time * 60 > step + 12, "frames");
+    assert.equal(await heard.evaluate((types) => types.size), 3);
+    assert.deepEqual(moment.state.pointers, []);
+  });
+
   it("the controls fade when the pointer rests, and return for the keyboard", async (t) => {
     const daemon = await serveScene(t, BARE_SCENE);
     const page = await open(t, daemon.url, { prepare: (it) => it.clock.install() });

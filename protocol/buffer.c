@@ -3,11 +3,14 @@
 #include <assert.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "protocol/memory.h"
+
+enum { BRIEF_TEXT_SIZE = 256 }; /* what fits is formatted once, and not first measured */
 
 void buffer_free(buffer *self) {
     free(self->bytes);
@@ -44,12 +47,16 @@ void buffer_add_text(buffer *self, const char *text) {
 }
 
 void buffer_printf(buffer *self, const char *format, ...) {
+    char brief[BRIEF_TEXT_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    int size = vsnprintf(NULL, 0, format, arguments);
+    int size = vsnprintf(brief, sizeof brief, format, arguments);
     va_end(arguments);
     assert(size >= 0);
-
+    if (size < BRIEF_TEXT_SIZE) {
+        memcpy(buffer_extend(self, (size_t)size), brief, (size_t)size);
+        return;
+    }
     va_start(arguments, format);
     vsnprintf((char *)buffer_extend(self, (size_t)size), (size_t)size + 1, format, arguments);
     va_end(arguments);
@@ -70,15 +77,16 @@ void buffer_add_double(buffer *self, double value) {
 
 void buffer_add_json_string(buffer *self, const char *text) {
     buffer_add_text(self, "\"");
+    const char *plain = text; /* the start of what needs no escape and is still to be added */
     for (const char *c = text; *c; c++) {
-        if (*c == '"' || *c == '\\') {
-            buffer_printf(self, "\\%c", *c);
-        } else if ((uint8_t)*c < 0x20 || *c == 0x7f) {
-            buffer_printf(self, "\\u%04x", (unsigned)*c);
-        } else {
-            buffer_add(self, c, 1);
+        bool is_control = (uint8_t)*c < 0x20 || *c == 0x7f;
+        if (is_control || *c == '"' || *c == '\\') {
+            buffer_add(self, plain, (size_t)(c - plain));
+            buffer_printf(self, is_control ? "\\u%04x" : "\\%c", *c);
+            plain = c + 1;
         }
     }
+    buffer_add_text(self, plain);
     buffer_add_text(self, "\"");
 }
 
@@ -92,6 +100,38 @@ void buffer_add_json_number(buffer *self, double value) {
         }
     }
     buffer_add_text(self, text);
+}
+
+/* From 2^-8 up, a double's fraction is a whole number of 2^-60ths, and ten times that still fits in
+ * 64 bits, so long multiplication gives its digits. To stop after 18 errs by less than half of the
+ * last bit. */
+void buffer_add_json_number_quickly(buffer *self, double value) {
+    enum { FRACTION_BITS = 60, DIGITS = 18 };
+    double magnitude = fabs(value);
+    if (!(magnitude >= 0x1p-8 && magnitude < 0x1p53)) {
+        buffer_printf(self, isfinite(value) ? "%.17g" : "null", value);
+        return;
+    }
+    const uint64_t one = UINT64_C(1) << FRACTION_BITS;
+    uint64_t whole = (uint64_t)magnitude;
+    uint64_t fraction = (uint64_t)((magnitude - (double)whole) * (double)one);
+    char text[3 * DIGITS];
+    char *point = text + DIGITS, *start = point, *end = point + (fraction != 0);
+    *point = '.';
+    do {
+        *--start = (char)('0' + whole % 10);
+        whole /= 10;
+    } while (whole);
+    for (int digits = magnitude < 1 ? 0 : (int)(point - start); fraction && digits < DIGITS;) {
+        fraction *= 10;
+        *end++ = (char)('0' + fraction / one);
+        digits += digits > 0 || fraction >= one; /* leading zeros do not count */
+        fraction %= one;
+    }
+    if (value < 0) {
+        *--start = '-';
+    }
+    buffer_add(self, start, (size_t)(end - start));
 }
 
 void buffer_add_json_comma(buffer *self) {

@@ -36,6 +36,9 @@ void buffer_add_json_string(buffer *self, const char *text);
 /* A JSON number that reads back as the same double; null if it is not finite. */
 void buffer_add_json_number(buffer *self, double value);
 
+/* The same in far less time, but with up to 18 digits where fewer would do. */
+void buffer_add_json_number_quickly(buffer *self, double value);
+
 /* A comma, unless the JSON so far is empty or ends with an opening bracket. */
 void buffer_add_json_comma(buffer *self);
 

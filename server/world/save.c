@@ -10,6 +10,8 @@
 
 #include <inttypes.h>
 
+#include "protocol/json.h"
+
 static const member clock_members[] = {{"step", STEP(stage, step)}, {0}};
 static const table clock_table = {.members = clock_members};
 static const table rhythm_table = {.members = rhythm_members};
@@ -90,11 +92,6 @@ void world_save(const world *self, world_viewers viewers, buffer *out) {
     buffer_add_text(out, "}");
 }
 
-/* NULL if `object` is NULL or lacks the key. */
-static const cJSON *item(const cJSON *object, const char *key) {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
-}
-
 static bool is_object_or_missing(const cJSON *value) {
     return !value || cJSON_IsObject(value);
 }
@@ -106,7 +103,7 @@ static bool is_array_or_missing(const cJSON *value) {
 static bool restore_rhythms(stage *on, const cJSON *saved) {
     for (size_t index = 0; index < on->rhythm_count; index++) {
         rhythm *each = &on->rhythms[index];
-        if (!table_restore(&rhythm_table, each, item(saved, each->name))) {
+        if (!table_restore(&rhythm_table, each, json_member(saved, each->name))) {
             return false;
         }
         rhythm_mend(each);
@@ -116,7 +113,7 @@ static bool restore_rhythms(stage *on, const cJSON *saved) {
 
 static bool restore_role(const role *part, const cJSON *saved) {
     for (const table *each = part->tables; each < part->tables + part->table_count; each++) {
-        if (!table_restore(each, part->state, item(saved, table_key(each)))) {
+        if (!table_restore(each, part->state, json_member(saved, table_key(each)))) {
             return false;
         }
     }
@@ -125,7 +122,7 @@ static bool restore_role(const role *part, const cJSON *saved) {
 
 static bool restore_actors(const stage *on, const cJSON *saved) {
     for (size_t index = 0; index < on->role_count; index++) {
-        if (!restore_role(&on->roles[index], item(saved, on->roles[index].actor->name))) {
+        if (!restore_role(&on->roles[index], json_member(saved, on->roles[index].actor->name))) {
             return false;
         }
     }
@@ -153,9 +150,9 @@ static bool restore_viewers(world *self, const cJSON *saved) {
 }
 
 static bool restore_record(world *self, const cJSON *saved) {
-    const cJSON *own = item(saved, "viewer");
-    const cJSON *all_notes = item(saved, "notes");
-    viewer *record = crowd_hear(&self->crowd, read_id(item(own, "id")), 0);
+    const cJSON *own = json_member(saved, "viewer");
+    const cJSON *all_notes = json_member(saved, "notes");
+    viewer *record = crowd_hear(&self->crowd, read_id(json_member(own, "id")), 0);
     if (!record || !table_restore(&viewer_table, record, own)) {
         return false;
     }
@@ -163,7 +160,7 @@ static bool restore_record(world *self, const cJSON *saved) {
         const role *part = &self->stage.roles[index];
         table notes = notes_table(part);
         if (notes.members &&
-            !table_restore(&notes, record->notes, item(all_notes, part->actor->name))) {
+            !table_restore(&notes, record->notes, json_member(all_notes, part->actor->name))) {
             return false;
         }
     }
@@ -182,20 +179,21 @@ static bool restore_heard(world *self, const cJSON *saved) {
 
 static const char *restore_tables(world *self, const cJSON *saved) {
     stage *on = &self->stage;
-    if (!item(saved, "clock") || !table_restore(&clock_table, on, item(saved, "clock"))) {
+    if (!json_member(saved, "clock") ||
+        !table_restore(&clock_table, on, json_member(saved, "clock"))) {
         return "the world's clock is missing or damaged";
     }
-    if (!table_restore(&weather_table, &self->weather, item(saved, "weather"))) {
+    if (!table_restore(&weather_table, &self->weather, json_member(saved, "weather"))) {
         return "the weather is damaged";
     }
-    if (!restore_rhythms(on, item(saved, "rhythms"))) {
+    if (!restore_rhythms(on, json_member(saved, "rhythms"))) {
         return "a rhythm is damaged";
     }
-    if (!restore_actors(on, item(saved, "actors"))) {
+    if (!restore_actors(on, json_member(saved, "actors"))) {
         return "an actor is damaged";
     }
-    if (!restore_viewers(self, item(saved, "viewers")) ||
-        !restore_heard(self, item(saved, "heard"))) {
+    if (!restore_viewers(self, json_member(saved, "viewers")) ||
+        !restore_heard(self, json_member(saved, "heard"))) {
         return "the list of viewers is damaged";
     }
     return NULL;

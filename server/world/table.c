@@ -176,9 +176,9 @@ static void member_save(const member *self, const char *record, buffer *out) {
         buffer_add_json_key(out, self->name);
         buffer_printf(out, "\"%016" PRIx64 "\"", *(const uint64_t *)(record + self->offset));
     } else if (self->type == MEMBER_REAL) {
-        /* Always exact, and quicker than seeking the shortest form that is. */
+        /* The steps wait while a world is saved, and it may hold 12,000 of these. */
         buffer_add_json_key(out, self->name);
-        buffer_printf(out, "%.17g", member_get(self, record));
+        buffer_add_json_number_quickly(out, member_get(self, record));
     } else {
         member_write(self, record, 0, out);
     }

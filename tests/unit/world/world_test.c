@@ -13,7 +13,7 @@ static void a_long_run_has_one_hash_under_every_compiler(void **state) {
         stir(self, &choices);
         hash = hash * 31 + hash_of(self, step % 200 ? world_write_events : save_all);
     }
-    assert_int_equal(hash, 0xe74b5aa1daa8d7f5U);
+    assert_int_equal(hash, 0x3bd2fd80041f55d1U);
 }
 
 static void another_seed_is_another_world_but_another_cast_is_not(void **state) {

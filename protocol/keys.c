@@ -134,6 +134,34 @@ bool key_read(const node *value, const key_rule *rule, void *into) {
     }
 }
 
+static bool has_key(const key_rule *keys, const char *name) {
+    while (keys && keys->name && !document_names_match(keys->name, name)) {
+        keys++;
+    }
+    return keys && keys->name;
+}
+
+/* A key that is good one level further in was hardly misspelt. Returns whether it is such a key. */
+static bool report_misplaced(const node *member, const key_rule *keys) {
+    const char *name = member->value->string;
+    buffer homes = {0}, allowed = {0};
+    for (const key_rule *rule = keys; rule->name; rule++) {
+        if (has_key(rule->keys, name) || has_key(rule->item_keys, name)) {
+            buffer_printf(&homes, "%s%s\"%s\"", homes.size ? " or " : "",
+                          rule->item_keys ? "one of the " : "", rule->name);
+        }
+        buffer_printf(&allowed, "%s%s", allowed.size ? ", " : "", rule->name);
+    }
+    bool is_misplaced = homes.size > 0;
+    if (is_misplaced) {
+        node_mistake(member, "unknown key here; it belongs inside %s. Allowed: %s",
+                     buffer_text(&homes), buffer_text(&allowed));
+    }
+    buffer_free(&homes);
+    buffer_free(&allowed);
+    return is_misplaced;
+}
+
 static void read_member(const node *member, void *into, keys_given *given) {
     const char *names[KEYS_MAX];
     size_t i = 0;
@@ -144,7 +172,10 @@ static void read_member(const node *member, void *into, keys_given *given) {
         }
     }
     if (!given->keys[i].name) {
-        node_unknown(member, "key", member->value->string, names, i);
+        if (problems_are_full(member->found, PROBLEM_MISTAKE) ||
+            !report_misplaced(member, given->keys)) {
+            node_unknown(member, "key", member->value->string, names, i);
+        }
     } else if (given->members[i].value) {
         node_mistake(member, "repeated key: it is already on line %zu, and may be given once",
                      node_line(&given->members[i]));

@@ -34,7 +34,8 @@ typedef struct key_rule {
     size_t size;
     const char *const *names; /* ends with NULL */
     const struct key_rule *keys;
-    bool optional; /* keys_write leaves it out */
+    const struct key_rule *item_keys; /* of each object in a KEY_OTHER list or map, for messages */
+    bool optional;                    /* keys_write leaves it out */
 } key_rule;
 
 /* The members that an object had. */

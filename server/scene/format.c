@@ -197,8 +197,8 @@ const key_rule SCENE_KEYS[] = {
     {"sky", KEY_OBJECT, AT(scene, sky), .keys = SKY_KEYS},
     {"ground", KEY_OBJECT, AT(scene, ground), .keys = GROUND_KEYS},
     {"weather", KEY_OTHER, AT(scene, weather), .keys = WEATHER_KEYS},
-    {"rhythms", .type = KEY_OTHER},
-    {"parts", .type = KEY_OTHER},
+    {"rhythms", KEY_OTHER, .item_keys = RHYTHM_KEYS},
+    {"parts", KEY_OTHER, .item_keys = PART_KEYS},
     {"cast", KEY_OTHER, .keys = CAST_KEYS},
     {0},
 };

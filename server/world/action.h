@@ -38,9 +38,3 @@ static inline bool action_advance(action *self) {
 static inline double action_progress(const action *self) {
     return self->age_s < self->duration_s ? self->age_s / self->duration_s : 1;
 }
-
-/* The clamped smoothstep: from 0 to 1 as `x` goes from `low` to `high`. */
-static inline double smooth(double low, double high, double x) {
-    double u = clamp((x - low) / (high - low), 0, 1);
-    return u * u * (3 - 2 * u);
-}

@@ -1,6 +1,6 @@
 #include "world/gait.h"
 
-#include "world/action.h"
+#include "world/trig.h"
 
 /* The share of a stride for which a foot is planted: one foot swings at a time. */
 static const double PLANTED = 0.75;

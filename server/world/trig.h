@@ -40,3 +40,9 @@ static inline double trig_length(double x, double y) {
 static inline double clamp(double value, double low, double high) {
     return value > high ? high : value > low ? value : low;
 }
+
+/* The clamped smoothstep: from 0 to 1 as `x` goes from `low` to `high`. */
+static inline double smooth(double low, double high, double x) {
+    double u = clamp((x - low) / (high - low), 0, 1);
+    return u * u * (3 - 2 * u);
+}

@@ -66,7 +66,7 @@ static void gust_step(gust *self) {
 
     double spent = (double)self->age_steps / LIFE_STEPS;
     double swell = fmin(1, (double)self->age_steps / SWELL_STEPS);
-    self->strength = self->peak * swell * (1 - spent * spent * (3 - 2 * spent));
+    self->strength = self->peak * swell * (1 - smooth(0, 1, spent));
     self->radius = FIRST_RADIUS + (LAST_RADIUS - FIRST_RADIUS) * spent;
 }
 

@@ -68,6 +68,12 @@ static const char *read_tilt(tilt_input *self, const cJSON *object) {
     if (error || !self->on) {
         return error;
     }
+    /* The switch alone. Off has the very effect that is wanted: the next sample is level. */
+    if (json_member(object, "on") && !json_member(object, "beta") &&
+        !json_member(object, "gamma")) {
+        self->on = false;
+        return NULL;
+    }
     if (!json_finite(object, "beta", &self->beta_deg) ||
         !json_finite(object, "gamma", &self->gamma_deg) ||
         !optional_number(object, "angle", &self->angle_deg)) {

@@ -95,6 +95,16 @@ test("a throw follows the sender's timestamps, whenever the samples arrive", asy
   assert.deepEqual([thrown.vx, thrown.vy], [-2000, 0]);
 });
 
+test("tilt may be switched on before its first sample, which is then level", async (t) => {
+  const on = (at) => ({ at, type: "tilt", on: true });
+  const tipped = (at, gamma) => ({ at, type: "tilt", beta: 0, gamma });
+  const inputs = [tipped(0, 0), on(0.5), tipped(0.6, 40), tipped(1, 70)];
+  const states = await simulate("meadow", "--seconds", "1.1", ...script(t, ...inputs));
+  assert.ok(Math.abs(states[59].cloud.vx) < 1e-9);
+  const expected = ((1800 * Math.sin(Math.PI / 6)) / 60) * Math.exp(-1.1 / 60);
+  assert.ok(Math.abs(states[60].cloud.vx - expected) < 1e-9);
+});
+
 test("--every loses no event", async (t) => {
   const args = ["meadow", ...script(t, ...TOSS)];
   const states = await simulate(...args, "--every", "60");

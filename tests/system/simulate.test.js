@@ -105,6 +105,14 @@ test("tilt may be switched on before its first sample, which is then level", asy
   assert.ok(Math.abs(states[60].cloud.vx - expected) < 1e-9);
 });
 
+test("the cat's longest leg is shown, and reaches 1.96 bones but no more", async (t) => {
+  const file = saveLines(t, "cat.json", [{ view: "404", cast: { cat: {} } }]);
+  const states = await simulate(file, "--seconds", "180", "--every", "7");
+  const longest = Math.max(...states.map((state) => state.cat.span));
+  assert.ok(Math.abs(longest - 1.96 * 22) < 1e-9, `${longest}`);
+  assert.ok(states[0].cat.span < longest * 0.75, "a lying cat has its legs folded");
+});
+
 test("--every loses no event", async (t) => {
   const args = ["meadow", ...script(t, ...TOSS)];
   const states = await simulate(...args, "--every", "60");

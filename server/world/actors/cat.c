@@ -193,6 +193,17 @@ static void cat_mend(void *state, const stage *on) {
     self->at.x = clamp(self->at.x, lake.bank.from, lake.bank.to);
 }
 
+static double derive_span(const void *record, double time_s) {
+    (void)time_s;
+    const cat *self = record;
+    double longest = 0;
+    for (int i = 0; i < GAIT_LEGS; i++) {
+        leg limb = gait_leg(self->at, self->tilt_rad, self->facing, i);
+        longest = fmax(longest, place_distance(limb.root, limb.foot));
+    }
+    return longest;
+}
+
 static const char *const states[] = {"lying",  "rising",   "walking", "standing",
                                      "eating", "settling", NULL};
 static const char *const moods[] = {"calm", "watchful", "purring", NULL};
@@ -205,6 +216,7 @@ static const member members[] = {
     {"tilt", REAL(cat, tilt_rad, -1, 1), WIRE_LINEAR(0.002)},
     {"rise", REAL(cat, rise, 0, 1), WIRE_LINEAR(0.005)},
     {"mood", CHOICE(cat, mood, moods), WIRE},
+    {"span", DERIVED(derive_span)},
     {"purr", REAL(cat, purr_s, 0, 2)},
     {"random", RANDOM(cat, random)},
     {0},

@@ -124,7 +124,7 @@ static void a_long_run_has_one_hash_under_any_compiler(void **state) {
         run_with_a_visitor(run, 2 * 60);
         hash = hash * 31 + hash_of(run, world_write_state);
     }
-    assert_int_equal(hash, 0x3817f9972ceea414U);
+    assert_int_equal(hash, 0x7a234bf77e4000f2U);
     world_destroy(run);
 }
 

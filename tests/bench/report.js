@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { root } from "../support/daemon.js";
 import { drawCharts } from "./chart.js";
 
-const PAGE = join(root, "docs/performance.md");
+const PAGE = "performance.md";
 const CHART = "performance.svg";
 const RESULTS = join(root, "tests/bench/results.json");
 const BLOCK = /(<!-- tests\/bench\/run --write: begin -->\n).*(<!-- end -->)/s;
@@ -34,26 +34,32 @@ function conditions(results) {
 /** `results` is `{section: finding}`. */
 export function toMarkdown(results, picture = null) {
   const findings = Object.values(results);
-  const tables = findings.map((finding) => finding.table && table(finding.table));
+  const tables = findings.flatMap((it) => it.tables ?? (it.table ? [it.table] : [])).map(table);
   const parts = [targetsTable(findings), picture, ...tables, ...conditions(results)];
   return parts.filter(Boolean).join("\n\n");
+}
+
+function writePage(name, results) {
+  const path = join(root, "docs", name);
+  const page = readFileSync(path, "utf8");
+  if (!BLOCK.test(page)) throw new Error(`${path} has lost the marks around its figures`);
+  const charts = Object.values(results).flatMap((finding) => finding.chart ?? []);
+  const picture = charts.length > 0 && `![Bar charts of the tables below](${CHART})`;
+  const block = toMarkdown(results, picture);
+  writeFileSync(
+    path,
+    page.replace(BLOCK, (_, begin, end) => `${begin}\n${block}\n\n${end}`),
+  );
+  if (picture) writeFileSync(join(root, "docs", CHART), drawCharts(charts));
 }
 
 /** Sections that were not run this time keep the figures that they had. */
 export function writeToManual(fresh, sectionNames) {
   const known = { ...(existsSync(RESULTS) && JSON.parse(readFileSync(RESULTS))), ...fresh };
-  const names = sectionNames.filter((name) => known[name]);
-  const results = Object.fromEntries(names.map((name) => [name, known[name]]));
-  const charts = names.map((name) => results[name].chart).filter(Boolean);
-
-  const page = readFileSync(PAGE, "utf8");
-  if (!BLOCK.test(page)) throw new Error(`${PAGE} has lost the marks around its figures`);
-  const picture = charts.length > 0 && `![Bar charts of the tables below](${CHART})`;
-  const block = toMarkdown(results, picture);
-  writeFileSync(
-    PAGE,
-    page.replace(BLOCK, (_, begin, end) => `${begin}\n${block}\n\n${end}`),
-  );
-  if (picture) writeFileSync(join(root, "docs", CHART), drawCharts(charts));
-  writeFileSync(RESULTS, `${JSON.stringify(results, null, 2)}\n`);
+  const results = sectionNames.filter((name) => known[name]).map((name) => [name, known[name]]);
+  const pageOf = ([, finding]) => finding.page ?? PAGE;
+  for (const page of new Set(results.map(pageOf))) {
+    writePage(page, Object.fromEntries(results.filter((result) => pageOf(result) === page)));
+  }
+  writeFileSync(RESULTS, `${JSON.stringify(Object.fromEntries(results), null, 2)}\n`);
 }

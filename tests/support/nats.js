@@ -2,13 +2,7 @@
 
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { join } from "node:path";
-import { root, scratch, start, until } from "./daemon.js";
-
-/** Debian keeps servers in /usr/sbin, and deploy/setup may have unpacked them into build/tools. */
-export const withServers = {
-  env: { ...process.env, PATH: `${process.env.PATH}:/usr/sbin:${join(root, "build/tools")}` },
-};
+import { scratch, start, until } from "./daemon.js";
 
 /**
  * Starts a server on a free port. `stop(signal)` ends it, and `restart()` starts it again on the
@@ -21,7 +15,7 @@ export async function startNats(t, args = ["-js"]) {
     await nats.running?.stop("SIGKILL");
     if (losesStore) store = scratch(t);
     const place = ["-a", "127.0.0.1", "-p", String(nats.port), "-sd", store];
-    const running = start("nats-server", [...newArgs, ...place], withServers);
+    const running = start("nats-server", [...newArgs, ...place]);
     nats.running = running;
     await until(() => {
       if (running.over) throw new Error(`nats-server did not start:\n${running.stderr}`);

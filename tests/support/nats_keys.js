@@ -1,6 +1,9 @@
-// Makes the keys and signed claims of a NATS in operator mode, and a user's .creds file for it.
+// Keys for NATS: certificates, and the signed claims of an operator with a user's .creds file.
 
+import assert from "node:assert/strict";
 import { generateKeyPairSync, sign } from "node:crypto";
+import { join } from "node:path";
+import { run, scratch } from "./daemon.js";
 
 const BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 const prefixOf = (letter) => BASE32.indexOf(letter) << 3;
@@ -56,4 +59,13 @@ export function makeOperator() {
     block("NATS USER JWT", certify(account, user, { type: "user", ...unlimited })) +
     block("USER NKEY SEED", user.seed);
   return { configuration, creds, seed: user.seed };
+}
+
+/** A certificate that is its own authority. */
+export async function makeCertificate(t, names) {
+  const [certificate, key] = ["certificate.pem", "key.pem"].map((name) => join(scratch(t), name));
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test";
+  const files = ["-addext", `subjectAltName=${names}`, "-out", certificate, "-keyout", key];
+  assert.equal((await run("openssl", [...request.split(" "), ...files])).status, 0);
+  return { certificate, key, serve: ["--tlscert", certificate, "--tlskey", key] };
 }

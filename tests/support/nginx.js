@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { start, until } from "./daemon.js";
 import { install, outputOf } from "./install.js";
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
@@ -16,22 +16,34 @@ async function freePort() {
   return port;
 }
 
-function substitute(file, replacements) {
+export function substitute(file, replacements) {
   let text = readFileSync(file, "utf8");
   for (const [shipped, ours] of Object.entries(replacements)) {
     assert.ok(text.includes(shipped), `${file} has no "${shipped}"`);
-    text = text.replace(shipped, ours);
+    text = text.replaceAll(shipped, ours);
   }
   writeFileSync(file, text);
 }
 
 /** What the distribution's nginx.conf would give: one process, that writes only under its prefix. */
-const MAIN = `daemon off; master_process off; pid nginx.pid; events {}
+const mainFor = (site) => `daemon off; master_process off; pid nginx.pid; events {}
 http {
   access_log off;
   ${["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((use) => `${use}_temp_path temp;`).join("")}
-  include share/meadow/nginx/site.conf;
+  include ${site};
 }`;
+
+/** Runs nginx with the server blocks in the file `site`. */
+export async function runNginx(t, prefix, site) {
+  const main = join(prefix, "nginx.conf");
+  writeFileSync(main, mainFor(site));
+  const nginx = start("nginx", ["-p", prefix, "-c", main, "-e", "stderr"]);
+  t.after(() => nginx.stop());
+  await until(() => {
+    if (nginx.over) throw new Error(`nginx did not start:\n${nginx.stderr}`);
+    return existsSync(join(prefix, "nginx.pid")); // written once it listens
+  }, "nginx to listen");
+}
 
 /** Serves a home page over HTTPS, in front of the daemon at `daemonPort`. */
 export async function startNginx(t, daemonPort) {
@@ -39,7 +51,6 @@ export async function startNginx(t, daemonPort) {
   const at = (path) => join(prefix, path);
   mkdirSync(at("site"));
   writeFileSync(at("site/index.html"), "<h1>The site's home</h1>");
-  writeFileSync(at("nginx.conf"), MAIN);
   const request =
     "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=site";
   await outputOf("openssl", [...request.split(" "), "-out", at("pem"), "-keyout", at("key")]);
@@ -56,11 +67,6 @@ export async function startNginx(t, daemonPort) {
     "/var/www/html": at("site"),
   });
 
-  const nginx = start("nginx", ["-p", prefix, "-c", at("nginx.conf"), "-e", "stderr"]);
-  t.after(() => nginx.stop());
-  await until(() => {
-    if (nginx.over) throw new Error(`nginx did not start:\n${nginx.stderr}`);
-    return existsSync(at("nginx.pid")); // written once it listens
-  }, "nginx to listen");
+  await runNginx(t, prefix, "share/meadow/nginx/site.conf");
   return { url: `https://127.0.0.1:${port}/`, port, plainSocket: at("plain") };
 }

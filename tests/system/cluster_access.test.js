@@ -8,7 +8,7 @@ import { startNode, untilCount, untilHealth, visit } from "../support/cluster.js
 import { meadowd, run, scratch } from "../support/daemon.js";
 import { metricsUrl } from "../support/metrics.js";
 import { natsClient, startNats } from "../support/nats.js";
-import { makeOperator } from "../support/nats_keys.js";
+import { makeCertificate, makeOperator } from "../support/nats_keys.js";
 
 const SECRET = "hunter2";
 
@@ -37,15 +37,6 @@ function writeScratch(t, text) {
   const file = join(scratch(t), "file");
   writeFileSync(file, text);
   return file;
-}
-
-/** A certificate that is its own authority. */
-async function makeCertificate(t, names) {
-  const [certificate, key] = ["certificate.pem", "key.pem"].map((name) => join(scratch(t), name));
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test";
-  const files = ["-addext", `subjectAltName=${names}`, "-out", certificate, "-keyout", key];
-  assert.equal((await run("openssl", [...request.split(" "), ...files])).status, 0);
-  return { certificate, key, serve: ["--tlscert", certificate, "--tlskey", key] };
 }
 
 describe("reaching NATS", { concurrency: 4 }, () => {

@@ -3,13 +3,16 @@
 //
 //   targets  [{what, target, measured, met}]: rows of the first table; no `met`, no verdict
 //   table    rows of strings, the first of them the head
+//   tables   several such
+//   page     the file in docs/ that --write puts it in, if not performance.md
 //   chart    {title, bars: [[name, value, label], ...]}
 
 import { bytes } from "./bytes.js";
 import { crowd, peers } from "./capacity.js";
+import { cluster } from "./cluster.js";
 import { cpu, memory } from "./fan_out.js";
 import { idle } from "./idle.js";
 import { latency } from "./latency.js";
 import { rooms } from "./rooms.js";
 
-export const SECTIONS = { cpu, memory, crowd, peers, bytes, latency, rooms, idle };
+export const SECTIONS = { cpu, memory, crowd, peers, bytes, latency, rooms, idle, cluster };

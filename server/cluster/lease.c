@@ -26,7 +26,8 @@ static void on_answer(void *context, const answer *given) {
 
 void lease_init(lease *self, const bucket *in, const char *key, uint64_t node,
                 void (*changed)(void *context), void *context) {
-    *self = (lease){in, key, node, changed, context, .call = {on_answer, self}};
+    *self =
+        (lease){in, key, node, changed, context, .call = {.answered = on_answer, .context = self}};
 }
 
 void lease_free(lease *self) {

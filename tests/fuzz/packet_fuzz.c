@@ -35,7 +35,7 @@ static void follow(follower *relay, const packet *heard, uint64_t now_ns) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     follower relay = {0};
     guest_list world = {0};
-    muster owner = {apply, &world};
+    muster owner = {.apply = apply, .context = &world};
     uint64_t now_ns = 0;
     for (size_t at = 0; at + LENGTH_BYTES <= size;) {
         span message = {bytes + at + LENGTH_BYTES, bytes_read_unsigned(bytes + at, LENGTH_BYTES)};

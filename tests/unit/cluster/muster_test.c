@@ -33,7 +33,8 @@ static void apply(void *context, const batch_entry *happened) {
 }
 
 static void start(model *self) {
-    *self = (model){.muster = {apply, &self->world}, .now_ns = moment_after(0, 10000)};
+    *self = (model){.muster = {.apply = apply, .context = &self->world},
+                    .now_ns = moment_after(0, 10000)};
     for (size_t node = 0; node < NODES; node++) {
         roster_begin_roll(&self->rosters[node]);
     }

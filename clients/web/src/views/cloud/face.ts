@@ -1,4 +1,4 @@
-/** The cloud's faces. Each is a string of three characters: an eye, a mouth and an eye. */
+/** The cloud's faces. Each is a short string: an eye, a mouth and an eye. */
 
 import { centredContext } from "../../dom";
 import { TURN_RAD } from "../../numbers";
@@ -21,7 +21,7 @@ const FACES: Readonly<Record<Expression, Face>> = {
   calm: { text: "●◡●", ascii: "o_o", eye: 9, mouth: 12, blush: 0.14 },
   blinking: { text: "–◡–", ascii: "-_-", eye: 11, mouth: 12, blush: 0.14 },
   happy: { text: "◠◡◠", ascii: "^v^", eye: 14, mouth: 16, blush: 0.35 },
-  petted: { text: "◠ω◠", ascii: "^w^", eye: 14, mouth: 18, blush: 1 },
+  petted: { text: "◠◡◡◠", ascii: "^uu^", eye: 14, mouth: 10, blush: 1 },
   dizzy: { text: "x_x", ascii: "x_x", eye: 13, mouth: 13, blush: 0 },
   sulking: { text: "◡◠◡", ascii: "unu", eye: 14, mouth: 13, blush: 0 },
 };
@@ -44,14 +44,18 @@ export function paintFace(canvas: HTMLCanvasElement, expression: Expression, den
   const face = FACES[expression];
   const context = centredContext(canvas, WIDTH, HEIGHT, density);
   context.font = "100px sans-serif";
-  const [left, mouth, right] = [...face.text].map((character, index) =>
+  const characters = [...face.text].map((character, index) =>
     hasGlyph(context, character) ? character : face.ascii[index],
   );
   paintCheek(context, -CHEEK.x, face.blush);
   paintCheek(context, CHEEK.x, face.blush);
-  paintCharacter(context, left, -EYE.x, EYE.y, face.eye);
-  paintCharacter(context, mouth, 0, MOUTH_Y, face.mouth, TALLEST_MOUTH);
-  paintCharacter(context, right, EYE.x, EYE.y, face.eye);
+  const mouth = characters.splice(1, characters.length - 2);
+  paintCharacter(context, characters[0], -EYE.x, EYE.y, face.eye);
+  paintCharacter(context, characters[1], EYE.x, EYE.y, face.eye);
+  for (const [index, character] of mouth.entries()) {
+    const x = (index - (mouth.length - 1) / 2) * (face.mouth - WEIGHT / 2);
+    paintCharacter(context, character, x, MOUTH_Y, face.mouth, TALLEST_MOUTH);
+  }
 }
 
 function inkBox(context: CanvasRenderingContext2D, character: string): number[] {

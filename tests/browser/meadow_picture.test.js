@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { until } from "../support/daemon.js";
 import { canonicalScene, pictureOf, sceneFile, setUpEasel } from "../support/easel.js";
 import { assertNear, inBrowser, live, SMALL, serveScene, waitFor } from "../support/page.js";
 
@@ -192,30 +193,28 @@ inBrowser("the meadow's picture", (open) => {
       children: [arm],
     };
     const daemon = await serveScene(t, { camera: {}, parts: [body], ground: { tufts: 0 } });
-    const page = await open(t, `${daemon.url}?inspect`, { reducedMotion: "reduce" });
-    const redrawn = async (act) => {
-      await act();
-      const { pictures } = await live(page);
-      await page.mouse.move(5, 5 + (pictures % 2));
-      await waitFor(page, (readout) => readout.pictures > pictures, "a new picture");
-      const picture = await pictureOf(page);
-      return { body: find(picture, isRed), arm: find(picture, isBlue) };
-    };
-    const home = await redrawn(() =>
-      page.waitForFunction(() => document.getAnimations().length === 0),
-    );
+    const page = await open(t, `${daemon.url}?inspect`, {
+      reducedMotion: "reduce",
+      landscape: true,
+    });
+    const seen = (condition, what) =>
+      until(async () => {
+        const picture = await pictureOf(page);
+        const parts = { body: find(picture, isRed), arm: find(picture, isBlue) };
+        return parts.body.count > 0 && parts.arm.count > 0 && condition(parts) && parts;
+      }, what);
+    await live(page);
+    const home = await seen(({ body, arm }) => arm.x > body.x, "the arm to the right of the body");
     await page.mouse.move(home.arm.x, home.arm.y);
     await page.getByText("body / arm", { exact: true }).waitFor();
     await page.mouse.move(20, 20);
     await waitFor(page, ({ view }) => view.part === "", "the sky to have no name");
 
-    const turned = await redrawn(async () => {
-      await page.mouse.down();
-      await page.mouse.move(460, 20);
-      await page.mouse.up();
-    });
-    assert.ok(home.arm.x > home.body.x && turned.arm.x < turned.body.x, "it is seen from behind");
-    const near = await redrawn(() => page.mouse.wheel(0, -300));
-    assert.ok(near.body.count > 1.5 * turned.body.count, "it is nearer");
+    await page.mouse.down();
+    await page.mouse.move(460, 20);
+    await page.mouse.up();
+    const turned = await seen(({ body, arm }) => arm.x < body.x, "them from behind");
+    await page.mouse.wheel(0, -300);
+    await seen(({ body }) => body.count > 1.5 * turned.body.count, "them from nearer");
   });
 });

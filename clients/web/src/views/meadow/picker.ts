@@ -47,7 +47,7 @@ export class Picker {
     this.spheres = new Float32Array(4 * rig.placed.length);
     rig.placed.forEach(({ part, rest }, index) => {
       const radius = (magnitude(part.size) * scaleOf(rest)) / 2;
-      const reach = part.shape === "group" ? 0 : radius + rig.travelOf(index, radius);
+      const reach = part.shape === "group" ? 0 : radius + rig.sweepOf(index, radius).travel;
       this.spheres.set([...origin(rest), reach], 4 * index);
     });
   }

@@ -50,7 +50,7 @@ export class Beacons {
         y: y + shift.y,
         radius: Math.min((radius * lens.focal) / depth, LARGEST_RADIUS),
         color: rgb(light?.color ?? color),
-        strength: Math.min(0.85, 0.2 * emissive + 0.3 * (light?.intensity ?? 0.5)) * brightness,
+        strength: Math.min(0.75, 0.2 * emissive + 0.3 * (light?.intensity ?? 0.5)) * brightness,
         core: 0,
       };
     });

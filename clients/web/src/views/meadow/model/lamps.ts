@@ -56,7 +56,7 @@ export class Lamps {
         range: light.range * scaleOf(rest),
         power: scaled(rgb(light.color), light.intensity),
         meanBrightness: 1 - (animation?.glow ?? 0) / 2,
-        travel: rig.travelOf(index, 0),
+        travel: rig.sweepOf(index, 0).travel,
         slot: NO_LAMP,
       };
     });

@@ -14,7 +14,7 @@ import { Mesh } from "./mesh";
 import { type Easel, Pen } from "./pen";
 import { type Footprint, Pieces } from "./pieces";
 import { drawBlade, drawBush, drawFern, drawFlower, drawPine } from "./plants";
-import type { Rig } from "./rig";
+import type { Rig, Sweep } from "./rig";
 import { drawSolid, FORMS } from "./solids";
 import { drawGround, drawPond, drawShadow, drawTufts } from "./terrain";
 
@@ -106,28 +106,37 @@ export class Model {
     if (shape === "group") return;
     const radius = (magnitude(size) * scaleOf(placed.rest)) / 2;
     const rank = rankOf(placed, 2 * radius * easel.lens.scaleAt(origin(placed.rest)));
-    const travel = rig.travelOf(index, radius);
+    const sweep = rig.sweepOf(index, radius);
     const onlyLeans = rig.onlyLeans(index);
     const pen = new Pen(easel, placed, {
       joint: rig.jointOf[index],
       glows: Boolean(animation),
       onlyLeans,
       rank,
-      showsBack: this.orbits || travel > STEADY_SHARE * radius,
+      showsBack: this.orbits || sweep.travel > STEADY_SHARE * radius,
     });
     const before = mesh.triangles.foliage.length;
     draw(pen, shape);
     if (mesh.triangles.foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
-    this.pieces.claim(this.footprintOf(pen, travel));
+    this.pieces.claim(this.footprintOf(pen, sweep));
   }
 
-  private footprintOf({ placed, centre, part, binding }: Pen, travel: number): Footprint {
+  private footprintOf({ placed, part, binding }: Pen, sweep: Sweep): Footprint {
     const { lens } = this.air;
-    const [halfX, halfY, halfZ] = halfExtent(placed);
-    const across = Math.max(halfX, halfZ) + halfY * Math.abs(lens.forward[1]) + travel;
-    const seen = lens.project(centre);
-    const isCalm =
-      travel * lens.scaleAt(centre) < CALM_TRAVEL && !part.animation?.glow && part.shape !== "pond";
-    return { ...spanAround(seen, across, lens), depth: seen.depth, rank: binding.rank, isCalm };
+    const half = halfExtent(placed);
+    const upright = Math.max(half[0], half[2]) + half[1] * Math.abs(lens.forward[1]);
+    const spins = sweep.travel > sweep.slack;
+    const across = (spins ? magnitude(half) : upright) + sweep.slack;
+    const seen = lens.project(sweep.centre);
+    const scale = lens.scaleAt(sweep.centre);
+    const halfHeight = ((spins ? magnitude(half) : half[1]) + sweep.slack) * scale;
+    return {
+      ...spanAround(seen, across, lens),
+      top: seen.y - halfHeight,
+      bottom: seen.y + halfHeight,
+      depth: lens.project(origin(placed.rest)).depth,
+      rank: binding.rank,
+      isCalm: sweep.travel * scale < CALM_TRAVEL && !part.animation?.glow && part.shape !== "pond",
+    };
   }
 }

@@ -20,11 +20,13 @@ const FAR_OFF = 2.9;
 /** Not counting grass. Whatever is behind the nearest so many stands still, however it should move. */
 const MOST_LIVE_TRIANGLES = 40_000;
 /** The stage is cut into columns of this width, to find what hides what. */
-const COLUMN_WIDTH = 50;
+const COLUMN_WIDTH = 25;
 const COLUMNS = (3 * STAGE_WIDTH) / COLUMN_WIDTH;
 
 /** Where on the stage a part can ever be seen. */
 export interface Footprint extends Span {
+  readonly top: number;
+  readonly bottom: number;
   readonly depth: number;
   /** A blade of grass is live when the share of grass is above this. All else has -1. */
   readonly rank: number;
@@ -72,13 +74,14 @@ export class Pieces {
   /** Sorts them from far to near, as soft edges need, and settles which are live. */
   arrange(foreground: number): void {
     this.pieces.sort((a, b) => b.footprint.depth - a.footprint.depth);
-    const hasLiveBehind = new Uint8Array(COLUMNS);
+    // For each column, how far down the stage the live things behind reach.
+    const liveDownTo = new Float32Array(COLUMNS).fill(-Infinity);
     for (const piece of this.pieces) {
-      const { left, right, depth, rank, isCalm } = piece.footprint;
+      const { left, right, top, bottom, depth, rank, isCalm } = piece.footprint;
       if (depth < FAR_OFF * foreground) break;
-      const columns = hasLiveBehind.subarray(columnAt(left), columnAt(right) + 1);
-      piece.isLive = rank < 0 && (!isCalm || columns.includes(1));
-      if (!isCalm && rank < 0) columns.fill(1);
+      const columns = liveDownTo.subarray(columnAt(left), columnAt(right) + 1);
+      piece.isLive = rank < 0 && (!isCalm || columns.some((y) => y > top));
+      if (piece.isLive) columns.set(columns.map((y) => Math.max(y, bottom)));
     }
     let triangles = 0;
     for (const piece of [...this.pieces].reverse()) {

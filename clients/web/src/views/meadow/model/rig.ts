@@ -43,6 +43,14 @@ interface Drive {
   readonly spin: Vector;
 }
 
+export interface Sweep {
+  /** The farthest that a point moves from its rest. */
+  readonly travel: number;
+  /** The part's centre stays within `slack` of here: its own rest, or the hub that it circles. */
+  readonly centre: Vector;
+  readonly slack: number;
+}
+
 export class Rig {
   /** For each placed part, the nearest joint at or above it. */
   readonly jointOf: Int32Array;
@@ -98,18 +106,26 @@ export class Rig {
     return true;
   }
 
-  /** About the farthest from rest that anything within `radius` of a part's centre can get. */
-  travelOf(index: number, radius: number): number {
-    const centre = origin(this.placed[index].rest);
+  /** Where anything within `radius` of a part's centre can get to. */
+  sweepOf(index: number, radius: number): Sweep {
+    let centre = origin(this.placed[index].rest);
+    let slack = 0;
     let travel = 0;
     for (const [each, motion] of this.chain(index)) {
       const { offset, lean, leanBias, spin } = this.driveOf(each, motion);
-      const arm = magnitude(difference(centre, origin(each.rest))) + radius + travel;
+      const apart = magnitude(difference(centre, origin(each.rest)));
+      const arm = apart + radius + slack;
       const lever = arm + magnitude(pivotOf(each.part)) * scaleOf(each.frame);
-      travel += magnitude(offset) + Math.min(2, (1 + leanBias) * magnitude(lean)) * lever;
-      travel += (motion.pulse + (spin.some(Boolean) ? 2 : 0)) * arm;
+      const swung = Math.min(2, (1 + leanBias) * magnitude(lean)) * lever;
+      const moved = magnitude(offset) + swung + motion.pulse * arm;
+      slack += moved;
+      travel += moved;
+      if (!spin.some(Boolean)) continue;
+      centre = origin(each.rest);
+      slack += apart;
+      travel += 2 * arm;
     }
-    return travel;
+    return { travel, centre, slack };
   }
 
   private *chain(index: number): Generator<[Placed, Animation]> {

@@ -2,16 +2,9 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "commands/shipped.h"
 #include "protocol/file.h"
-
-/* A folder is no rival: this project's own is named like the first shipped scene. */
-static bool is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
-}
 
 static void list_shipped_scenes(void) {
     size_t count;
@@ -24,7 +17,7 @@ static void list_shipped_scenes(void) {
 
 bool scene_argument_read(scene *self, const char *file_or_name, const scene_limits *limits) {
     *self = scene_default(VIEW_MEADOW);
-    const shipped_scene *shipped = is_file(file_or_name) ? NULL : shipped_scene_find(file_or_name);
+    const shipped_scene *shipped = shipped_scene_meant_by(file_or_name);
     problems found = {0};
     buffer bytes = {0};
     if (shipped) {

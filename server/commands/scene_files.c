@@ -3,17 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "commands/lookout.h"
 #include "commands/shipped.h"
 #include "protocol/file.h"
 #include "protocol/memory.h"
 #include "room/folder.h"
-
-#define SUFFIX ".json"
-
-/* An editor's save is several writes and renames. They are read once they have stopped. */
-enum { SETTLE_MS = 80 };
 
 typedef struct scene_file {
     char name[FEED_NAME_MAX + 1];
@@ -31,12 +26,10 @@ typedef struct scene_file {
 struct scene_files {
     scene_files_settings settings;
     catalog *catalog;
-    uv_fs_event_t *watchers;
-    size_t watcher_count;
-    uv_timer_t settle;
+    uv_loop_t *loop;
+    lookout *lookout;
     uv_work_t scan;
     bool scanning, scan_again, closing;
-    size_t open_handles;
 
     /* The scan's thread has these while it runs. */
     scene_file *files;
@@ -47,7 +40,7 @@ struct scene_files {
 bool scene_file_name(const char *path, char name[FEED_NAME_MAX + 1]) {
     const char *slash = strrchr(path, '/');
     const char *base = slash ? slash + 1 : path;
-    size_t size = strlen(base) - (name_ends_with(base, SUFFIX) ? strlen(SUFFIX) : 0);
+    size_t size = strlen(base) - (name_ends_with(base, SCENE_SUFFIX) ? strlen(SCENE_SUFFIX) : 0);
     snprintf(name, FEED_NAME_MAX + 1, "%.*s", (int)size, base);
     return size > 0 && size <= FEED_NAME_MAX;
 }
@@ -82,7 +75,7 @@ static void remove_file(scene_files *self, scene_file *gone) {
 
 static void list_folder(scene_files *self) {
     folder_listing listing;
-    self->folder_error = folder_list(self->settings.folder, SUFFIX, &listing);
+    self->folder_error = folder_list(self->settings.folder, SCENE_SUFFIX, &listing);
     for (size_t i = 0; i < self->file_count; i++) {
         self->files[i].gone = !self->files[i].named && !self->folder_error;
     }
@@ -121,7 +114,7 @@ static void scan(uv_work_t *request) {
         list_folder(self);
     }
     for (size_t i = 0; i < self->file_count; i++) {
-        if (!self->files[i].gone) {
+        if (self->files[i].named || !(self->files[i].gone || self->folder_error)) {
             read_if_changed(&self->files[i], &self->settings.limits);
         }
     }
@@ -181,7 +174,8 @@ static void apply_file(scene_files *self, scene_file *file) {
 
 static void apply(scene_files *self) {
     if (self->folder_error) {
-        logger_write(self->settings.log, LEVEL_ERROR, "cannot read the folder %s: %s",
+        logger_write(self->settings.log, LEVEL_ERROR,
+                     "cannot read the folder %s: %s; its scenes stay as they were",
                      self->settings.folder, strerror(self->folder_error));
     }
     for (size_t i = self->file_count; i-- > 0;) {
@@ -190,14 +184,13 @@ static void apply(scene_files *self) {
 }
 
 static void free_when_quiet(scene_files *self) {
-    if (self->scanning || self->open_handles > 0) {
+    if (self->scanning) {
         return;
     }
     while (self->file_count > 0) {
         remove_file(self, &self->files[self->file_count - 1]);
     }
     free(self->files);
-    free(self->watchers);
     free(self);
 }
 
@@ -219,38 +212,17 @@ void scene_files_reload(scene_files *self) {
     self->scan_again = self->scanning;
     if (!self->scanning) {
         self->scanning = true;
-        uv_queue_work(self->settle.loop, &self->scan, scan, on_scanned);
+        lookout_renew(self->lookout);
+        uv_queue_work(self->loop, &self->scan, scan, on_scanned);
     }
 }
 
-static void on_settled(uv_timer_t *timer) {
-    scene_files_reload(timer->data);
-}
-
-static void on_change(uv_fs_event_t *watcher, const char *name, int events, int status) {
-    (void)events;
-    (void)status;
-    scene_files *self = watcher->data;
-    /* Kubernetes updates a mounted folder by swapping a link named "..data". */
-    if (!name || name_ends_with(name, SUFFIX) || strncmp(name, "..", 2) == 0) {
-        uv_timer_start(&self->settle, on_settled, SETTLE_MS, 0);
-    }
-}
-
-/* Folders are watched, not files: an editor that saves by renaming makes a new file each time. */
-static void watch(scene_files *self, const char *folder) {
-    uv_fs_event_t *watcher = &self->watchers[self->watcher_count++];
-    uv_fs_event_init(self->settle.loop, watcher);
-    watcher->data = self;
-    int error = uv_fs_event_start(watcher, on_change, folder, 0);
-    if (error && error != UV_ENOENT) {
-        logger_write(self->settings.log, LEVEL_WARNING, "cannot watch %s (%s): reload with SIGHUP",
-                     folder, uv_strerror(error));
-    }
+static void on_changed(void *context) {
+    scene_files_reload(context);
 }
 
 static bool add_named(scene_files *self, const char *path) {
-    if (shipped_scene_find(path) && access(path, F_OK) != 0) {
+    if (shipped_scene_meant_by(path)) {
         return true;
     }
     const scene_file *twin = find_file(self, path);
@@ -260,11 +232,7 @@ static bool add_named(scene_files *self, const char *path) {
         return false;
     }
     add_file(self, path, true);
-    const char *slash = strrchr(path, '/');
-    buffer folder = {0};
-    buffer_printf(&folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    watch(self, buffer_text(&folder));
-    buffer_free(&folder);
+    lookout_add_file(self->lookout, path);
     return true;
 }
 
@@ -274,8 +242,9 @@ static bool load_first(scene_files *self) {
         valid &= add_named(self, self->settings.files.items[i]);
     }
     if (self->settings.folder) {
-        watch(self, self->settings.folder);
+        lookout_add_folder(self->lookout, self->settings.folder);
     }
+    lookout_renew(self->lookout);
     scan(&self->scan);
     for (size_t i = 0; i < self->file_count; i++) {
         scene_file *each = &self->files[i];
@@ -294,10 +263,8 @@ static bool load_first(scene_files *self) {
 scene_files *scene_files_open(uv_loop_t *loop, catalog *into,
                               const scene_files_settings *settings) {
     scene_files *self = memory_take(1, sizeof *self);
-    *self = (scene_files){.settings = *settings, .catalog = into};
-    self->watchers = memory_take(settings->files.count + 1, sizeof *self->watchers);
-    uv_timer_init(loop, &self->settle);
-    self->settle.data = self->scan.data = self;
+    *self = (scene_files){.settings = *settings, .catalog = into, .loop = loop, .scan.data = self};
+    self->lookout = lookout_create(loop, settings->log, on_changed, self);
     if (!load_first(self)) {
         scene_files_close(self);
         return NULL;
@@ -311,17 +278,8 @@ scene_files *scene_files_open(uv_loop_t *loop, catalog *into,
     return self;
 }
 
-static void on_closed(uv_handle_t *handle) {
-    scene_files *self = handle->data;
-    self->open_handles--;
-    free_when_quiet(self);
-}
-
 void scene_files_close(scene_files *self) {
     self->closing = true;
-    self->open_handles = self->watcher_count + 1;
-    for (size_t i = 0; i < self->watcher_count; i++) {
-        uv_close((uv_handle_t *)&self->watchers[i], on_closed);
-    }
-    uv_close((uv_handle_t *)&self->settle, on_closed);
+    lookout_destroy(self->lookout);
+    free_when_quiet(self);
 }

@@ -1,6 +1,8 @@
 #include "commands/shipped.h"
 
+#include <stdbool.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const uint8_t MEADOW[] = {
 #include "scene_meadow.inc"
@@ -29,4 +31,11 @@ const shipped_scene *shipped_scene_find(const char *name) {
         }
     }
     return NULL;
+}
+
+/* A folder is no rival: this project's own is named like the first shipped scene. */
+const shipped_scene *shipped_scene_meant_by(const char *file_or_name) {
+    struct stat status;
+    bool is_file = stat(file_or_name, &status) == 0 && !S_ISDIR(status.st_mode);
+    return is_file ? NULL : shipped_scene_find(file_or_name);
 }

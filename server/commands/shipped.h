@@ -14,3 +14,6 @@ const shipped_scene *shipped_scenes(size_t *count);
 
 /* NULL if none has that name. */
 const shipped_scene *shipped_scene_find(const char *name);
+
+/* The same, for a command's argument: NULL too if there is a file of that name. */
+const shipped_scene *shipped_scene_meant_by(const char *file_or_name);

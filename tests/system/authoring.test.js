@@ -82,6 +82,49 @@ describe("authoring", { concurrency: 4 }, () => {
     assert.equal(await status(daemon, viewer.hellos[0].scene), 200);
   });
 
+  test("a folder that is deleted and made again is followed again", async (t) => {
+    const { folder, file, daemon, viewer } = await watchGlade(t);
+    rmSync(folder, { recursive: true });
+    await until(() => daemon.stderr.includes("cannot read the folder"), "the complaint");
+    mkdirSync(folder);
+    for (const count of [4, 5]) {
+      writeFileSync(file, glade(7, count));
+      await viewer.nextState(withFireflies(count), `${count} fireflies`);
+    }
+  });
+
+  test("a folder that is a link is followed to its next release", async (t) => {
+    const site = scratch(t);
+    const release = (name, count) => {
+      mkdirSync(join(site, name));
+      writeFileSync(join(site, name, "glade.json"), glade(7, count));
+      symlinkSync(name, join(site, "next"));
+      renameSync(join(site, "next"), join(site, "current"));
+    };
+    release("first", 3);
+    const daemon = await startDaemon(t, ["--scenes", join(site, "current/")]);
+    const viewer = await joinAsJson(t, daemon.socketUrl("scene=glade"));
+    release("second", 4);
+    await viewer.nextState(withFireflies(4), "the second release");
+    writeFileSync(join(site, "second/glade.json"), glade(7, 5));
+    await viewer.nextState(withFireflies(5), "an edit to it");
+  });
+
+  test("a named file is followed whatever its suffix, even if its folder goes", async (t) => {
+    const folder = scratch(t);
+    const file = join(folder, "glade.jsonc");
+    writeFileSync(file, glade(7));
+    const daemon = await startDaemon(t, [file]);
+    const viewer = await joinAsJson(t, daemon.socketUrl());
+    writeFileSync(file, glade(7, 4));
+    await viewer.nextState(withFireflies(4), "the edit");
+    rmSync(folder, { recursive: true });
+    await until(() => daemon.stderr.includes("stays as it was"), "the complaint");
+    mkdirSync(folder);
+    writeFileSync(file, glade(7, 5));
+    await viewer.nextState(withFireflies(5), "the file's return");
+  });
+
   test("a bad file in the folder does not keep the daemon from starting", async (t) => {
     const folder = scratch(t);
     writeFileSync(join(folder, "broken.json"), "{");

@@ -1,7 +1,7 @@
 // The daemon's command line, its other sources of settings, and its life as a process.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { meadowd, run, scratch, start, startDaemon, until } from "../support/daemon.js";
@@ -66,6 +66,13 @@ describe("serve", { concurrency: 4 }, () => {
     assert.deepEqual(await rhythms(""), ["hum"]);
     assert.deepEqual(await rhythms("scene=my%20glade"), ["hum"]);
     assert.ok((await rhythms("scene=meadow")).includes("breeze"));
+  });
+
+  test("a folder named like a shipped scene does not hide it", async (t) => {
+    const cwd = scratch(t);
+    mkdirSync(join(cwd, "404"));
+    const daemon = await startDaemon(t, ["404"], { cwd });
+    assert.ok((await joinAsJson(t, daemon.socketUrl())).states[0].rope);
   });
 
   test("a bad, missing or twice-named file exits 1 before it listens", async (t) => {

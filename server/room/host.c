@@ -75,23 +75,19 @@ static bool evict_longest_empty(host *self) {
 
 /* The room as its checkpoint left it; NULL if it has none that can be opened. */
 static room *restore(tenant *self, const named_scene *from) {
-    buffer bytes = {0};
+    checkpoint saved;
     room *restored = NULL;
-    store_result result = store_load(self->store, &self->address, &bytes);
+    store_result result = store_load(self->store, &self->address, &saved);
     if (result == STORE_FOUND) {
-        checkpoint saved;
-        const char *error = checkpoint_read(&saved, bytes.bytes, bytes.size);
-        if (!error) {
-            restored = room_restore(&self->host->settings.room, &self->address, from,
-                                    saved.epoch + 1, &saved, &error);
-        }
+        const char *error;
+        restored = room_restore(&self->host->settings.room, &self->address, from, saved.epoch + 1,
+                                &saved, &error);
         if (error && !store_set_aside(self->store, &self->address, error)) {
             result = STORE_UNREADABLE;
         }
         checkpoint_free(&saved);
     }
     self->store = result == STORE_UNREADABLE ? NULL : self->store;
-    buffer_free(&bytes);
     return restored;
 }
 
@@ -174,6 +170,7 @@ static void on_scene_changed(void *listener, const named_scene *now) {
         if (strcmp(each->address.scene, now->name) == 0) {
             room_reload(each->room, now, room_epoch(each->room) + 1);
             each->changed = true;
+            save(each); /* for its new epoch */
             if (each->channel) {
                 room_announce(each->room, each->channel, metronome_start(&self->metronome));
             }

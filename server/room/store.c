@@ -43,6 +43,43 @@ static void drop_resting(store *self, size_t index) {
             (self->resting_count - index) * sizeof *self->resting);
 }
 
+static bool set_aside(const store *self, const char *path, const char *why) {
+    buffer aside = {0};
+    unsigned number = 0;
+    do {
+        buffer_clear(&aside);
+        buffer_printf(&aside, "%s.damaged-%u", path, ++number);
+    } while (access(buffer_text(&aside), F_OK) == 0);
+
+    bool moved = rename(path, buffer_text(&aside)) == 0;
+    logger_write(self->log, LEVEL_ERROR, "cannot open the checkpoint %s: %s; %s %s", path, why,
+                 moved ? "the room starts afresh, and the damaged file is set aside as"
+                       : "the room starts afresh and will not be saved, as renaming failed:",
+                 moved ? buffer_text(&aside) : strerror(errno));
+    buffer_free(&aside);
+    return moved;
+}
+
+static store_result load(const store *self, const char *path, checkpoint *out) {
+    buffer bytes = {0};
+    int error = scribe_read(self->scribe, path, MOST_CHECKPOINT_BYTES, &bytes);
+    const char *damage = error ? NULL : checkpoint_read(out, bytes.bytes, bytes.size);
+    buffer_free(&bytes);
+    if (damage || error == EFBIG) {
+        bool moved = set_aside(self, path, damage ? damage : "it is too large");
+        return moved ? STORE_NONE : STORE_UNREADABLE;
+    }
+    if (error && error != ENOENT) {
+        logger_write(self->log, LEVEL_ERROR,
+                     "cannot read %s: %s; the room starts afresh, and will not be saved over it",
+                     path, strerror(error));
+        return STORE_UNREADABLE;
+    }
+    return error ? STORE_NONE : STORE_FOUND;
+}
+
+/* Every checkpoint is opened now, while someone is reading the log, and so that a damaged one is
+ * never deleted for its age. */
 static void survey(store *self) {
     folder_listing found;
     folder_list(self->folder, SUFFIX ".new", &found); /* drafts that a crash left */
@@ -53,7 +90,11 @@ static void survey(store *self) {
 
     folder_list(self->folder, SUFFIX, &found);
     for (size_t i = 0; i < found.count; i++) {
-        add_resting(self, found.entries[i].path);
+        checkpoint saved;
+        if (load(self, found.entries[i].path, &saved) == STORE_FOUND) {
+            add_resting(self, found.entries[i].path);
+            checkpoint_free(&saved);
+        }
     }
     folder_listing_free(&found);
 }
@@ -82,7 +123,7 @@ bool store_close(store *self) {
     return worked;
 }
 
-store_result store_load(store *self, const room_address *address, buffer *out) {
+store_result store_load(store *self, const room_address *address, checkpoint *out) {
     const char *path = path_of(self, address);
     for (size_t i = 0; i < self->resting_count; i++) {
         if (strcmp(self->resting[i], path) == 0) {
@@ -90,35 +131,11 @@ store_result store_load(store *self, const room_address *address, buffer *out) {
             break;
         }
     }
-    int error = scribe_read(self->scribe, path, MOST_CHECKPOINT_BYTES, out);
-    if (error == EFBIG) {
-        return store_set_aside(self, address, "it is too large") ? STORE_NONE : STORE_UNREADABLE;
-    }
-    if (error && error != ENOENT) {
-        logger_write(self->log, LEVEL_ERROR,
-                     "cannot read %s: %s; the room starts afresh, and will not be saved over it",
-                     path, strerror(error));
-        return STORE_UNREADABLE;
-    }
-    return error ? STORE_NONE : STORE_FOUND;
+    return load(self, path, out);
 }
 
 bool store_set_aside(store *self, const room_address *address, const char *why) {
-    const char *path = path_of(self, address);
-    buffer aside = {0};
-    unsigned number = 0;
-    do {
-        buffer_clear(&aside);
-        buffer_printf(&aside, "%s.damaged-%u", path, ++number);
-    } while (access(buffer_text(&aside), F_OK) == 0);
-
-    bool moved = rename(path, buffer_text(&aside)) == 0;
-    logger_write(self->log, LEVEL_ERROR, "cannot open the checkpoint %s: %s; %s %s", path, why,
-                 moved ? "the room starts afresh, and the damaged file is set aside as"
-                       : "the room starts afresh and will not be saved, as renaming failed:",
-                 moved ? buffer_text(&aside) : strerror(errno));
-    buffer_free(&aside);
-    return moved;
+    return set_aside(self, path_of(self, address), why);
 }
 
 void store_save(store *self, const room_address *address, buffer *bytes) {

@@ -8,6 +8,7 @@
 #include "feed/feed.h"
 #include "log/logger.h"
 #include "protocol/buffer.h"
+#include "room/checkpoint.h"
 
 typedef struct store store;
 
@@ -24,10 +25,11 @@ typedef enum store_result {
     STORE_UNREADABLE, /* there is one, so the room must not save over it */
 } store_result;
 
-/* A room comes into memory. Appends its checkpoint to `out`, if it has one. */
-store_result store_load(store *self, const room_address *address, buffer *out);
+/* A room comes into memory. After STORE_FOUND the caller frees `*out`. */
+store_result store_load(store *self, const room_address *address, checkpoint *out);
 
-/* Renames a checkpoint that cannot be opened, and says so. False if it is still in the way. */
+/* Renames a checkpoint whose world cannot be restored, and says so. False if it is still in the
+ * way. */
 bool store_set_aside(store *self, const room_address *address, const char *why);
 
 /* Takes the bytes. */

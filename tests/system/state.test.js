@@ -121,6 +121,27 @@ describe("state", { concurrency: 4 }, () => {
     }
   });
 
+  test("damage is found at the start, and not deleted with the old checkpoints", async (t) => {
+    const folder = scratch(t);
+    const path = join(folder, "meadow.attic.checkpoint");
+    writeFileSync(path, "{");
+    const daemon = await startDaemon(t, ["--state", folder, "--max-checkpoints=0"]);
+    await until(() => /attic.* set aside/.test(daemon.stderr), "the complaint");
+    await joinAsJson(t, daemon.socketUrl());
+    await daemon.stop();
+    assert.equal(readFileSync(`${path}.damaged-1`, "utf8"), "{");
+  });
+
+  test("a reload's epoch is saved at once, so that a crash cannot use it twice", async (t) => {
+    const folder = scratch(t);
+    const file = join(scratch(t), "meadow.json");
+    writeFileSync(file, "{}");
+    await visit(t, folder, [file, "--checkpoint-every=3600"]);
+    writeFileSync(file, '{"name": "Changed"}');
+    const path = join(folder, CHECKPOINT);
+    await until(() => existsSync(path) && JSON.parse(readFileSync(path)).epoch === 2, "epoch 2");
+  });
+
   test("a disk that takes no writes is reported once, and serving goes on", async (t) => {
     const folder = scratch(t);
     const daemon = await startDaemon(t, [...METRICS, "--state", folder, "--checkpoint-every=0.05"]);

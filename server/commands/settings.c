@@ -1,12 +1,14 @@
 #include "commands/settings.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "protocol/document.h"
 #include "protocol/file.h"
+#include "protocol/json.h"
 #include "protocol/memory.h"
 #include "protocol/spelling.h"
 
@@ -59,15 +61,32 @@ bool settings_from_environment(command_line *line) {
     return valid;
 }
 
+/* Appends a number as a flag would have it. False if a double may not hold what was written. */
+static bool spell_number(const option *into, double number, buffer *out) {
+    if (into->type != OPTION_TYPE_WHOLE || number != floor(number)) {
+        buffer_add_json_number(out, number);
+    } else if (number < (double)JSON_WHOLE_MAX || number > into->most) {
+        buffer_printf(out, "%.0f", number);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void read_value(option *into, const node *value, text_list *owned) {
     buffer text = {0};
+    const char *quoted = cJSON_GetStringValue(value->value);
+    bool is_text = quoted && (into->type == OPTION_TYPE_TEXT || into->type == OPTION_TYPE_LIST ||
+                              !quoted[strspn(quoted, "0123456789")]);
+    bool truth;
     double number;
-    if (cJSON_IsString(value->value)) {
-        buffer_add_text(&text, value->value->valuestring);
-    } else if (cJSON_IsBool(value->value) && into->type == OPTION_TYPE_SWITCH) {
-        buffer_add_text(&text, cJSON_IsTrue(value->value) ? "true" : "false");
-    } else if (node_number(value, &number)) {
-        buffer_add_json_number(&text, number);
+    if (into->type == OPTION_TYPE_SWITCH && node_bool(value, &truth)) {
+        buffer_add_text(&text, truth ? "true" : "false");
+    } else if (is_text || !node_number(value, &number)) {
+        buffer_add_text(&text, quoted ? quoted : "");
+    } else if (!spell_number(into, number, &text)) {
+        node_mistake(value, "write a number this large as digits in quotes, or it loses some");
+        return;
     }
     char *kept = memory_copy_text(buffer_text(&text));
     text_list_add(owned, kept);

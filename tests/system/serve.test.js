@@ -1,7 +1,7 @@
 // The daemon's command line, its other sources of settings, and its life as a process.
 
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { meadowd, run, scratch, start, startDaemon, until } from "../support/daemon.js";
@@ -176,6 +176,24 @@ print(s.recv(99).decode(), flush=True)`;
     assert.match(stderr, /c\.json:4: error: exempt\[1\]/);
     assert.match(stderr, /c\.json:5: error: lan: must be true or false/);
     assert.match(stderr, /c\.json:5: error: LAN: this key is repeated/);
+  });
+
+  test("a configuration's numbers are read as a scene's, and a seed is never rounded", async (t) => {
+    const folder = scratch(t);
+    const text = `{"seed": "18446744073709551615", "max-record-bytes": 1e15, "max-rooms": " 1e3 ",
+      "limit-loopback": True}`;
+    const daemon = await startDaemon(t, ["--config", fileOf(t, "c.json", text), "--state", folder]);
+    await joinAsJson(t, daemon.socketUrl());
+    await daemon.stop();
+    const { seed } = JSON.parse(readFileSync(join(folder, "meadow.main.checkpoint")));
+    assert.equal(seed, "18446744073709551615");
+
+    for (const large of ["9007199254740993", seed]) {
+      const args = ["--config", fileOf(t, "c.json", `{"seed": ${large}}`), "--listen=127.0.0.1:0"];
+      const { status, stderr } = await run(meadowd, args);
+      assert.equal(status, 1);
+      assert.match(stderr, /c\.json:1: error: seed: .* in quotes/);
+    }
   });
 
   test("a bad variable is wrong usage, and a misspelt one is pointed out", async () => {

@@ -1,8 +1,10 @@
 #include "protocol/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { CHUNK_SIZE = 16 * 1024 };
 
@@ -34,4 +36,14 @@ void file_print_problems(const char *path, const problems *found) {
     problems_write(found, path, &text);
     fputs(buffer_text(&text), stderr);
     buffer_free(&text);
+}
+
+void file_fill_standard_streams(void) {
+    int spare;
+    do {
+        spare = open("/dev/null", O_RDWR);
+    } while (spare >= 0 && spare <= STDERR_FILENO);
+    if (spare >= 0) {
+        close(spare);
+    }
 }

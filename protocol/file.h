@@ -14,3 +14,7 @@ bool file_read(const char *path, size_t max_bytes, buffer *out, problems *found)
 
 /* Prints to standard error what problems_write gives. */
 void file_print_problems(const char *path, const problems *found);
+
+/* Call it first. If a standard stream was left closed, the next file or socket would take its
+ * number, and get what is printed. Those streams become /dev/null. */
+void file_fill_standard_streams(void);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "clients/bot/commands.h"
+#include "protocol/file.h"
 #include "protocol/options.h"
 
 static const char USAGE[] =
@@ -24,6 +25,7 @@ static const struct {
 } COMMANDS[] = {{"watch", watch_command}, {"play", play_command}, {"load", load_command}};
 
 int main(int argc, char **argv) {
+    file_fill_standard_streams();
     if (argc < 2) {
         fputs(USAGE, stderr);
         return EXIT_USAGE;
@@ -33,7 +35,8 @@ int main(int argc, char **argv) {
             return COMMANDS[i].run(argc - 1, argv + 1);
         }
     }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0) {
         fputs(USAGE, stdout);
         return EXIT_SUCCESS;
     }

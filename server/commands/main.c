@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "commands/commands.h"
+#include "protocol/file.h"
 #include "protocol/options.h"
 #include "protocol/spelling.h"
 
@@ -15,6 +16,11 @@ static const struct command {
 };
 
 static int run(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], "help") == 0) {
+        return run(3,
+                   (char *[]){argv[0], argc > 2 && strcmp(argv[2], "help") != 0 ? argv[2] : "serve",
+                              "--help", NULL});
+    }
     if (argc > 1 && strcmp(argv[1], "--version") == 0) {
         puts("meadowd " MEADOW_VERSION);
         return EXIT_SUCCESS;
@@ -39,6 +45,7 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    file_fill_standard_streams();
     int status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fputs("meadowd: cannot write to standard output\n", stderr);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { meadowd, run, scratch, start, startDaemon, until } from "../support/daemon.js";
+import { meadowBot, meadowd, run, scratch, start, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
 import * as raw from "../support/raw.js";
 import { joinAsJson } from "../support/viewer.js";
@@ -23,6 +23,7 @@ describe("serve", { concurrency: 4 }, () => {
       const { status, stdout } = await run(meadowd, [...command, "--help"]);
       assert.equal(status, 0);
       assert.match(stdout, /^usage: meadowd /);
+      assert.equal((await run(meadowd, ["help", ...command])).stdout, stdout);
     }
     assert.match((await run(meadowd, ["--version"])).stdout, /^meadowd \d+\.\d+\.\d+\n$/);
   });
@@ -57,6 +58,15 @@ describe("serve", { concurrency: 4 }, () => {
       }
     });
   }
+
+  test("both programs run with their standard input closed", async (t) => {
+    const closed = (...words) => start("sh", ["-c", 'exec "$@" <&-', "sh", ...words]);
+    const daemon = closed(meadowd, "--listen=127.0.0.1:0");
+    t.after(() => daemon.stop("SIGKILL"));
+    const [url] = await until(() => daemon.stdout.match(/http\S+(?=\n)/), "meadowd to listen");
+    assert.equal((await closed(meadowBot, "watch", url, "--seconds=0").ended).status, 0);
+    assert.equal((await daemon.stop()).status, 0);
+  });
 
   test("the first file is the default scene, beside the shipped ones", async (t) => {
     const file = fileOf(t, "my glade.json", '{"rhythms": {"hum": {"period": 2}}}');

@@ -6,7 +6,8 @@
 #include "protocol/json.h"
 #include "protocol/memory.h"
 
-enum { MAX_GROUPS = 1024, MAX_FIELDS = 256 };
+/* Each rhythm is a group, and --max-rhythms goes up to 1,024. */
+enum { MAX_GROUPS = 4096, MAX_FIELDS = 256 };
 
 static const char *const TYPE_NAMES[] = {"number", "angle", "bool", "enum", "id", NULL};
 static const char *const PREDICTOR_NAMES[] = {"held", "linear", NULL};

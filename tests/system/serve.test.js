@@ -85,6 +85,14 @@ describe("serve", { concurrency: 4 }, () => {
     assert.ok((await joinAsJson(t, daemon.socketUrl())).states[0].rope);
   });
 
+  test("a scene with as many rhythms as the flag allows can be watched", async (t) => {
+    const rhythms = Array.from({ length: 1024 }, (_, i) => [`r${i}`, { period: 2 }]);
+    const file = fileOf(t, "many.json", JSON.stringify({ rhythms: Object.fromEntries(rhythms) }));
+    const daemon = await startDaemon(t, [file, "--max-rhythms=1024"]);
+    const [state] = (await joinAsJson(t, daemon.socketUrl())).states;
+    assert.equal(Object.keys(state.rhythms).length, 1024);
+  });
+
   test("a bad, missing or twice-named file exits 1 before it listens", async (t) => {
     const bad = fileOf(t, "bad.json", '{\n"rhythms": {"hum": {"period": 0}}}');
     const cases = [

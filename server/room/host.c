@@ -43,6 +43,11 @@ static void save(tenant *self) {
     }
 }
 
+static void tenant_destroy(tenant *self) {
+    room_destroy(self->room);
+    free(self);
+}
+
 static void evict(host *self, size_t index) {
     tenant *gone = self->tenants[index];
     self->tenants[index] = self->tenants[--self->count];
@@ -52,8 +57,7 @@ static void evict(host *self, size_t index) {
     }
     logger_write(self->settings.log, LEVEL_DEBUG, "room %s/%s is freed", gone->address.scene,
                  gone->address.room);
-    room_destroy(gone->room);
-    free(gone);
+    tenant_destroy(gone);
 }
 
 /* So that nobody can use up the rooms by passing through them. */
@@ -107,6 +111,9 @@ static size_t admit(host *self, const room_address *address, const named_scene *
 
     self->tenants = memory_grow(self->tenants, &self->capacity, self->count + 1, sizeof(tenant *));
     self->tenants[self->count] = added;
+    if (added->store) {
+        store_trim(added->store, self->settings.most_rooms - self->count - 1);
+    }
     return self->count++;
 }
 
@@ -227,8 +234,9 @@ static void on_closed(uv_handle_t *timer) {
 
 void host_destroy(host *self) {
     self->scenes->changed = NULL;
-    while (self->count > 0) {
-        evict(self, self->count - 1);
+    for (size_t i = 0; i < self->count; i++) {
+        save(self->tenants[i]); /* not evicted: that may delete a checkpoint */
+        tenant_destroy(self->tenants[i]);
     }
     free(self->tenants);
     metronome_close(&self->metronome, on_closed);

@@ -144,7 +144,11 @@ void store_save(store *self, const room_address *address, buffer *bytes) {
 
 void store_rest(store *self, const room_address *address) {
     add_resting(self, path_of(self, address));
-    while (self->resting_count > self->most_resting) {
+    store_trim(self, 0);
+}
+
+void store_trim(store *self, size_t spare) {
+    while (self->resting_count > self->most_resting + spare) {
         scribe_remove(self->scribe, self->resting[0]);
         drop_resting(self, 0);
     }

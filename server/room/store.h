@@ -38,4 +38,8 @@ void store_save(store *self, const room_address *address, buffer *bytes);
 /* A room that has a checkpoint leaves memory. */
 void store_rest(store *self, const room_address *address);
 
+/* Deletes the oldest checkpoints of rooms that are not in memory, down to `most_resting` and
+ * `spare` more. After a restart those include the rooms whose viewers are about to come back. */
+void store_trim(store *self, size_t spare);
+
 uint64_t store_failures(store *self);

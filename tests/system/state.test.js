@@ -195,6 +195,21 @@ describe("state", { concurrency: 4 }, () => {
     assert.deepEqual(checkpoints(folder), ["meadow.a.checkpoint", "meadow.c.checkpoint"]);
   });
 
+  test("rooms in use at shutdown are all kept, within the folder's bound", async (t) => {
+    const folder = scratch(t);
+    const args = ["--state", folder, "--max-checkpoints=0", "--max-rooms=2"];
+    const epochs = [];
+    for (const rooms of ["ab", "ab", "cd"]) {
+      const daemon = await startDaemon(t, args);
+      for (const room of rooms) {
+        epochs.push((await joinAsJson(t, daemon.socketUrl(`room=${room}`))).hellos[0].epoch);
+      }
+      await daemon.stop();
+    }
+    assert.deepEqual(epochs, [1, 1, 2, 2, 1, 1]);
+    assert.deepEqual(checkpoints(folder), ["meadow.c.checkpoint", "meadow.d.checkpoint"]);
+  });
+
   test("the stored checkpoint of format 1 opens whole", async (t) => {
     const samples = join(root, "tests/formats/1");
     const folder = scratch(t);

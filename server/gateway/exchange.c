@@ -15,7 +15,12 @@ enum {
 
     /* Left alone, the kernel would hold 4 MB for a stalled viewer: half an hour of frames. */
     VIEWER_SEND_BUFFER_BYTES = 16 * 1024,
+    DOWNLOAD_SEND_BUFFER_BYTES = 128 * 1024,
 };
+
+static void set_send_buffer(const connection *self, int bytes) {
+    setsockopt(lws_get_socket_fd(self->socket), SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
+}
 
 static void count_refusal(const connection *self, reason why) {
     counter_add(&self->worker->tally.refusals[why], 1);
@@ -40,8 +45,7 @@ bool exchange_allows_upgrade(connection *self, const char *protocol) {
 
 void exchange_seat(connection *self) {
     worker *owner = self->worker;
-    const int size = VIEWER_SEND_BUFFER_BYTES;
-    setsockopt(lws_get_socket_fd(self->socket), SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
+    set_send_buffer(self, VIEWER_SEND_BUFFER_BYTES);
     connection_enter(self, PHASE_VIEWING);
     seat_take(&self->seat, owner, &owner->admitted, self->ticket.form);
     counter_add(&owner->tally.joined, 1);
@@ -56,6 +60,9 @@ bool exchange_answer(connection *self) {
         if (why != REASON_NONE) {
             count_refusal(self, why);
         }
+    }
+    if (self->reply.body_size > DOWNLOAD_SEND_BUFFER_BYTES) {
+        set_send_buffer(self, DOWNLOAD_SEND_BUFFER_BYTES);
     }
     counter_add(&owner->tally.answered, 1);
     return exchange_continue(self);

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
 import { describe, it, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { scratch, startDaemon, until } from "../support/daemon.js";
+import { meadowd, scratch, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
 import { connect, frame, HANDSHAKE, join, OPCODE, requestText } from "../support/raw.js";
 
@@ -16,21 +16,22 @@ function sceneFile(t, scene) {
   return file;
 }
 
-/** Its JSON frames fill the kernel's buffers in well under a second. */
-const swarm = (t) => sceneFile(t, { cast: { fireflies: { count: 500 } } });
+/** Flags for a scene whose JSON frames cost little to make, and fill the kernel's buffers fast. */
+function wordy(t) {
+  const names = Array.from({ length: 64 }, (_, i) => `rhythm ${i}`.padEnd(47, "-"));
+  const rhythms = Object.fromEntries(names.map((name) => [name, { period: 7 }]));
+  return [sceneFile(t, { rhythms }), "--rate", "60", "--workers", "1", ...METRICS];
+}
 
 function noise(seed, size) {
   return createHash("shake256", { outputLength: size }).update(seed).digest();
 }
 
-/** How often the process's threads have been given a core, and for how many nanoseconds. */
-function scheduling({ child }) {
+/** How often the process's threads have been given a core. */
+function wakings({ child }) {
   const tasks = `/proc/${child.pid}/task`;
-  const rows = readdirSync(tasks).map((id) =>
-    readFileSync(`${tasks}/${id}/schedstat`, "utf8").split(" "),
-  );
-  const sum = (column) => rows.reduce((total, row) => total + Number(row[column]), 0);
-  return { ns: sum(0), turns: sum(2) };
+  const turns = (id) => Number(readFileSync(`${tasks}/${id}/schedstat`, "utf8").split(" ")[2]);
+  return readdirSync(tasks).reduce((total, id) => total + turns(id), 0);
 }
 
 describe("slow readers", { concurrency: true }, () => {
@@ -40,16 +41,18 @@ describe("slow readers", { concurrency: true }, () => {
     ["--write-path", "direct", "--lan"],
   ]) {
     it(`one that stalls costs nothing, then skips ahead in whole frames (${flags.join(" ")})`, async (t) => {
-      const daemon = await startDaemon(t, [swarm(t), ...flags, ...METRICS, "--workers", "1"]);
+      const daemon = await startDaemon(t, [...wordy(t), ...flags]);
       const [stalled, witness] = [await join(t, daemon, { json: true }), await join(t, daemon)];
       stalled.socket.pause();
+      const sent = async () => (await readMetrics(daemon)).sent_bytes_total;
+      const atPause = await sent();
       await until(async () => {
-        const before = (await readMetrics(daemon)).sent_bytes_total;
-        await witness.moreFrames(5);
-        return (await readMetrics(daemon)).sent_bytes_total - before < 20_000;
+        const before = await sent();
+        await witness.moreFrames(20);
+        return (await sent()) - before < 5000;
       }, "writes to the stalled reader to stop");
-      assert.ok((await readMetrics(daemon)).sent_bytes_total < 1_000_000);
-      await witness.moreFrames(42);
+      assert.ok((await sent()) - atPause < 2_000_000, "the kernel's own buffer takes 4 MB");
+      await witness.moreFrames(125);
       const now = witness.step;
       stalled.socket.resume();
       await until(() => stalled.step > now + 6, "it to catch up");
@@ -60,13 +63,7 @@ describe("slow readers", { concurrency: true }, () => {
     });
 
     it(`one that talks but never reads is evicted (${flags.join(" ")})`, async (t) => {
-      const daemon = await startDaemon(t, [
-        swarm(t),
-        ...flags,
-        ...METRICS,
-        "--silence-timeout",
-        "1",
-      ]);
+      const daemon = await startDaemon(t, [...wordy(t), ...flags, "--silence-timeout", "1"]);
       const deaf = await join(t, daemon, { json: true });
       deaf.socket.pause();
       const talking = setInterval(() => deaf.send({ type: "pet" }), 50).unref();
@@ -77,8 +74,8 @@ describe("slow readers", { concurrency: true }, () => {
   }
 
   it("a download that stalls is dropped, and at once if its peer goes on sending", async (t) => {
-    const parts = Array.from({ length: 60_000 }, (_, i) => ({
-      name: `stone ${i}`.padEnd(40, "."),
+    const parts = Array.from({ length: 5000 }, (_, i) => ({
+      name: `stone ${i}`.padEnd(47, "-"),
       position: [i / 7e3, 0, 0],
     }));
     const daemon = await startDaemon(t, [
@@ -164,13 +161,13 @@ test("two thousand viewers join at once, and join again, while another loses no 
 test("once its viewers have gone, the daemon does not so much as wake", ON_LINUX, async (t) => {
   const daemon = await startDaemon(t, ["--room-linger", "0"]);
   (await join(t, daemon)).socket.destroy();
-  const threadSanitizer = readFileSync(`/proc/${daemon.child.pid}/maps`, "utf8").includes("tsan");
+  const threadSanitizer = readFileSync(meadowd).includes("__tsan_init");
   if (threadSanitizer) return t.skip("the sanitizer has a thread of its own");
   await until(
     async () => {
-      const before = scheduling(daemon);
+      const before = wakings(daemon);
       await sleep(1100);
-      return scheduling(daemon).turns === before.turns;
+      return wakings(daemon) === before;
     },
     "a quiet second",
     10_000,

@@ -18,7 +18,7 @@ export const LEVELS: readonly Quality[] = [
   { megapixels: 1.3, grass: 0.26, liveMirror: false },
   { megapixels: 1, grass: 0.2, liveMirror: false },
   { megapixels: 0.73, grass: 0.14, liveMirror: false },
-  { megapixels: 0.5, grass: 0.07, liveMirror: false },
+  { megapixels: 0.5, grass: 0.09, liveMirror: false },
 ];
 
 const SOFTWARE_LEVEL = 4;

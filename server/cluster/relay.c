@@ -13,6 +13,7 @@ enum {
     ASK_EVERY_MS = 200,
     STILL_AFTER_MS = 5000, /* with no picture; longer than a takeover */
     DISPATCH_LEAD_MS = 8,  /* for a batch's trip to the owner, and the frame's trip back */
+    FRAMES_FLOW_MS = 120,  /* a frame this lately means that a dispatch is planned */
     NS_PER_MS = 1000000,
 };
 
@@ -86,6 +87,7 @@ static void hear_frame(relay *self, const packet *frame, uint64_t arrived_ns) {
     bool was_in_step = is_in_step(self);
     if (follower_advance(&self->follower, frame, arrived_ns)) {
         channel_send(self->channel, frame->body.bytes, frame->body.size, self->follower.due_ns);
+        self->framed_ns = moment_now();
         plan_dispatch(self);
     } else {
         self->site->cluster->tally.gaps += was_in_step;
@@ -138,8 +140,8 @@ void relay_beat(relay *self) {
     if (!self->channel) {
         return;
     }
-    bool is_dispatched =
-        is_in_step(self) && in->leader != in->cluster->node && !site_is_leaderless(in);
+    bool is_dispatched = is_in_step(self) && in->leader != in->cluster->node &&
+                         now_ns < moment_after(self->framed_ns, FRAMES_FLOW_MS);
     if ((roster_has_news(&self->roster) && !is_dispatched) ||
         now_ns > moment_after(self->reported_ns, MUSTER_HEARTBEAT_MS)) {
         report(self);

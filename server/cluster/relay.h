@@ -15,7 +15,7 @@ typedef struct relay {
     char scene_address[SHELF_ADDRESS_SIZE]; /* of the scene that is being shown */
     roster roster;
     uv_timer_t dispatch; /* sends the batch just in time for the owner's next step */
-    uint64_t opened_ns, asked_ns, reported_ns;
+    uint64_t opened_ns, asked_ns, reported_ns, framed_ns;
 } relay;
 
 void relay_init(relay *self, struct site *in);

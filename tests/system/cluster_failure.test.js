@@ -65,6 +65,7 @@ describe("a node that fails", { concurrency: 6 }, () => {
     const survivors = viewers.slice(1);
     nodes[0].child.kill("SIGSTOP");
     await untilOneWorld(survivors, 1);
+    const succeededNs = process.hrtime.bigint();
     await untilCount(survivors, 2);
     const client = await natsClient(t, nats);
     client.subscribe("meadow.v1.room.glade.main.frames");
@@ -80,9 +81,10 @@ describe("a node that fails", { concurrency: 6 }, () => {
     const metrics = await readMetrics(nodes[0]);
     assert.deepEqual([metrics.cluster_rooms_owned, metrics.cluster_leases_lost_total], [0, 1]);
 
-    // It may have been frozen with one frame on its way out, which nobody takes.
+    // It may have been frozen with frames on their way out, but it has made none since.
     const frames = client.messages.filter(({ subject }) => subject.endsWith(".frames"));
-    assert.ok(frames.filter(({ payload }) => payload.readUInt32LE(10) !== epoch).length <= 1);
+    const old = frames.filter(({ payload }) => payload.readUInt32LE(10) !== epoch);
+    assert.ok(old.every(({ payload }) => payload.readBigUInt64LE(14) < succeededNs));
   });
 
   it("hands over a flying cloud at a clean shutdown, and frees its lease", async (t) => {

@@ -33,6 +33,7 @@ struct uplink {
     mailbox orders;
     mailbox *reports;
     atomic_size_t unread_bytes;
+    atomic_int subscriptions; /* that the library is not yet done with */
     atomic_bool is_stopping, has_stopped;
     uv_thread_t thread;
 
@@ -85,11 +86,19 @@ static void on_message(natsConnection *connection, natsSubscription *subscriptio
     natsMsg_Destroy(message);
 }
 
+/* On the delivery thread, after a subscription's last message. */
+static void on_subscription_over(void *context) {
+    ((uplink *)context)->subscriptions--;
+}
+
 /* A failure here means a lost connection, which the next check finds. */
 static void subscribe(uplink *self, interest *wanted) {
-    if (self->connection) {
+    if (self->connection &&
         natsConnection_Subscribe(&wanted->subscription, self->connection, wanted->subject,
-                                 on_message, self);
+                                 on_message, self) == NATS_OK &&
+        natsSubscription_SetOnCompleteCB(wanted->subscription, on_subscription_over, self) ==
+            NATS_OK) {
+        self->subscriptions++;
     }
 }
 
@@ -226,6 +235,12 @@ static void run(void *context) {
     if (self->connection) {
         natsConnection_FlushTimeout(self->connection, LAST_FLUSH_MS);
         hang_up(self);
+    }
+
+    /* Closed sooner, the library stops freeing messages while it is still delivering some. */
+    for (unsigned waited_ms = 0; self->subscriptions > 0 && waited_ms < LIBRARY_CLOSE_MS;
+         waited_ms++) {
+        uv_sleep(1);
     }
     self->has_stopped = nats_CloseAndWait(LIBRARY_CLOSE_MS) == NATS_OK;
 }

@@ -120,7 +120,7 @@ describe("a node that fails", { concurrency: 6 }, () => {
     const first = await startNode(t, nats, { scene, args: ["--rate", "10"] });
     const before = await visit(t, first);
     const { step } = await before.nextState((state) => state.step > 30);
-    assert.equal((await first.stop()).status, 0);
+    assert.equal((await first.stop()).status, 0, first.stderr);
     const head = await (await natsClient(t, nats)).stored("room.glade.main");
     assert.ok(head.readBigUInt64LE(22) > head.length, "the head does not hold it all");
 

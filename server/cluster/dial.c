@@ -123,7 +123,7 @@ static dial_result explain(natsStatus status, const char *label, bool is_tls, bu
         buffer_printf(problem, "NATS at %s does not offer TLS", label);
     } else if (status == NATS_SSL_ERROR || strstr(error, "SSL_")) {
         buffer_printf(problem, "TLS with NATS at %s fails: %s", label, error);
-    } else if (is_tls && strstr(error, "Expected 'PONG'")) {
+    } else if (is_tls && (status == NATS_CONNECTION_CLOSED || strstr(error, "Expected 'PONG'"))) {
         /* Under TLS 1.3 the server judges our certificate after the handshake seems to be over. */
         buffer_printf(problem, "TLS with NATS at %s fails: it hangs up; see --nats-cert", label);
     } else if (status == NATS_PROTOCOL_ERROR || status == NATS_TIMEOUT) {

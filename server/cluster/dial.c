@@ -89,9 +89,6 @@ static bool set_tls(natsOptions *options, const dial_settings *settings,
     const char *authority = settings->authority_file;
     const char *certificate = settings->certificate_file;
     natsStatus status = natsOptions_SetExpectedHostname(options, server->host);
-    if (!wants_tls(settings, server)) {
-        return true; /* unless the server asks for it */
-    }
     if (!succeeds(status == NATS_OK ? natsOptions_SetSecure(options, true) : status, "TLS",
                   problem)) {
         return false;
@@ -112,7 +109,7 @@ static bool configure(natsOptions *options, const dial_settings *settings,
     natsOptions_SetURL(options, url);
     set_manners(options, settings);
     return set_credentials(options, settings, server, problem) &&
-           set_tls(options, settings, server, problem);
+           (!wants_tls(settings, server) || set_tls(options, settings, server, problem));
 }
 
 static dial_result explain(natsStatus status, const char *label, bool is_tls, buffer *problem) {

@@ -6,7 +6,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { start, until } from "./daemon.js";
-import { install, outputOf } from "./install.js";
+import { install } from "./install.js";
+import { makeCertificate } from "./nats_keys.js";
 
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -51,9 +52,7 @@ export async function startNginx(t, daemonPort) {
   const at = (path) => join(prefix, path);
   mkdirSync(at("site"));
   writeFileSync(at("site/index.html"), "<h1>The site's home</h1>");
-  const request =
-    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=site";
-  await outputOf("openssl", [...request.split(" "), "-out", at("pem"), "-keyout", at("key")]);
+  const { certificate, key } = await makeCertificate(t, "IP:127.0.0.1");
 
   const port = await freePort();
   substitute(at("share/meadow/nginx/meadow.conf"), { ":8404": `:${daemonPort}` });
@@ -62,8 +61,8 @@ export async function startNginx(t, daemonPort) {
     "listen 443": `listen 127.0.0.1:${port}`,
     "[::]:80": `unix:${at("plain6")}`, // not every machine has IPv6
     "[::]:443": `unix:${at("secure6")}`,
-    "/etc/ssl/certs/example.org.pem": at("pem"),
-    "/etc/ssl/private/example.org.key": at("key"),
+    "/etc/ssl/certs/example.org.pem": certificate,
+    "/etc/ssl/private/example.org.key": key,
     "/var/www/html": at("site"),
   });
 

@@ -42,11 +42,17 @@ function(meadow_warnings target)
                          $<$<BOOL:${MEADOW_WERROR}>:-Werror>)
 endfunction()
 
-# meadow_library(NAME DEPENDENCY...): every C file under the current folder, less main.c. A folder
-# links only what it names, so the linker keeps the dependencies pointing one way.
+# meadow_library(NAME DEPENDENCY...): every C file under the current folder, less main.c and any
+# library inside it. Each links only what it names, so the linker keeps dependencies one way.
 function(meadow_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.h)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  file(GLOB inner_libraries */CMakeLists.txt)
+  foreach(inner ${inner_libraries})
+    get_filename_component(folder ${inner} DIRECTORY)
+    file(GLOB inner_sources ${folder}/*)
+    list(REMOVE_ITEM sources ${inner_sources})
+  endforeach()
   add_library(${name} STATIC ${sources})
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/server)
@@ -55,6 +61,7 @@ function(meadow_library name)
 endfunction()
 
 add_subdirectory(protocol)
+add_subdirectory(protocol/authored)
 add_subdirectory(server/log)
 add_subdirectory(server/scene)
 add_subdirectory(server/world)

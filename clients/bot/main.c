@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "clients/bot/commands.h"
-#include "protocol/file.h"
-#include "protocol/options.h"
+#include "protocol/authored/file.h"
+#include "protocol/authored/options.h"
 
 static const char USAGE[] =
     "usage: meadow-bot COMMAND URL ...\n"

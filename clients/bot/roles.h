@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "protocol/script.h"
+#include "protocol/authored/script.h"
 
 typedef struct role {
     const script_entry *entries; /* at least one, in order */

@@ -8,7 +8,7 @@
 
 #include "clients/bot/socket/dialer.h"
 #include "clients/bot/socket/ending.h"
-#include "protocol/options.h"
+#include "protocol/authored/options.h"
 
 /* Returns false once there is nothing left to do and every connection has ended. */
 typedef bool (*session_tick)(void *owner, double now_s);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "commands/commands.h"
-#include "protocol/file.h"
-#include "protocol/options.h"
-#include "protocol/spelling.h"
+#include "protocol/authored/file.h"
+#include "protocol/authored/options.h"
+#include "protocol/authored/spelling.h"
 
 static const struct command {
     const char *name;

@@ -5,8 +5,8 @@
 
 #include "commands/commands.h"
 #include "commands/process.h"
-#include "protocol/file.h"
-#include "protocol/options.h"
+#include "protocol/authored/file.h"
+#include "protocol/authored/options.h"
 #include "room/projector.h"
 
 static const char ABOUT[] =

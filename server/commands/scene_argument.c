@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "commands/shipped.h"
-#include "protocol/file.h"
+#include "protocol/authored/file.h"
 
 static void list_shipped_scenes(void) {
     size_t count;

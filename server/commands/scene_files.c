@@ -6,7 +6,7 @@
 
 #include "commands/lookout.h"
 #include "commands/shipped.h"
-#include "protocol/file.h"
+#include "protocol/authored/file.h"
 #include "protocol/memory.h"
 #include "room/folder.h"
 

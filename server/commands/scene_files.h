@@ -7,7 +7,7 @@
 #include <uv.h>
 
 #include "log/logger.h"
-#include "protocol/options.h"
+#include "protocol/authored/options.h"
 #include "room/catalog.h"
 
 typedef struct scene_files_settings {

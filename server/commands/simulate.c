@@ -5,9 +5,9 @@
 
 #include "commands/commands.h"
 #include "commands/scene_argument.h"
+#include "protocol/authored/options.h"
+#include "protocol/authored/script.h"
 #include "protocol/message.h"
-#include "protocol/options.h"
-#include "protocol/script.h"
 #include "world/world.h"
 
 static const double MOST_SECONDS = 1e9;

@@ -1,2 +1,2 @@
-meadow_library(gateway feed logger protocol PkgConfig::websockets PkgConfig::qrencode OpenSSL::SSL
+meadow_library(gateway feed logger authored PkgConfig::websockets PkgConfig::qrencode OpenSSL::SSL
                Threads::Threads)

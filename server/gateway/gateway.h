@@ -10,8 +10,8 @@
 #include "feed/feed.h"
 #include "gateway/asset.h"
 #include "log/logger.h"
+#include "protocol/authored/options.h"
 #include "protocol/buffer.h"
-#include "protocol/options.h"
 
 enum { GATEWAY_PACE_AUTO = 0, GATEWAY_WORKERS_AUTO = 0, GATEWAY_MAX_WORKERS = 64 };
 

@@ -9,7 +9,7 @@
 
 #include <uv.h>
 
-#include "protocol/file.h"
+#include "protocol/authored/file.h"
 #include "protocol/memory.h"
 
 /* Appends beyond this backlog are lost. Replacements need no bound: one waits for each path. */

@@ -1,1 +1,1 @@
-meadow_library(scene protocol)
+meadow_library(scene authored)

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "protocol/unicode.h"
+#include "protocol/authored/unicode.h"
 #include "scene/character.h"
 #include "scene/reader.h"
 

@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "protocol/authored/problems.h"
 #include "protocol/buffer.h"
-#include "protocol/problems.h"
 #include "scene/cast.h"
 #include "scene/part.h"
 

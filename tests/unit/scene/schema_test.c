@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "../check.h"
-#include "protocol/file.h"
+#include "protocol/authored/file.h"
 #include "protocol/json.h"
 #include "reading.h"
 #include "scene/format.h"

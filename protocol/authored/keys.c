@@ -1,4 +1,4 @@
-#include "protocol/keys.h"
+#include "protocol/authored/keys.h"
 
 #include <assert.h>
 #include <float.h>
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/unicode.h"
+#include "protocol/authored/unicode.h"
 
 enum { PHRASE_SIZE = 160 };
 

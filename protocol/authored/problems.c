@@ -1,12 +1,12 @@
-#include "protocol/problems.h"
+#include "protocol/authored/problems.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "protocol/authored/unicode.h"
 #include "protocol/memory.h"
-#include "protocol/unicode.h"
 
 enum { MAX_TEXT_SIZE = 2048 };
 

@@ -1,16 +1,18 @@
-/* Reading a file that a person named. The wire has no use for it; the daemon and the bot share it.
- */
+/* Reading a file that a person named. */
+* /
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "protocol/authored/problems.h"
 #include "protocol/buffer.h"
-#include "protocol/problems.h"
 
-/* Appends the file, or standard input if `path` is "-", or adds to `found` why it cannot. It stops
- * after `max_bytes` + 1, which is enough for the caller to see that the file is too large. */
-bool file_read(const char *path, size_t max_bytes, buffer *out, problems *found);
+    /* Appends the file, or standard input if `path` is "-", or adds to `found` why it cannot. It
+     * stops after `max_bytes` + 1, which is enough for the caller to see that the file is too
+     * large. */
+    bool
+    file_read(const char *path, size_t max_bytes, buffer *out, problems *found);
 
 /* Prints to standard error what problems_write gives. */
 void file_print_problems(const char *path, const problems *found);

@@ -1,12 +1,12 @@
-#include "protocol/tidy.h"
+#include "protocol/authored/tidy.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "protocol/authored/unicode.h"
 #include "protocol/memory.h"
-#include "protocol/unicode.h"
 
 enum { MAX_QUOTED_BYTES = 24, MAX_CJSON_NUMBER_LENGTH = 63 };
 

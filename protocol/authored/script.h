@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "protocol/authored/problems.h"
 #include "protocol/input.h"
-#include "protocol/problems.h"
 
 enum { SCRIPT_MAX_BYTES = 64 * 1024 * 1024, SCRIPT_MAX_VIEWER = 65535 };
 

@@ -1,4 +1,4 @@
-#include "protocol/unicode.h"
+#include "protocol/authored/unicode.h"
 
 #include <stdbool.h>
 #include <string.h>

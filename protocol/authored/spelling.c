@@ -1,4 +1,4 @@
-#include "protocol/spelling.h"
+#include "protocol/authored/spelling.h"
 
 #include <ctype.h>
 #include <stdbool.h>

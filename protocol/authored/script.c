@@ -1,11 +1,11 @@
-#include "protocol/script.h"
+#include "protocol/authored/script.h"
 
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/file.h"
-#include "protocol/keys.h"
+#include "protocol/authored/file.h"
+#include "protocol/authored/keys.h"
 #include "protocol/memory.h"
 
 enum { MAX_DEPTH = 8, MS_PER_S = 1000 };

@@ -15,7 +15,7 @@
 #include "scene/scene.h"
 
 /* Rises whenever the same inputs would give other bits. A recording is verified only by its own. */
-enum { WORLD_VERSION = 2 };
+enum { WORLD_VERSION = 1 };
 
 typedef struct world world;
 

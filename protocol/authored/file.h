@@ -1,5 +1,4 @@
 /* Reading a file that a person named. */
-* /
 #pragma once
 
 #include <stdbool.h>

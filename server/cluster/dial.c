@@ -5,6 +5,7 @@
 
 #include <nats/nats.h>
 
+#include "cluster/watchdog.h"
 #include "protocol/authored/file.h"
 
 enum { CONNECT_MS = 2000, WRITE_MS = 2000, PING_EVERY_MS = 1000, MOST_PINGS_UNANSWERED = 3 };
@@ -113,7 +114,7 @@ static bool configure(natsOptions *options, const dial_settings *settings,
 }
 
 static dial_result explain(natsStatus status, const char *label, bool is_tls, buffer *problem) {
-    const char *error = last_error(status);
+    const char *error = status == NATS_TIMEOUT ? "" : last_error(status);
     if (status == NATS_CONNECTION_AUTH_FAILED) {
         buffer_printf(problem, "NATS at %s rejects our credentials: %s", label, error);
     } else if (status == NATS_SECURE_CONNECTION_WANTED) {
@@ -136,13 +137,24 @@ static dial_result explain(natsStatus status, const char *label, bool is_tls, bu
     return DIAL_REJECTED;
 }
 
+static natsStatus connect_in_time(natsOptions *options, const server_address *server,
+                                  natsConnection **made) {
+    watchdog guard;
+    watchdog_start(&guard, server->port, CONNECT_MS);
+    natsStatus status = natsConnection_Connect(made, options);
+    if (watchdog_stop(&guard) && status != NATS_OK) {
+        return NATS_TIMEOUT; /* whatever the library made of the cut */
+    }
+    return status;
+}
+
 dial_result dial(const dial_settings *settings, const server_address *server, natsConnection **made,
                  buffer *problem) {
     natsOptions *options = NULL;
     dial_result result = DIAL_REJECTED;
     if (succeeds(natsOptions_Create(&options), "NATS", problem) &&
         configure(options, settings, server, problem)) {
-        natsStatus status = natsConnection_Connect(made, options);
+        natsStatus status = connect_in_time(options, server, made);
         result = status == NATS_OK
                      ? DIAL_CONNECTED
                      : explain(status, server->label, wants_tls(settings, server), problem);

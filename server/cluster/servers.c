@@ -61,8 +61,9 @@ static const char *read_host(server_address *self, const char *text) {
     if (rest[0] && strcmp(rest, "/") != 0) {
         return "something follows its host and port";
     }
+    self->port = (unsigned)port;
     snprintf(self->label, sizeof self->label, "%s%.*s%s:%u", bracketed ? "[" : "", (int)size, text,
-             bracketed ? "]" : "", (unsigned)port);
+             bracketed ? "]" : "", self->port);
     return NULL;
 }
 

@@ -9,6 +9,7 @@ enum { SERVERS_MAX = 16, SERVER_HOST_SIZE = 256, SERVER_SECRET_SIZE = 1024 };
 typedef struct server_address {
     char host[SERVER_HOST_SIZE];      /* with no brackets */
     char label[SERVER_HOST_SIZE + 8]; /* HOST:PORT or [IPV6]:PORT: all that may be logged */
+    unsigned port;
     bool tls;
     char user[SERVER_SECRET_SIZE]; /* with no password, it is a token */
     char password[SERVER_SECRET_SIZE];

@@ -282,7 +282,7 @@ bool uplink_stop(uplink *self) {
     uplink_post(self, &(uplink_order){.type = ORDER_STOP});
     uplink_wake(self);
 
-    /* A name lookup and the library's TLS handshake have no time limit, so a join could hang. */
+    /* A name lookup has no time limit of ours, so a join could hang. */
     for (unsigned waited_ms = 0; !self->has_stopped && waited_ms < STOP_MS; waited_ms++) {
         uv_sleep(1);
     }

@@ -80,6 +80,24 @@ export async function natsClient(t, nats) {
   return client;
 }
 
+/** Stands before `nats`. Its first client gets the server's greeting, and then nothing for ever. */
+export async function startTongueTiedNats(t, nats) {
+  let clients = 0;
+  const server = createServer((near) => {
+    const far = connect(nats.port, "127.0.0.1").on("error", () => {});
+    near.on("error", () => {}).on("close", () => far.destroy());
+    if (clients++ > 0) near.pipe(far).pipe(near);
+    else far.once("data", (greeting) => near.resume().write(greeting));
+  });
+  return listenAsNats(t, server);
+}
+
+async function listenAsNats(t, server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  return `nats://127.0.0.1:${server.address().port}`;
+}
+
 /** Stands before `nats`, and drops each message for which `loses(subject, payload)` is true. */
 export async function startLossyNats(t, nats) {
   const lossy = { loses: () => false, lost: 0 };
@@ -95,8 +113,6 @@ export async function startLossyNats(t, nats) {
     pass(near, far);
     pass(far, near);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close());
-  lossy.url = `nats://127.0.0.1:${server.address().port}`;
+  lossy.url = await listenAsNats(t, server);
   return lossy;
 }

@@ -7,7 +7,7 @@ import { describe, it } from "node:test";
 import { startNode, untilCount, untilHealth, visit } from "../support/cluster.js";
 import { meadowd, run, scratch } from "../support/daemon.js";
 import { metricsUrl } from "../support/metrics.js";
-import { natsClient, startNats } from "../support/nats.js";
+import { natsClient, startNats, startTongueTiedNats } from "../support/nats.js";
 import { makeCertificate, makeOperator } from "../support/nats_keys.js";
 
 const SECRET = "hunter2";
@@ -39,7 +39,21 @@ function writeScratch(t, text) {
   return file;
 }
 
-describe("reaching NATS", { concurrency: 4 }, () => {
+describe("reaching NATS", { concurrency: 6 }, () => {
+  for (const stage of ["sign-in", "TLS handshake"]) {
+    it(`tries again when the server falls silent in the ${stage}`, async (t) => {
+      const keys = stage === "sign-in" ? null : await makeCertificate(t, "IP:127.0.0.1");
+      const url = await startTongueTiedNats(t, await startNats(t, ["-js", ...(keys?.serve ?? [])]));
+      const node = await startNode(
+        t,
+        { url },
+        { args: keys ? ["--nats-ca", keys.certificate] : [] },
+      );
+      await untilHealth(node, "ok");
+      assert.match(node.stderr, /cannot reach NATS at \S+ no answer/);
+    });
+  }
+
   it("refuses wrong usage without repeating a secret", async () => {
     const url = `nats://me:${SECRET}@127.0.0.1`;
     for (const [args, message] of [

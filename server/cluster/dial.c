@@ -58,17 +58,30 @@ static bool check_credentials_file(const char *path, buffer *problem) {
     return is_good;
 }
 
+/* The library puts these between quotes in its JSON as they are. The text lasts as `out` does. */
+static const char *escaped(const char *text, buffer *out) {
+    buffer_add_json_string(out, text);
+    out->bytes[out->size - 1] = 0;
+    return (const char *)out->bytes + 1;
+}
+
 static bool set_credentials(natsOptions *options, const dial_settings *settings,
                             const server_address *server, buffer *problem) {
     if (settings->credentials_file) {
         natsOptions_SetUserCredentialsFromFiles(options, settings->credentials_file, NULL);
         return check_credentials_file(settings->credentials_file, problem);
     }
+    const char *token = server->user[0] ? server->user : settings->token;
+    buffer name = {0};
+    buffer secret = {0};
     if (server->password[0]) {
-        natsOptions_SetUserInfo(options, server->user, server->password);
-    } else {
-        natsOptions_SetToken(options, server->user[0] ? server->user : settings->token);
+        natsOptions_SetUserInfo(options, escaped(server->user, &name),
+                                escaped(server->password, &secret));
+    } else if (token) {
+        natsOptions_SetToken(options, escaped(token, &secret));
     }
+    buffer_free(&name);
+    buffer_free(&secret);
     return true;
 }
 

@@ -102,11 +102,11 @@ describe("reaching NATS", { concurrency: 6 }, () => {
   });
 
   it("signs in with a password", async (t) => {
-    const nats = await startNats(t, ["-js", "--user", "me", "--pass", `${SECRET},@/`]);
+    const nats = await startNats(t, ["-js", "--user", "me", "--pass", `${SECRET},@/"\\`]);
     const as = (credentials) => nats.url.replace("//", `//${credentials}@`);
     await assertRefuses(["--nats", as(`me:${SECRET}`)], 1, /rejects our credentials/);
     await assertRefuses(["--nats", nats.url], 1, /rejects our credentials/);
-    await assertWorks(t, nats, as(`me:${SECRET}%2C@/`));
+    await assertWorks(t, nats, as(`me:${SECRET}%2C@/"\\`));
   });
 
   it("signs in with a token", async (t) => {

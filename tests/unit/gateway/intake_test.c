@@ -42,6 +42,23 @@ static void a_burst_may_be_spent_at_once_but_not_saved_up(void **state) {
     }
 }
 
+static unsigned pieces_allowed(size_t announced) {
+    const gateway_limits limits = {.message_bytes = 1000, .messages_per_s = 1, .message_burst = 2};
+    intake self = {0};
+    unsigned count = 0;
+    while (intake_add(&self, &limits, START_MS, &(piece){TEXT, 1, announced, false}) ==
+           REASON_NONE) {
+        count++;
+    }
+    intake_clear(&self);
+    return count;
+}
+
+static void fragments_count_towards_the_rate_and_pieces_of_one_frame_do_not(void **state) {
+    assert_int_equal(pieces_allowed(0), 2 * 32);
+    assert_int_equal(pieces_allowed(1), 999);
+}
+
 static unsigned seconds_allowed(unsigned per_s) {
     intake self = {0};
     uint64_t sent = 0;
@@ -62,6 +79,7 @@ int main(void) {
         cmocka_unit_test(a_message_is_the_same_wherever_it_is_split),
         cmocka_unit_test(one_byte_too_many_is_refused_as_soon_as_it_is_announced),
         cmocka_unit_test(a_burst_may_be_spent_at_once_but_not_saved_up),
+        cmocka_unit_test(fragments_count_towards_the_rate_and_pieces_of_one_frame_do_not),
         cmocka_unit_test(the_rate_can_be_kept_for_ever_and_a_little_more_cannot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

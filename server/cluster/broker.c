@@ -9,7 +9,10 @@
 #include "cluster/moment.h"
 #include "protocol/memory.h"
 
-enum { ANSWER_WITHIN_MS = 2000 };
+enum {
+    ANSWER_WITHIN_MS = 2000,
+    PUBLISH_WITHIN_MS = 500, /* short enough for a lease's renewal to wait behind */
+};
 
 static void order(broker *self, uplink_order letter, const char *subject) {
     letter.subject = memory_copy_text(subject);
@@ -37,7 +40,8 @@ void broker_unsubscribe(broker *self, const char *subject) {
 void broker_publish(broker *self, const char *subject, const packet *sent) {
     buffer bytes = {0};
     packet_write(sent, &bytes);
-    send_content(self, (uplink_order){.type = ORDER_PUBLISH}, subject, span_of(&bytes));
+    uplink_order letter = {.type = ORDER_PUBLISH, .deadline_ns = moment_in(PUBLISH_WITHIN_MS)};
+    send_content(self, letter, subject, span_of(&bytes));
     buffer_free(&bytes);
 }
 
@@ -51,6 +55,7 @@ void broker_request(broker *self, call *place, const char *subject, span content
     self->calls[self->call_count++] = place;
     uplink_order letter = {.type = ORDER_PUBLISH,
                            .ticket = place->ticket,
+                           .deadline_ns = place->deadline_ns,
                            .is_conditional = expected_revision,
                            .expected_revision = expected_revision ? *expected_revision : 0};
     send_content(self, letter, subject, content);

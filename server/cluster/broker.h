@@ -60,7 +60,7 @@ void broker_poll(broker *self);
 void broker_subscribe(broker *self, const char *subject);
 void broker_unsubscribe(broker *self, const char *subject);
 
-/* While there is no connection it is dropped. */
+/* It is dropped if there is no connection, or one that is too far behind. */
 void broker_publish(broker *self, const char *subject, const packet *sent);
 
 /* With `expected_revision`, JetStream stores it only if the subject is at that revision. */

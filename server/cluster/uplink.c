@@ -8,6 +8,7 @@
 
 #include <nats/nats.h>
 
+#include "cluster/moment.h"
 #include "protocol/memory.h"
 
 enum {
@@ -205,7 +206,7 @@ static void on_orders(uv_async_t *bell) {
     size_t count;
     const uplink_order *orders = mailbox_collect(&self->orders, &count);
     for (const uplink_order *each = orders; count > 0; count--, each++) {
-        if (each->type == ORDER_PUBLISH && self->connection) {
+        if (each->type == ORDER_PUBLISH && self->connection && moment_now() < each->deadline_ns) {
             publish(self, each);
         } else if (each->type == ORDER_SUBSCRIBE) {
             add_interest(self, each->subject);

@@ -23,6 +23,10 @@ typedef struct uplink_order {
     char *subject;   /* held by the letter, */
     parcel *content; /* as is this */
     uint64_t ticket; /* names the answer; 0 if none is wanted */
+
+    /* By moment_now(). What is not published by then is dropped, so no backlog can grow. */
+    uint64_t deadline_ns;
+
     bool is_conditional;
     uint64_t expected_revision;
 } uplink_order;

@@ -122,7 +122,7 @@ static void hear_in_room(cluster *self, const char *rest, const packet *heard,
     if (found && strcmp(last_dot + 1, SUBJECT_OF_FRAMES) == 0) {
         site_hear_owner(found, heard, arrived_ns);
     } else if (found) {
-        site_hear_relay(found, heard);
+        owner_hear_relay(&found->owner, heard);
     }
 }
 

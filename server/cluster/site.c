@@ -68,10 +68,6 @@ void site_hear_owner(site *self, const packet *heard, uint64_t arrived_ns) {
     relay_hear(&self->relay, heard, arrived_ns);
 }
 
-void site_hear_relay(site *self, const packet *heard) {
-    owner_hear_relay(&self->owner, heard);
-}
-
 void site_tell_relays(site *self, packet sent) {
     sent.sender = self->cluster->node;
     broker_publish(self->cluster->broker, subject_of(self, SUBJECT_OF_FRAMES).text, &sent);
@@ -81,7 +77,7 @@ void site_tell_relays(site *self, packet sent) {
 void site_tell_owner(site *self, packet sent) {
     sent.sender = self->cluster->node;
     if (owner_is_running(&self->owner)) {
-        site_hear_relay(self, &sent);
+        owner_hear_relay(&self->owner, &sent);
     } else {
         broker_publish(self->cluster->broker, subject_of(self, SUBJECT_OF_INPUTS).text, &sent);
     }

@@ -35,9 +35,8 @@ site *site_create(cluster *on, const room_address *address);
 /* The memory goes when the loop next turns. */
 void site_destroy(site *self);
 
-/* What has come over NATS on the room's subject of frames, or of inputs. */
+/* What has come over NATS on the room's subject of frames. */
 void site_hear_owner(site *self, const packet *heard, uint64_t arrived_ns);
-void site_hear_relay(site *self, const packet *heard);
 
 /* Each fills in the sender, and reaches this node's own half directly. */
 void site_tell_relays(site *self, packet sent);

@@ -23,7 +23,8 @@ struct host {
     host_settings settings;
     feed *feed;
     catalog *scenes;
-    metronome metronome;
+    metronome metronome; /* runs while any room has viewers */
+    uv_timer_t linger;   /* for the room that has been empty longest */
     uint64_t beats;
     uint64_t rooms_started;
     tenant **tenants;
@@ -40,6 +41,12 @@ static void save(tenant *self) {
         room_write_checkpoint(self->room, &bytes);
         store_save(self->store, &self->address, &bytes);
         self->changed = false;
+    }
+}
+
+static void save_all(host *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        save(self->tenants[i]);
     }
 }
 
@@ -147,11 +154,31 @@ static feed_refusal on_open(void *source, const room_address *address, channel *
     return FEED_ACCEPTED;
 }
 
+static void on_linger(uv_timer_t *timer) {
+    host *self = timer->data;
+    double soonest_s = INFINITY;
+    for (size_t i = self->count; i-- > 0;) {
+        const tenant *each = self->tenants[i];
+        double left_s = self->settings.linger_s - (double)(uv_hrtime() - each->emptied_ns) / 1e9;
+        if (!each->channel && left_s <= 0) {
+            evict(self, i);
+        } else if (!each->channel) {
+            soonest_s = fmin(soonest_s, left_s);
+        }
+    }
+    if (isfinite(soonest_s)) {
+        uv_timer_start(timer, on_linger, (uint64_t)ceil(soonest_s * 1000), 0);
+    }
+}
+
 static void on_close(void *opened) {
     tenant *self = opened;
     self->channel = NULL;
     self->emptied_ns = uv_hrtime();
     room_flush(self->room);
+    if (!uv_is_active((uv_handle_t *)&self->host->linger)) {
+        uv_timer_start(&self->host->linger, on_linger, 0, 0);
+    }
 }
 
 static void on_write_keyframe(void *opened, buffer *out) {
@@ -191,21 +218,20 @@ static void on_beat(void *context, uint64_t due_ns) {
     uint64_t checkpoint_beats = (uint64_t)fmax(1, settings->checkpoint_s * settings->room.rate);
     feed_poll(self->feed);
     self->beats++;
-    for (size_t i = self->count; i-- > 0;) {
+    bool watched = false;
+    for (size_t i = 0; i < self->count; i++) {
         tenant *each = self->tenants[i];
         if (each->channel) {
             const buffer *frame = room_advance(each->room);
             channel_send(each->channel, frame->bytes, frame->size, due_ns);
-            each->changed = true;
+            each->changed = watched = true;
         }
         if ((self->beats + each->serial) % checkpoint_beats == 0) {
             save(each);
         }
-        if (!each->channel && due_ns > each->emptied_ns + (uint64_t)(settings->linger_s * 1e9)) {
-            evict(self, i);
-        }
     }
-    if (self->count == 0) {
+    if (!watched) {
+        save_all(self);
         metronome_stop(&self->metronome);
     }
 }
@@ -222,6 +248,8 @@ host *host_create(uv_loop_t *loop, feed *to, catalog *scenes, const host_setting
     host *self = memory_take(1, sizeof *self);
     *self = (host){.settings = *settings, .feed = to, .scenes = scenes};
     metronome_init(&self->metronome, loop, settings->room.rate, on_beat, self);
+    uv_timer_init(loop, &self->linger);
+    self->linger.data = self;
     scenes->changed = on_scene_changed;
     scenes->listener = self;
     feed_attach(to, &CALLS, self);
@@ -232,14 +260,19 @@ static void on_closed(uv_handle_t *timer) {
     free(timer->data);
 }
 
+static void on_linger_closed(uv_handle_t *timer) {
+    metronome_close(&((host *)timer->data)->metronome, on_closed);
+}
+
 void host_destroy(host *self) {
     self->scenes->changed = NULL;
+    save_all(self); /* not evicted: that may delete a checkpoint */
     for (size_t i = 0; i < self->count; i++) {
-        save(self->tenants[i]); /* not evicted: that may delete a checkpoint */
         tenant_destroy(self->tenants[i]);
     }
     free(self->tenants);
-    metronome_close(&self->metronome, on_closed);
+    metronome_stop(&self->metronome);
+    uv_close((uv_handle_t *)&self->linger, on_linger_closed);
 }
 
 void host_write_metrics(const host *self, buffer *out) {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { meadowBot, meadowd, run, scratch, start, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
 import * as raw from "../support/raw.js";
@@ -121,16 +122,30 @@ describe("serve", { concurrency: 4 }, () => {
     }
   });
 
-  test("an empty room is kept for a while, and then freed", async (t) => {
-    const daemon = await startDaemon(t, [...METRICS, "--room-linger", "1.5"]);
+  test("an empty room is kept without being stepped", async (t) => {
+    const daemon = await startDaemon(t, METRICS);
     const first = await joinAsJson(t, daemon.socketUrl());
-    await first.nextState(({ step }) => step >= 30);
+    const { step } = await first.nextState();
     first.socket.close();
     await untilMetric(daemon, "viewers", 0);
+    const beats = async () => (await readMetrics(daemon)).step_seconds_count;
+    await until(
+      async () => (await beats()) === (await sleep(200).then(beats)),
+      "the clock to stop",
+    );
+    assert.equal((await readMetrics(daemon)).rooms, 1);
+    assert.ok((await joinAsJson(t, daemon.socketUrl())).states[0].step >= step);
+  });
+
+  test("empty rooms are freed in the end", async (t) => {
+    const daemon = await startDaemon(t, [...METRICS, "--room-linger", "0.3"]);
+    for (const room of ["a", "b"]) {
+      const viewer = await joinAsJson(t, daemon.socketUrl(`room=${room}`));
+      await viewer.nextState();
+      viewer.socket.close();
+    }
     await untilMetric(daemon, "rooms", 0);
-    const beats = (await readMetrics(daemon)).step_seconds_count;
-    assert.ok(beats > first.states.length + 20, "the room was kept for a while");
-    assert.equal((await joinAsJson(t, daemon.socketUrl())).states[0].step, 0);
+    assert.equal((await joinAsJson(t, daemon.socketUrl("room=a"))).states[0].step, 0);
   });
 
   test("at the limit of rooms an empty one makes way, and a full house refuses", async (t) => {
@@ -150,7 +165,7 @@ describe("serve", { concurrency: 4 }, () => {
     const daemon = await startDaemon(t, METRICS);
     const viewer = await raw.join(t, daemon);
     daemon.child.kill("SIGSTOP");
-    await new Promise((resolve) => setTimeout(resolve, 1200));
+    await sleep(1200);
     daemon.child.kill("SIGCONT");
     await until(async () => (await readMetrics(daemon)).steps_skipped_total >= 60, "the count");
     await viewer.moreFrames(2);

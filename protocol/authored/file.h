@@ -7,11 +7,10 @@
 #include "protocol/authored/problems.h"
 #include "protocol/buffer.h"
 
-    /* Appends the file, or standard input if `path` is "-", or adds to `found` why it cannot. It
-     * stops after `max_bytes` + 1, which is enough for the caller to see that the file is too
-     * large. */
-    bool
-    file_read(const char *path, size_t max_bytes, buffer *out, problems *found);
+/* Appends the file, or standard input if `path` is "-", or adds to `found` why it cannot. It
+ * stops after `max_bytes` + 1, which is enough for the caller to see that the file is too
+ * large. */
+bool file_read(const char *path, size_t max_bytes, buffer *out, problems *found);
 
 /* Prints to standard error what problems_write gives. */
 void file_print_problems(const char *path, const problems *found);

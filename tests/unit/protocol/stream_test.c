@@ -57,7 +57,8 @@ static void move_slots(dice *luck, const layout *fields, int32_t *slots) {
     for (size_t i = 0; i < fields->slot_count; i++) {
         slots[i] = random_move(luck, slots[i]);
     }
-    for (const group *each = fields->groups; each != fields->groups + fields->group_count; each++) {
+    for (size_t g = 0; g < fields->group_count; g++) {
+        const group *each = &fields->groups[g];
         for (size_t i = 0; i < each->field_count * group_rows(each); i++) {
             unsigned spare = 32 - field_width(&each->fields[i / group_rows(each)]);
             int32_t *slot = &slots[group_slot(each, 0, i)];

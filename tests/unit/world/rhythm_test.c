@@ -76,7 +76,7 @@ static void cover_drifts_slowly_through_the_scenes_range(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(the_phase_follows_the_period_and_includes_the_scenes_phase),
-        cloud_test(a_wave_travels_over_the_stage_at_forty_units_to_the_metre),
+        world_test(a_wave_travels_over_the_stage_at_forty_units_to_the_metre),
         world_test(without_a_wavelength_every_place_is_in_step),
         world_test(a_new_period_carries_the_phase_over_by_name_with_no_jump),
         world_test(a_new_phase_shifts_the_rhythm_once_by_the_change),

@@ -107,7 +107,9 @@ static bool fail(const scanner *self, int line, const char *expected) {
     while (code_at(self, self->at + size, &length) >= ' ' && size + length <= MAX_QUOTED_BYTES) {
         size += length;
     }
-    if (size > 0) {
+    if (size > 0 && self->rules->has_secrets) {
+        snprintf(seen, sizeof seen, "something else");
+    } else if (size > 0) {
         snprintf(seen, sizeof seen, "`%.*s`", (int)size, self->at);
     } else if (self->at < self->end && *self->at == '\n') {
         snprintf(seen, sizeof seen, "the end of the line");

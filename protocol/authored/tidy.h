@@ -24,6 +24,7 @@ typedef struct tidy_rules {
     size_t max_depth;     /* of brackets and braces; at most 900 */
     const char *too_deep; /* what to say beyond it, or NULL */
     bool is_sequence;     /* any number of values, as in JSON Lines: they become one list */
+    bool has_secrets;     /* so a syntax error must not quote the text */
 } tidy_rules;
 
 /* `text` is settled UTF-8. Returns whether `self` holds JSON, which it may despite mistakes. */

@@ -80,6 +80,10 @@ static void read_value(option *into, const node *value, text_list *owned) {
                               !quoted[strspn(quoted, "0123456789")]);
     bool truth;
     double number;
+    if (into->type == OPTION_TYPE_TEXT && cJSON_IsRaw(value->value)) {
+        node_mistake(value, "must be in double quotes"); /* not repeated: it may be a secret */
+        return;
+    }
     if (into->type == OPTION_TYPE_SWITCH && node_bool(value, &truth)) {
         buffer_add_text(&text, truth ? "true" : "false");
     } else if (is_text || !node_number(value, &number)) {
@@ -149,8 +153,8 @@ bool settings_from_file(command_line *line, const char *path, text_list *owned) 
         problems_add(&found, PROBLEM_MISTAKE, 0, "a configuration file is at most 1 MiB");
     }
     if (found.mistake_count == 0) {
-        node root = document_read(bytes.bytes, bytes.size, &(tidy_rules){.max_depth = MOST_NESTING},
-                                  &found);
+        tidy_rules rules = {.max_depth = MOST_NESTING, .has_secrets = true};
+        node root = document_read(bytes.bytes, bytes.size, &rules, &found);
         if (cJSON_IsObject(root.value)) {
             read_members(line, &root, owned);
         } else if (root.value) {

@@ -71,6 +71,16 @@ describe("reaching NATS", { concurrency: 6 }, () => {
     }
   });
 
+  it("does not repeat a secret from a mistaken configuration file", async (t) => {
+    for (const [text, message] of [
+      [`{"nats": nats://me:${SECRET}@127.0.0.1}`, /:1: error: expected a comma/],
+      [`{"nats-token": "a\\q${SECRET}"}`, /:1: error: expected the escape/],
+      [`{"nats-token": ${SECRET}}`, /:1: error: nats-token: must be in double quotes/],
+    ]) {
+      await assertRefuses(["--config", writeScratch(t, text)], 1, message);
+    }
+  });
+
   it("says once that nothing listens, then that JetStream is off, and recovers", async (t) => {
     const nats = await startNats(t, []);
     const early = await startNode(t, nats);

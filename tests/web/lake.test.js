@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { importTypeScript } from "../support/typescript.js";
 
-const modules = ["orbit", "contrail", "wind", "chance", "resolution", "actors/figure"];
+const modules = ["orbit", "contrail", "wind", "../chance", "resolution", "actors/figure"];
 const lake = await importTypeScript(...modules.map((name) => `views/lake/${name}.ts`));
 const TURN = 2 * Math.PI;
 const OPENING = 168;

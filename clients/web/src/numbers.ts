@@ -1,9 +1,24 @@
-/** The arithmetic of blending one picture into the next. */
+/** The arithmetic of angles, and of blending one thing into another. */
 
 export const TURN_RAD = 2 * Math.PI;
 
-export function clamp(value: number, low: number, high: number): number {
-  return Math.min(high, Math.max(low, value));
+export function clamp(value: number, least = 0, most = 1): number {
+  return Math.min(most, Math.max(least, value));
+}
+
+export function mix(from: number, to: number, share: number): number {
+  return from + (to - from) * share;
+}
+
+/** 0 up to `from`, 1 from `to` on, and an S between them. `from` may be the greater. */
+export function smooth(from: number, to: number, value: number): number {
+  const x = clamp((value - from) / (to - from));
+  return x * x * (3 - 2 * x);
+}
+
+/** The fractional part, from 0 to 1 for negative values too. */
+export function cycle(value: number): number {
+  return value - Math.floor(value);
 }
 
 /** The same angle, from -pi to pi. */

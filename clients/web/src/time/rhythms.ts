@@ -1,6 +1,6 @@
 /** The rhythms' phases at the shared clock. They go on without frames, and never jump. */
 
-import { gapLeft, shortWay, TURN_RAD } from "../numbers";
+import { TURN_RAD, cycle, gapLeft, shortWay } from "../numbers";
 import type { Scene } from "../scene";
 
 /** The share that closes, each 1/60 s, of the difference between an old world and a new one. */
@@ -11,8 +11,7 @@ export type Phases = Readonly<Record<string, number>>;
 /** Carries the `replicated` phases `aheadS` further. */
 export function phasesAhead(scene: Scene, replicated: Phases, aheadS: number): Phases {
   return mapPhases(scene.rhythms, ({ period }, name) => {
-    const angle = (replicated[name] ?? 0) + (TURN_RAD * aheadS) / period;
-    return angle - TURN_RAD * Math.floor(angle / TURN_RAD);
+    return TURN_RAD * cycle((replicated[name] ?? 0) / TURN_RAD + aheadS / period);
   });
 }
 

@@ -1,6 +1,7 @@
 /** What a frame's slots mean: turns them into named values, between one frame and the next. */
 
-import { shortWay, TURN_RAD } from "../numbers";
+import { TURN_RAD, shortWay } from "../numbers";
+
 
 export type Field = {
   readonly name: string;

@@ -1,7 +1,7 @@
 /** A jet's contrail, as a function of the jet and the cover: it needs no memory. */
 
+import { wander } from "../chance";
 import type { Point } from "../view";
-import { wander } from "./chance";
 import { type Aircraft, contrailSeconds } from "./state";
 
 const SAMPLES = 36;

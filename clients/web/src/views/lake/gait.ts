@@ -1,5 +1,6 @@
 /** The cat's legs, as a function of its replicated trunk: the twin of the server's gait.c. */
 
+import { smooth } from "../../numbers";
 import type { Point } from "../view";
 import { groundAt } from "./ground";
 import type { Cat } from "./state";
@@ -26,7 +27,7 @@ function footOf(ground: readonly Point[], cat: Trunk, index: number, end: number
   const strides = (cat.facing * cat.x) / STRIDE - index / 4;
   const whole = Math.floor(strides);
   const swing = Math.max(0, (strides - whole - PLANTED) / (1 - PLANTED));
-  const carried = swing * swing * (3 - 2 * swing);
+  const carried = smooth(0, 1, swing);
   const along = (whole + index / 4 + PLANTED / 2 + carried) * STRIDE + end * HALF_TRUNK;
   const x = cat.facing * along;
   return { x, y: groundAt(ground, x) - 4 * STEP_HEIGHT * swing * (1 - swing) };

@@ -1,7 +1,8 @@
 /** Where the rift's motes are, as a function of the gate's replicated state. */
 
-import { hash } from "./chance";
-import { cycle, mix, swell, TURN } from "./easing";
+import { TURN_RAD, cycle, mix } from "../../numbers";
+import { chance } from "../chance";
+import { swell } from "./easing";
 import { type Gate, WHEEL_TURNS } from "./state";
 
 /** With inflow, a mote slides inward across a lane this wide, fades, and starts again. */
@@ -22,11 +23,11 @@ export function orbitAngle(gate: Pick<Gate, "wheel">, radius: number): number {
 }
 
 export function moteOf(gate: Pick<Gate, "wheel" | "sink">, index: number, opening: number): Mote {
-  const lane = mix(LANE / 2 + 6, opening - LANE / 2, hash(21, index) ** 0.7);
-  const across = cycle(hash(22, index) + (gate.sink / TURN) * CROSSINGS);
+  const lane = mix(LANE / 2 + 6, opening - LANE / 2, chance(21, index) ** 0.7);
+  const across = cycle(chance(22, index) + (gate.sink / TURN_RAD) * CROSSINGS);
   return {
     radius: lane + LANE * (0.5 - across),
-    angle: TURN * hash(23, index) + orbitAngle(gate, lane),
+    angle: TURN_RAD * chance(23, index) + orbitAngle(gate, lane),
     presence: swell(0, 1, across),
   };
 }

@@ -1,5 +1,8 @@
 /** Every colour of the 404 world. A material's tones run from dark to light. */
 
+import { clamp } from "../../numbers";
+import { blend, rgb } from "../color";
+
 export const INK = "#12122a";
 export const SHADOW = "#0d0b2466";
 
@@ -39,19 +42,18 @@ export const TEAL = ["#27626c", "#47949a", "#8fc7bb"] as const;
 
 /** `color`, which is "#rrggbb", at an opacity from 0 to 1. */
 export function faded(color: string, opacity: number): string {
-  const byte = Math.round(255 * opacity);
-  return color + byte.toString(16).padStart(2, "0");
+  return color + hexByte(opacity);
 }
 
 /** The colour that lies `share` (0 to 1) of the way along `tones`. */
 export function toneAt(tones: readonly string[], share: number): string {
-  const place = Math.min(1, Math.max(0, share)) * (tones.length - 1);
+  const place = clamp(share) * (tones.length - 1);
   const index = Math.min(tones.length - 2, Math.floor(place));
-  const channels = [1, 3, 5].map((at) => {
-    const read = (tone: string) => Number.parseInt(tone.slice(at, at + 2), 16);
-    const from = read(tones[index]);
-    const byte = Math.round(from + (read(tones[index + 1]) - from) * (place - index));
-    return byte.toString(16).padStart(2, "0");
-  });
-  return `#${channels.join("")}`;
+  const tone = blend(rgb(tones[index]), rgb(tones[index + 1]), place - index);
+  return `#${tone.map(hexByte).join("")}`;
+}
+
+function hexByte(share: number): string {
+  const byte = Math.round(255 * share);
+  return byte.toString(16).padStart(2, "0");
 }

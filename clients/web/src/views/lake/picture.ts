@@ -1,5 +1,6 @@
 /** The whole picture at one size: its cached sheets, and the order in which all is painted. */
 
+import { clamp } from "../../numbers";
 import { ACTOR_DEPTH, type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH } from "../view";
 import { paintAircraft } from "./actors/aircraft";
 import { paintAngler } from "./actors/angler";
@@ -12,7 +13,6 @@ import { paintPet } from "./actors/pet";
 import { paintRope } from "./actors/rope";
 import { paintStick } from "./actors/stick";
 import { paintTriathleteAfloat, paintTriathleteAshore } from "./actors/triathlete";
-import { clamp } from "./easing";
 import type { Frame } from "./frame";
 import { Pen } from "./paper/pen";
 import type { Sheet } from "./paper/sheet";

@@ -4,6 +4,7 @@
  * the screen, unless a field says otherwise.
  */
 
+import { clamp, smooth } from "../../numbers";
 import type { Point, Row, State } from "../view";
 
 /** A whole character on the tablet. (x, y) is its centre from the tablet's origin, before the turn. */
@@ -78,7 +79,7 @@ export interface Action {
 
 /** An action's progress u, from 0 to 1. */
 export function progress(action: Action): number {
-  return action.duration > 0 ? Math.min(1, Math.max(0, action.age / action.duration)) : 1;
+  return action.duration > 0 ? clamp(action.age / action.duration) : 1;
 }
 
 /** 1 is to the right, -1 to the left. */
@@ -150,8 +151,7 @@ export interface Aircraft extends Point {
 
 /** How long a jet's contrail lasts. */
 export function contrailSeconds(cover: number): number {
-  const x = Math.min(1, Math.max(0, (cover - 0.2) / 0.55));
-  return 3 + 80 * x * x * (3 - 2 * x);
+  return 3 + 80 * smooth(0.2, 0.75, cover);
 }
 
 /** (x, y) is its feet, the lift included. */

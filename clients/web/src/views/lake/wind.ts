@@ -1,8 +1,8 @@
 /** The one wind that the grass, the reeds, the boughs and the rope all feel. */
 
+import { TURN_RAD } from "../../numbers";
 import type { Rhythm } from "../../scene";
 import { type Gust, gustAt } from "../view";
-import { TURN } from "./easing";
 
 const UNITS_PER_METRE = 40;
 /** A full gust, as a multiple of the breeze's crest. */
@@ -14,7 +14,7 @@ export type Wind = (x: number, y: number) => number;
 export function windOf(breeze: Rhythm | undefined, phase: number, gusts: readonly Gust[]): Wind {
   const [east, up, south] = breeze?.direction ?? [1, 0, 0];
   const wavelength = (breeze?.wavelength ?? Number.POSITIVE_INFINITY) * UNITS_PER_METRE;
-  const radiansPerUnit = TURN / wavelength / Math.hypot(east, up, south);
+  const radiansPerUnit = TURN_RAD / wavelength / Math.hypot(east, up, south);
   const downwind = breeze ? Math.sign(east) || 1 : 0;
   return (x, y) => {
     const wave = Math.sin(phase - radiansPerUnit * (east * x - up * y));

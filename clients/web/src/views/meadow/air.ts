@@ -1,10 +1,12 @@
 /** The scene's sky as the camera sees it: what the backdrop and the model must agree on. */
 
+import { clamp, smooth } from "../../numbers";
+import { type Rgb, blend, rgb } from "../color";
 import type { Sky, Vector } from "../../scene";
 import type { Point } from "../view";
-import { mix, type Rgb, rgb } from "./color";
-import { clamp } from "./curves";
 import { bearing, type Lens } from "./lens";
+
+export const INK: Rgb = [0.035, 0.05, 0.11];
 
 /** How far to either side of the sun, in stage units, the afterglow warms the haze. */
 export const GLOW_REACH = 620;
@@ -37,7 +39,7 @@ export class Air {
     this.haze = rgb(sky.haze);
     this.sunColor = rgb(sky.sun.color);
     this.moonColor = rgb(sky.moon.color);
-    this.afterglow = mix(this.horizon, this.middle, 0.18);
+    this.afterglow = blend(this.horizon, this.middle, 0.18);
     this.toSun = bearing(sky.sun.azimuth, 0);
     this.toMoon = bearing(sky.moon.azimuth, sky.moon.elevation);
     const sun = lens.projectDirection(this.toSun);
@@ -47,11 +49,10 @@ export class Air {
 
   /** How much of the afterglow is in the direction of a stage x, from 0 to 1. */
   warmthAt(x: number): number {
-    const nearness = Math.max(0, 1 - Math.abs(x - this.sunset.x) / GLOW_REACH);
-    return this.glow * nearness * nearness * (3 - 2 * nearness);
+    return this.glow * smooth(GLOW_REACH, 0, Math.abs(x - this.sunset.x));
   }
 
   hazeAt(x: number): Rgb {
-    return mix(this.haze, this.afterglow, GLOW_SHARE * this.warmthAt(x));
+    return blend(this.haze, this.afterglow, GLOW_SHARE * this.warmthAt(x));
   }
 }

@@ -1,14 +1,16 @@
 /** The meadow without WebGL: the same sky and ridges, firs, a field of swaying grass and the fireflies,
  * in Canvas 2D. It stands in for any scene, and draws none of its parts. */
 
+import { TURN_RAD, smooth } from "../../numbers";
+import { dice } from "../chance";
+import { type Rgb, WHITE, blend, css, rgb } from "../color";
+import { INK } from "./air";
 import type { Scene } from "../../scene";
 import { gustAt, type Moment, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type View } from "../view";
 import { Air } from "./air";
 import { Backdrop } from "./backdrop/backdrop";
 import { type Brush, brushFor, createLayer, glow, wash } from "./backdrop/brush";
 import { traceFir } from "./backdrop/ridges";
-import { css, INK, mix, type Rgb, rgb, WHITE } from "./color";
-import { dice, smooth } from "./curves";
 import { fireflyHalos } from "./fireflies";
 import { Lens, type Span, spanOf } from "./lens";
 import { scaled } from "./transform";
@@ -34,11 +36,11 @@ function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number):
   const foot = air.sunset.y + (STAGE_HEIGHT + 30 - air.sunset.y) * nearness + shift.y;
   const tallest = 14 + 170 * nearness;
   const spacing = 5 + 13 * nearness;
-  const root = mix(mix(air.haze, field.green, nearness ** 0.35), INK, 0.75 * nearness ** 0.6);
-  const tip = mix(air.haze, scaled(field.green, 1.5), 0.45 + 0.5 * nearness);
+  const root = blend(blend(air.haze, field.green, nearness ** 0.35), INK, 0.75 * nearness ** 0.6);
+  const tip = blend(air.haze, scaled(field.green, 1.5), 0.45 + 0.5 * nearness);
   brush.fillStyle = wash(brush, foot - tallest, foot, [
-    [0, css(mix(tip, air.afterglow, 0.35))],
-    [0.45, css(mix(root, tip, 0.55))],
+    [0, css(blend(tip, air.afterglow, 0.35))],
+    [0.45, css(blend(root, tip, 0.55))],
     [1, css(root)],
   ]);
   brush.beginPath();
@@ -50,7 +52,7 @@ function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number):
     const roll = dice(blade + Math.round(1e6 * nearness));
     const x = (blade + roll()) * spacing + shift.x;
     const height = tallest * roll(0.35, 1);
-    const wave = Math.sin(field.phase - (2 * Math.PI * x) / WAVELENGTH + 5 * nearness);
+    const wave = Math.sin(field.phase - (TURN_RAD * x) / WAVELENGTH + 5 * nearness);
     const gust = moment.state.gusts.reduce(
       (all, each) => all + gustAt(each, x, foot) * Math.cos(each.heading),
       0,
@@ -68,8 +70,8 @@ function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number):
 /** Firs to both sides, taller the further out they stand. */
 function paintFirs(brush: Brush, { air, span }: Field): void {
   brush.fillStyle = wash(brush, air.sunset.y - 300, air.sunset.y + 30, [
-    [0, css(mix(air.haze, INK, 0.8))],
-    [1, css(mix(air.haze, INK, 0.45))],
+    [0, css(blend(air.haze, INK, 0.8))],
+    [1, css(blend(air.haze, INK, 0.45))],
   ]);
   for (
     let fir = Math.floor(span.left / FIR_SPACING) - 1;
@@ -102,7 +104,7 @@ export function createFallback(host: HTMLElement, scene: Scene): View {
       for (const halo of fireflyHalos(moment, air.lens)) {
         const { radius, color } = halo;
         glow(brush, halo, [radius, radius], color, halo.strength, 4);
-        glow(brush, halo, [radius / 7, radius / 7], mix(color, WHITE, 0.6), halo.core);
+        glow(brush, halo, [radius / 7, radius / 7], blend(color, WHITE, 0.6), halo.core);
       }
     },
     describe: () => ({ renderer: "canvas" }),

@@ -1,8 +1,8 @@
 /** Where each firefly is drawn, and how large. */
 
+import { dice } from "../chance";
+import type { Rgb } from "../color";
 import { ACTOR_DEPTH, fireflyGlow, type Moment, type Point, parallaxShift } from "../view";
-import type { Rgb } from "./color";
-import { dice } from "./curves";
 import type { Lens } from "./lens";
 
 const GOLD: Rgb = [1, 0.8, 0.32];

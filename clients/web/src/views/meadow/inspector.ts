@@ -1,8 +1,8 @@
 /** `?inspect`: a drag orbits the camera, the wheel zooms, and a label names the part pointed at. */
 
+import { clamp } from "../../numbers";
 import type { Vector } from "../../scene";
 import { type Point, STAGE_HEIGHT, type Viewport } from "../view";
-import { clamp } from "./curves";
 import { bearing, Lens } from "./lens";
 import type { Rig } from "./model/rig";
 import { Picker } from "./picker";

@@ -1,6 +1,7 @@
 /** Where every part is at a given moment. The twin of the server's pose.c, and the reference for
  * the vertex shader. */
 
+import { TURN_RAD } from "../../numbers";
 import type { OwnMotion, Part, Rhythm, RhythmMotion, Scene, Vector } from "../../scene";
 import type { Placed } from "./scatter";
 import {
@@ -20,7 +21,6 @@ import {
   unit,
 } from "./transform";
 
-const TURN = 2 * Math.PI;
 const UP: Vector = [0, 1, 0];
 const ZERO: Vector = [0, 0, 0];
 
@@ -47,7 +47,7 @@ interface Movement {
 }
 
 function cyclePhase(clock: number, period: number, phase: number): number {
-  return (TURN * (clock % period)) / period + phase;
+  return (TURN_RAD * (clock % period)) / period + phase;
 }
 
 /** The moment `clock` of a run in which the scene was never edited. */
@@ -62,7 +62,7 @@ export function timeAt(rhythms: Scene["rhythms"], clock: number): PoseTime {
 /** How many radians a part that rests at `position` in the world runs behind its rhythm. */
 export function phaseLag(rhythm: Rhythm, position: Vector, delay: number): number {
   const travelled = dot(position, unit(rhythm.direction));
-  return TURN * ((rhythm.wavelength ? travelled / rhythm.wavelength : 0) + delay);
+  return TURN_RAD * ((rhythm.wavelength ? travelled / rhythm.wavelength : 0) + delay);
 }
 
 /** The unit vector, in the world, about which a rhythm bends things: up x direction. */

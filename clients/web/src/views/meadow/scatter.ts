@@ -1,6 +1,8 @@
 /** Lays out a scene's parts, scattered copies and children included. The twin of the server's
  * scatter.c: an integer hash places each copy, so that every viewer sees the same ones. */
 
+import { cycle } from "../../numbers";
+import { hash } from "../chance";
 import type { Part, Scatter, Vector } from "../../scene";
 import {
   compose,
@@ -45,13 +47,6 @@ export interface Placed {
 
 type Copy = Pick<Placed, "placement" | "tint" | "key">;
 
-export function hash(key: number, index: number): number {
-  let h = (key + Math.imul(index + 1, 0x9e3779b9)) | 0;
-  h = Math.imul(h ^ (h >>> 16), 0x85ebca6b);
-  h = Math.imul(h ^ (h >>> 13), 0xc2b2ae35);
-  return (h ^ (h >>> 16)) >>> 0;
-}
-
 /** From -1 to 1. */
 function spread(key: number, draw: number): number {
   return hash(key, draw) / 2 ** 31 - 1;
@@ -60,7 +55,7 @@ function spread(key: number, draw: number): number {
 function coordinate(start: number, step: number, attempt: number, shake: number): number {
   const even = ((start + Math.imul(attempt, step)) >>> 0) / 2 ** 32;
   const shaken = even + (0.5 * JITTER * shake) / Math.sqrt(attempt + 1);
-  return shaken - Math.floor(shaken);
+  return cycle(shaken);
 }
 
 /** Takes a point of the unit square to x and z. */

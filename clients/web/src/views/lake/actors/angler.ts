@@ -1,7 +1,8 @@
 /** The angler, the boat, the rod and line, the float and the catch. */
 
+import { TURN_RAD, clamp, cycle, mix, smooth } from "../../../numbers";
+import { between, swell } from "../easing";
 import type { Point } from "../../view";
-import { between, clamp, cycle, mix, smooth, swell, TURN } from "../easing";
 import type { Frame } from "../frame";
 import { faded, GINGER, LIGHT, LINEN, RUST, TEAL, WATER, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
@@ -143,10 +144,10 @@ function paintTackle({ pen, geography, time }: Frame, angler: Angler): void {
     paintSplash(pen, surface, 0.7 * scale, cycle(angler.age / 1.7) * 1.7);
     paintAfloat(pen, surface, () => paintFish(pen, { ...mouth, angle: 0.1 + leap }, flap));
   } else if (angler.state === "land") {
-    const angle = -TURN / 4 + 0.3 * Math.sin(time * 9);
+    const angle = -TURN_RAD / 4 + 0.3 * Math.sin(time * 9);
     paintAfloat(pen, surface, () => paintFish(pen, { ...angler, angle, scale }, flap));
   } else if (angler.state === "toss" || angler.state === "release") {
-    const angle = -TURN / 4 + u * (angler.state === "toss" ? 1.75 * TURN : 0.45 * TURN);
+    const angle = -TURN_RAD / 4 + u * (angler.state === "toss" ? 1.75 * TURN_RAD : 0.45 * TURN_RAD);
     paintFish(pen, { ...angler, angle, scale }, flap);
   } else {
     const waiting = angler.state === "wait";

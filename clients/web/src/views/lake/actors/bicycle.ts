@@ -1,7 +1,7 @@
 /** The triathlete's bicycle, facing right, with the ground at the origin. */
 
+import { TURN_RAD } from "../../../numbers";
 import type { Point } from "../../view";
-import { TURN } from "../easing";
 import { faded, INK, LINEN, TEAL } from "../palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
@@ -23,9 +23,9 @@ export function paintBicycle(pen: Pen, distance: number): void {
   for (const hub of points(-22, -WHEEL_RADIUS, 23, -WHEEL_RADIUS)) {
     const tyre = new Path2D();
     const spokes = new Path2D();
-    tyre.arc(hub.x, hub.y, WHEEL_RADIUS - 1, 0, TURN);
+    tyre.arc(hub.x, hub.y, WHEEL_RADIUS - 1, 0, TURN_RAD);
     for (let spoke = 0; spoke < 7; spoke++) {
-      const end = polar(hub, WHEEL_RADIUS - 2, distance / WHEEL_RADIUS + (spoke * TURN) / 7);
+      const end = polar(hub, WHEEL_RADIUS - 2, distance / WHEEL_RADIUS + (spoke * TURN_RAD) / 7);
       spokes.moveTo(hub.x, hub.y);
       spokes.lineTo(end.x, end.y);
     }

@@ -1,7 +1,8 @@
 /** A jointed person, facing right. Every one of the crew is this figure in a pose and an outfit. */
 
+import { TURN_RAD, cycle, mix } from "../../../numbers";
+import { between, swell } from "../easing";
 import type { Point } from "../../view";
-import { between, cycle, mix, swell, TURN } from "../easing";
 import { INK, SKIN } from "../palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";
@@ -83,10 +84,10 @@ export function stridePose(strides: number, step: number, vigour: number, slope 
     return { x: x - 2 * vigour, y: -slope * x - lift };
   };
   const hand = (lag: number) => {
-    const swing = -Math.cos(TURN * (strides - lag));
+    const swing = -Math.cos(TURN_RAD * (strides - lag));
     return { x: mix(2, 10, vigour) + 10 * swing, y: mix(-31, -40 - 4 * swing, vigour) };
   };
-  const bob = Math.cos(2 * TURN * (strides - planted / 2)) * mix(-0.8, 1.6, vigour);
+  const bob = Math.cos(2 * TURN_RAD * (strides - planted / 2)) * mix(-0.8, 1.6, vigour);
   return {
     hip: { x: 0, y: mix(-34, -32.6, vigour) + bob },
     lean: 0.05 + 0.2 * vigour + 0.5 * slope,
@@ -99,7 +100,7 @@ export function stridePose(strides: number, step: number, vigour: number, slope 
 function paintLeg(pen: Pen, { hip, feet }: Pose, outfit: Outfit, near: number): void {
   const ankle = { x: feet[1 - near].x, y: feet[1 - near].y - 2.4 };
   const knee = jointOf(hip, ankle, LEG_BONE, -1);
-  const shin = Math.atan2(ankle.y - knee.y, ankle.x - knee.x) - TURN / 4;
+  const shin = Math.atan2(ankle.y - knee.y, ankle.x - knee.x) - TURN_RAD / 4;
   pen.taper(outfit.shins[near], knee, 3.1, ankle, 1.9);
   pen.taper(outfit.thighs[near], hip, 4.8, knee, 3.3);
   pen.taper(outfit.shoes, ankle, 2.5, polar(ankle, 5, Math.max(0.1, shin - 0.5)), 1.8);
@@ -115,9 +116,9 @@ function paintArm(pen: Pen, shoulder: Point, hand: Point, outfit: Outfit, near: 
 /** `astride` is drawn between the far limbs and the body: a bicycle, say. */
 export function paintFigure(pen: Pen, pose: Pose, outfit: Outfit, astride?: () => void): void {
   const { hip, lean, nod, hands } = pose;
-  const shoulder = polar(hip, SPINE, lean - TURN / 4);
+  const shoulder = polar(hip, SPINE, lean - TURN_RAD / 4);
   const scale = outfit.headScale ?? 1;
-  const head = polar(shoulder, NECK * scale, (lean + nod) / 2 - TURN / 4);
+  const head = polar(shoulder, NECK * scale, (lean + nod) / 2 - TURN_RAD / 4);
   paintArm(pen, shoulder, hands[1], outfit, 0);
   paintLeg(pen, pose, outfit, 0);
   astride?.();

@@ -1,7 +1,7 @@
 /** The rift: a paper whirl, motes that shine as its arms pass through them, and its light. */
 
-import { dice, hash } from "../chance";
-import { cycle, mix, smooth, TURN } from "../easing";
+import { TURN_RAD, cycle, mix, smooth } from "../../../numbers";
+import { chance, dice } from "../../chance";
 import type { Frame } from "../frame";
 import { moteOf, orbitAngle } from "../orbit";
 import { faded, LIGHT, RIFT } from "../palette";
@@ -33,12 +33,12 @@ function trail(radius: number): number {
 function pinwheel(hub: number, reach: number, layer: number): Path2D {
   const edge = [];
   for (let arm = 0; arm < ARMS; arm++) {
-    const tip = reach * mix(0.88, 1.08, hash(layer, arm));
+    const tip = reach * mix(0.88, 1.08, chance(layer, arm));
     for (let step = -50; step <= 50; step++) {
       const share = Math.abs(step) / 50;
-      const radius = mix(tip, hub, share) + hash(step, arm + layer) - 0.5;
+      const radius = mix(tip, hub, share) + chance(step, arm + layer) - 0.5;
       const spread = (Math.sign(step) * share ** 1.5) / 2;
-      edge.push(polar(CENTRE, radius, ((arm + spread) * TURN) / ARMS + trail(radius)));
+      edge.push(polar(CENTRE, radius, ((arm + spread) * TURN_RAD) / ARMS + trail(radius)));
     }
   }
   return polygon(edge);
@@ -46,7 +46,7 @@ function pinwheel(hub: number, reach: number, layer: number): Path2D {
 
 function paintWhirl(pen: Pen, opening: number): void {
   const disc = new Path2D();
-  disc.arc(0, 0, opening + 8, 0, TURN);
+  disc.arc(0, 0, opening + 8, 0, TURN_RAD);
   pen.fill(RIFT[0], disc);
   pen.inside(disc, () => {
     for (const [layer, color] of LAYERS.entries()) {
@@ -62,7 +62,7 @@ function paintWhirl(pen: Pen, opening: number): void {
     const { x, y } = polar(
       CENTRE,
       radius,
-      trail(radius) + ((speck + roll(-1, 1) ** 3 / 2) * TURN) / ARMS,
+      trail(radius) + ((speck + roll(-1, 1) ** 3 / 2) * TURN_RAD) / ARMS,
     );
     pen.oval(faded(LIGHT.gold, roll(0.3, 0.9)), x, y, 0.45 + roll() ** 4);
   }
@@ -71,7 +71,7 @@ function paintWhirl(pen: Pen, opening: number): void {
 function paintRays(pen: Pen, { gate }: Geography): void {
   const roll = dice(26);
   for (let ray = 0; ray < RAYS; ray++) {
-    const angle = ((ray + roll(0, 0.5)) * TURN) / RAYS;
+    const angle = ((ray + roll(0, 0.5)) * TURN_RAD) / RAYS;
     const half = roll(0.03, 0.09);
     const reach = HALO * roll(0.78, 1);
     const fade = pen.context.createRadialGradient(
@@ -107,8 +107,8 @@ function paintEntries({ pen, events, time }: Frame): void {
     const share = (time - entry.time) / BURST_SECONDS;
     if (share <= 0 || share >= 1) continue;
     for (let spark = 0; spark < 48; spark++) {
-      const radius = HALO * mix(0.6, 1, hash(27, spark)) * (1 - (1 - share) ** 3);
-      const angle = (spark * TURN) / 48 + share;
+      const radius = HALO * mix(0.6, 1, chance(27, spark)) * (1 - (1 - share) ** 3);
+      const angle = (spark * TURN_RAD) / 48 + share;
       const tail = polar(CENTRE, radius * (0.7 + 0.3 * share), angle - 0.1 * (1 - share));
       pen.taper(LIGHT.gold, polar(CENTRE, radius, angle), 3.4 * (1 - share), tail, 0);
     }
@@ -116,7 +116,7 @@ function paintEntries({ pen, events, time }: Frame): void {
 }
 
 function whirlAngle(gate: Gate, time: number, opening: number): number {
-  return orbitAngle(gate, opening * 0.7) + TURN * cycle(time / DRIFT_SECONDS);
+  return orbitAngle(gate, opening * 0.7) + TURN_RAD * cycle(time / DRIFT_SECONDS);
 }
 
 export class Rift {
@@ -175,7 +175,7 @@ function paintMotes({ pen, geography, time }: Frame, gate: Gate): void {
     const { radius, angle, presence } = moteOf(gate, index, opening);
     const onArm = smooth(-0.6, 1, Math.cos(ARMS * (angle - whirl - trail(radius))));
     const twinkle = 0.75 + 0.25 * Math.sin(time * (1 + (index % 5) * 0.5) + index);
-    const size = mix(1.2, 3.2, hash(24, index) ** 2) * mix(0.6, 1.15, onArm) * twinkle * presence;
+    const size = mix(1.2, 3.2, chance(24, index) ** 2) * mix(0.6, 1.15, onArm) * twinkle * presence;
     const color = index % 3 ? LIGHT.gold : LIGHT.white;
     const head = polar(CENTRE, radius, angle);
     if (streak < 0.02) pen.oval(color, head.x, head.y, size);

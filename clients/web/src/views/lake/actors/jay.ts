@@ -1,6 +1,7 @@
 /** The blue jay: crest, black collar, barred wings and a long tail. */
 
-import { nowAndThen, smooth, swell } from "../easing";
+import { smooth } from "../../../numbers";
+import { nowAndThen, swell } from "../easing";
 import type { Frame } from "../frame";
 import { BLUE, INK, LINEN } from "../palette";
 import type { Pen } from "../paper/pen";

@@ -1,6 +1,6 @@
 /** The tablet's text: ghosts on the stone, the letters still set in it, and those that fall. */
 
-import { smooth } from "../easing";
+import { smooth } from "../../../numbers";
 import type { Frame } from "../frame";
 import { faded, INK, LIGHT, STONE } from "../palette";
 import type { Pen } from "../paper/pen";

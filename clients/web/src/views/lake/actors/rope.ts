@@ -1,6 +1,7 @@
 /** The rope under the keystone, and the one who dangles from it to hold a lantern to the rift. */
 
-import { between, clamp } from "../easing";
+import { clamp } from "../../../numbers";
+import { between } from "../easing";
 import type { Frame } from "../frame";
 import { BLUE, LIGHT, LINEN, RUST, TEAL, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";

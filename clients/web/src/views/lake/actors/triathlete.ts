@@ -1,7 +1,8 @@
 /** The triathlete, in the lake, on the bicycle, on foot and on the mountain. */
 
+import { TURN_RAD, cycle, mix, smooth } from "../../../numbers";
+import { swell } from "../easing";
 import type { Point } from "../../view";
-import { cycle, mix, smooth, swell, TURN } from "../easing";
 import type { Frame } from "../frame";
 import { groundAt } from "../ground";
 import { faded, INK, LIGHT, LINEN, RUST, SKIN, STONE } from "../palette";
@@ -36,7 +37,7 @@ const BAREFOOT: Outfit = { ...OUTFIT, shoes: SKIN[1] };
 
 /** The crawl, about the chest at the surface. */
 function swimming(age: number): Pose {
-  const stroke = (TURN * age) / STROKE_SECONDS;
+  const stroke = (TURN_RAD * age) / STROKE_SECONDS;
   const hands = [0, Math.PI].map((lag) => {
     const { x, y } = polar({ x: 6, y: 0 }, 21, stroke + lag);
     return { x, y: y * 0.62 - 2 };
@@ -71,7 +72,7 @@ function landPose(athlete: Triathlete, time: number): Pose {
     case "descend":
       return stridePose(age * 1.9, 20, 0.8, -TRAIL_SLOPE);
     case "summit": {
-      const hop = -7 * Math.abs(Math.sin(u * TURN * 1.5));
+      const hop = -7 * Math.abs(Math.sin(u * TURN_RAD * 1.5));
       const ends = points(13, -75 + hop, -12, -75 + hop, 6, hop, -6, hop);
       return blendPoses(
         STANDING,

@@ -1,7 +1,7 @@
 /** Lays coloured shapes on a canvas. Colour comes first in every call, and lengths are units. */
 
+import { TURN_RAD } from "../../../numbers";
 import type { Point } from "../../view";
-import { TURN } from "../easing";
 import { faded, LIGHT, SHADOW } from "../palette";
 
 export type Paint = string | CanvasGradient;
@@ -76,12 +76,12 @@ export class Pen {
 
   oval(paint: Paint, x: number, y: number, radiusX: number, radiusY = radiusX): void {
     if (this.flat && radiusX < 2 * FINEST_RIMMED) return;
-    this.fill(paint, (path) => path.ellipse(x, y, radiusX, radiusY, 0, 0, TURN));
+    this.fill(paint, (path) => path.ellipse(x, y, radiusX, radiusY, 0, 0, TURN_RAD));
   }
 
   /** A limb: round at both ends, and tapering from one radius to the other. */
   taper(paint: Paint, from: Point, fromRadius: number, to: Point, toRadius: number): void {
-    const across = Math.atan2(to.y - from.y, to.x - from.x) + TURN / 4;
+    const across = Math.atan2(to.y - from.y, to.x - from.x) + TURN_RAD / 4;
     this.fill(paint, (path) => {
       path.arc(from.x, from.y, fromRadius, across, across + Math.PI);
       path.arc(to.x, to.y, toRadius, across + Math.PI, across);

@@ -1,8 +1,9 @@
 /** Outlines that look cut by hand. */
 
+import { TURN_RAD } from "../../../numbers";
+import { type Dice, chance } from "../../chance";
+import { between } from "../easing";
 import type { Point } from "../../view";
-import { type Dice, hash } from "../chance";
-import { between, TURN } from "../easing";
 import type { Stretch } from "../state";
 
 /** How far the scissors go in one snip, and how far they stray. */
@@ -32,7 +33,7 @@ export function cut(corners: readonly Point[], path = new Path2D()): Path2D {
     const count = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / SNIP);
     return Array.from({ length: count }, (_, snip) => {
       const { x, y } = between(from, to, snip / count);
-      return { x: x + STRAY * (hash(x, y) - 0.5), y: y + STRAY * (hash(y, x) - 0.5) };
+      return { x: x + STRAY * (chance(x, y) - 0.5), y: y + STRAY * (chance(y, x) - 0.5) };
     });
   });
   return polygon(snips, path);
@@ -42,7 +43,7 @@ export function cut(corners: readonly Point[], path = new Path2D()): Path2D {
 export function skyline(stretch: Stretch, top: (x: number) => number, bottom: number): Path2D {
   const edge: Point[] = [];
   for (let x = Math.floor(stretch.from / SNIP) * SNIP; x < stretch.to + SNIP; x += SNIP) {
-    edge.push({ x, y: Math.min(bottom, top(x) + STRAY * (hash(x, 1) - 0.5)) });
+    edge.push({ x, y: Math.min(bottom, top(x) + STRAY * (chance(x, 1) - 0.5)) });
   }
   return polygon([...edge, ...points(stretch.to + SNIP, bottom, edge[0].x, bottom)]);
 }
@@ -52,8 +53,8 @@ export function tuffet(roll: Dice, centre: Point, width: number, height: number,
   const path = new Path2D();
   const count = Math.max(6, Math.round((1.7 * (width + height)) / lobe / 1.4));
   const edge = (step: number, out: number) => ({
-    x: centre.x + (width / 2 + out) * Math.cos((TURN * step) / count),
-    y: centre.y + (height / 2 + out) * Math.sin((TURN * step) / count),
+    x: centre.x + (width / 2 + out) * Math.cos((TURN_RAD * step) / count),
+    y: centre.y + (height / 2 + out) * Math.sin((TURN_RAD * step) / count),
   });
   path.moveTo(edge(0, 0).x, centre.y);
   for (let step = 1; step <= count; step++) {
@@ -74,8 +75,8 @@ export function leaf(
 ): void {
   const tip = polar(from, length, angle);
   const middle = between(from, tip, 0.42);
-  const left = polar(middle, length * plump, angle - TURN / 4);
-  const right = polar(middle, length * plump, angle + TURN / 4);
+  const left = polar(middle, length * plump, angle - TURN_RAD / 4);
+  const right = polar(middle, length * plump, angle + TURN_RAD / 4);
   path.moveTo(from.x, from.y);
   path.quadraticCurveTo(left.x, left.y, tip.x, tip.y);
   path.quadraticCurveTo(right.x, right.y, from.x, from.y);
@@ -89,7 +90,7 @@ export function blade(
   height: number,
   lean: number,
 ): Point {
-  const tip = polar(root, height, lean - TURN / 4);
+  const tip = polar(root, height, lean - TURN_RAD / 4);
   const x = root.x + height * lean * 0.12;
   const y = root.y - height * 0.6;
   path.moveTo(root.x - width / 2, root.y);

@@ -1,6 +1,6 @@
 /** A picture that is painted once and copied into every frame. */
 
-import { hash } from "../chance";
+import { chance } from "../../chance";
 import type { Stretch } from "../state";
 import { Pen } from "./pen";
 
@@ -31,8 +31,8 @@ export function addGrain({ context }: Pen): void {
   const tile = blankContext(GRAIN_PIXELS, GRAIN_PIXELS);
   const image = tile.createImageData(GRAIN_PIXELS, GRAIN_PIXELS);
   for (let at = 0; at < image.data.length; at += 4) {
-    image.data.fill(hash(1, at) < 0.4 ? 255 : 0, at, at + 3);
-    image.data[at + 3] = 255 * GRAIN_OPACITY * hash(2, at);
+    image.data.fill(chance(1, at) < 0.4 ? 255 : 0, at, at + 3);
+    image.data[at + 3] = 255 * GRAIN_OPACITY * chance(2, at);
   }
   tile.putImageData(image, 0, 0);
   context.save();

@@ -1,7 +1,8 @@
 /** Long evening clouds, lit from below. More of them show as `cover` rises. */
 
-import { type Dice, dice } from "../chance";
-import { cycle, mix, smooth, swell } from "../easing";
+import { cycle, mix, smooth } from "../../../numbers";
+import { type Dice, dice } from "../../chance";
+import { swell } from "../easing";
 import type { Frame } from "../frame";
 import { CLOUD, LIGHT, toneAt } from "../palette";
 import type { Pen } from "../paper/pen";

@@ -1,8 +1,8 @@
 /** What frames the picture: boughs in the upper corners, and reeds in the lower. */
 
+import { TURN_RAD, mix } from "../../../numbers";
+import { type Dice, dice } from "../../chance";
 import { type Point, STAGE_HEIGHT } from "../../view";
-import { type Dice, dice } from "../chance";
-import { mix, TURN } from "../easing";
 import type { Frame } from "../frame";
 import { BOUGH, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
@@ -32,7 +32,7 @@ function spray(roll: Dice, length: number): Path2D {
   const count = Math.round(length / 10);
   for (let index = 1; index <= count; index++) {
     const turn = index < count ? (index % 2 ? 1 : -1) * roll(0.5, 1) : 0;
-    leaf(path, twig(index / count), roll(22, 32), TURN / 4 + turn, 0.36);
+    leaf(path, twig(index / count), roll(22, 32), TURN_RAD / 4 + turn, 0.36);
   }
   return path;
 }
@@ -112,8 +112,8 @@ class Wing {
         pen.fill(tone, (path) => blade(path, root, roll(9, 14), height, lean));
       } else {
         const lean = roll(-0.1, 0.1) + sway(root) * 0.7;
-        const tip = polar(root, height + 46, lean - TURN / 4);
-        const down = lean * 2 + TURN / 4;
+        const tip = polar(root, height + 46, lean - TURN_RAD / 4);
+        const down = lean * 2 + TURN_RAD / 4;
         pen.fill(tone, (path) => blade(path, root, 6, height + 46, lean));
         pen.taper(WOOD[0], polar(tip, 16, down), 4, polar(tip, 44, down), 4.4);
       }

@@ -1,7 +1,7 @@
 /** The tufts along the bank. A crest of the breeze lays them over and shows their pale side. */
 
-import { strew } from "../chance";
-import { clamp, TURN } from "../easing";
+import { TURN_RAD, clamp } from "../../../numbers";
+import { strew } from "../../chance";
 import type { Frame } from "../frame";
 import { groundAt } from "../ground";
 import { LEAF, LINEN, toneAt } from "../palette";
@@ -22,7 +22,7 @@ export function paintGrass({ pen, geography, wind, visible }: Frame): void {
     const shade = SHADES[Math.floor(clamp(Math.abs(blown)) * 7 + roll(0, 5))];
     for (const fan of [-1, 0, 1]) {
       const root = { x: x + fan * 2.5, y };
-      const tip = polar(root, height * roll(0.7, 1.1), fan * roll(0.2, 0.5) + lean - TURN / 4);
+      const tip = polar(root, height * roll(0.7, 1.1), fan * roll(0.2, 0.5) + lean - TURN_RAD / 4);
       // A triangle fills much faster than a curved blade, and at this size looks the same.
       pen.fill(shade, (path) => {
         path.moveTo(root.x - 1.5, y);
@@ -31,7 +31,7 @@ export function paintGrass({ pen, geography, wind, visible }: Frame): void {
       });
     }
     if (roll() > 0.18) return;
-    const head = polar({ x, y }, height + 10, lean - TURN / 4);
+    const head = polar({ x, y }, height + 10, lean - TURN_RAD / 4);
     pen.curve(shade, 1, { x, y }, { x, y: y - height * 0.7 }, head);
     pen.oval(LINEN[1], head.x, head.y, 2.2);
   });

@@ -1,6 +1,6 @@
 /** The island, from back to front: the spur, the jay's tree, the crag with its ring, the bank. */
 
-import { dice, strew, wander } from "../chance";
+import { dice, strew, wander } from "../../chance";
 import { groundAt } from "../ground";
 import { faded, INK, LEAF, LIGHT, LINEN, STONE, TABLET, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";

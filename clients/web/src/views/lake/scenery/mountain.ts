@@ -1,8 +1,9 @@
 /** The near ridge on the right, and the trail that the triathlete climbs. */
 
+import { mix, smooth } from "../../../numbers";
+import { type Dice, dice, strew, wander } from "../../chance";
+import { between } from "../easing";
 import type { Point } from "../../view";
-import { type Dice, dice, strew, wander } from "../chance";
-import { between, mix, smooth } from "../easing";
 import { groundAt } from "../ground";
 import { faded, HILL, LIGHT, NEAR_RIDGE, RUST, STONE, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";

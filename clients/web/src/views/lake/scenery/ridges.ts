@@ -1,7 +1,7 @@
 /** The far shore: bare peaks in the haze, wooded hills before them, and the distant water. */
 
-import { type Dice, strew, wander } from "../chance";
-import { mix, smooth } from "../easing";
+import { mix, smooth } from "../../../numbers";
+import { type Dice, strew, wander } from "../../chance";
 import { FAR_RIDGE, faded, LIGHT, NEAR_RIDGE, SKY, toneAt, WATER } from "../palette";
 import type { Pen } from "../paper/pen";
 import { cut, leaf, points, skyline } from "../paper/scissors";

@@ -1,8 +1,8 @@
 /** The ring of stones, and the light that the rift throws on it. */
 
+import { TURN_RAD, mix } from "../../../numbers";
+import { type Dice, dice } from "../../chance";
 import type { Point } from "../../view";
-import { type Dice, dice } from "../chance";
-import { mix, TURN } from "../easing";
 import { faded, INK, LEAF, LIGHT, STONE, toneAt } from "../palette";
 import type { Pen } from "../paper/pen";
 import { cut, polar, tuffet } from "../paper/scissors";
@@ -43,8 +43,8 @@ function arc(centre: Point, radius: number, from: number, to: number): Point[] {
 function stonesOf({ gate, seat }: Geography): Stone[] {
   return PROUD.map((proud, index) => {
     const roll = dice(90 + index);
-    const from = ((JOINTS[index] - 89.6) * TURN) / 360;
-    const to = ((JOINTS[index + 1] - 90.4) * TURN) / 360;
+    const from = ((JOINTS[index] - 89.6) * TURN_RAD) / 360;
+    const to = ((JOINTS[index + 1] - 90.4) * TURN_RAD) / 360;
     const outer = index ? gate.outer + proud : gate.y - seat.y;
     const inner = gate.radius - (index ? roll(0, 3) : 5);
     const outline = cut([
@@ -62,7 +62,7 @@ function stonesOf({ gate, seat }: Geography): Stone[] {
 
 function atCarving(pen: Pen, { gate }: Geography, stone: Stone, draw: () => void): void {
   const middle = polar(gate, (gate.radius + stone.outer) / 2 + 2, stone.angle);
-  pen.at({ ...middle, angle: stone.angle + TURN / 4, scale: 1.1 }, draw);
+  pen.at({ ...middle, angle: stone.angle + TURN_RAD / 4, scale: 1.1 }, draw);
 }
 
 /** A strip of a stone between two radii, with an uneven edge at the first. */
@@ -104,10 +104,10 @@ function paintStone(pen: Pen, geography: Geography, stone: Stone): void {
 function paintGrowth(pen: Pen, { gate }: Geography): void {
   const roll = dice(8);
   for (const degrees of [196, 207, 216, 224, 243, 252, 287, 294, 334, 343, 22, 31]) {
-    const angle = (degrees * TURN) / 360;
+    const angle = (degrees * TURN_RAD) / 360;
     const at = polar(gate, gate.outer - 8, angle);
     if (Math.abs(Math.cos(angle)) > 0.75) paintIvy(pen, at, roll(50, 130));
-    pen.at({ ...at, angle: angle + TURN / 4 }, () => {
+    pen.at({ ...at, angle: angle + TURN_RAD / 4 }, () => {
       pen.paste(LEAF[2], tuffet(roll, { x: 0, y: 2 }, roll(30, 44), 12, 6), { lift: 2 });
       pen.paste(LEAF[3], tuffet(roll, { x: -2, y: -2 }, roll(18, 30), 6, 5), { lift: 1 });
     });
@@ -117,7 +117,7 @@ function paintGrowth(pen: Pen, { gate }: Geography): void {
 export function paintRing(pen: Pen, geography: Geography): void {
   const { gate } = geography;
   const mortar = new Path2D();
-  mortar.arc(gate.x, gate.y, gate.radius + 25, 0, TURN);
+  mortar.arc(gate.x, gate.y, gate.radius + 25, 0, TURN_RAD);
   pen.stroke(STONE[0], 46, mortar);
   for (const stone of stonesOf(geography)) paintStone(pen, geography, stone);
   paintGrowth(pen, geography);

@@ -1,8 +1,8 @@
 /** Stone: a lit face, a shaded face, cracks, lichen, and moss on top. */
 
+import { mix } from "../../../numbers";
+import { type Dice, dice } from "../../chance";
 import type { Point } from "../../view";
-import { type Dice, dice } from "../chance";
-import { mix } from "../easing";
 import { faded, INK, LEAF, LIGHT, STONE, toneAt } from "../palette";
 import type { Pen } from "../paper/pen";
 import { blade, cut, points, polygon } from "../paper/scissors";

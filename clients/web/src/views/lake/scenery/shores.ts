@@ -1,8 +1,8 @@
 /** The mainland, which a wide window shows to both sides of the lake. */
 
+import { smooth } from "../../../numbers";
+import { strew, wander } from "../../chance";
 import type { Point } from "../../view";
-import { strew, wander } from "../chance";
-import { smooth } from "../easing";
 import { HILL, LIGHT, LINEN, STONE, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
 import { skyline } from "../paper/scissors";

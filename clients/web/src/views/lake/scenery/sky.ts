@@ -1,7 +1,8 @@
 /** The dusk: bands of paper that arch over the place where the sun went down, stars and a moon. */
 
-import { dice, strew, wander } from "../chance";
-import { cycle, smooth, swell } from "../easing";
+import { cycle, smooth } from "../../../numbers";
+import { dice, strew, wander } from "../../chance";
+import { swell } from "../easing";
 import type { Frame } from "../frame";
 import { faded, LIGHT, MOONLIGHT, SKY, toneAt } from "../palette";
 import type { Pen } from "../paper/pen";

@@ -1,7 +1,7 @@
 /** What things do to the water that they fall into or float on. */
 
+import { TURN_RAD } from "../../../numbers";
 import type { Point } from "../../view";
-import { TURN } from "../easing";
 import type { Frame } from "../frame";
 import { faded, LIGHT } from "../palette";
 import type { Pen } from "../paper/pen";
@@ -16,7 +16,7 @@ export function paintRings(pen: Pen, { x, y }: Point, reach: number, share: numb
     if (life <= 0 || life >= 1) continue;
     const radius = reach * (1 - lag) * (1 - (1 - life) ** 2);
     pen.stroke(faded(LIGHT.gold, 0.6 * (1 - life)), 1.1, (ring) =>
-      ring.ellipse(x, y, radius, radius * FORESHORTENING, 0, 0, TURN),
+      ring.ellipse(x, y, radius, radius * FORESHORTENING, 0, 0, TURN_RAD),
     );
   }
 }

@@ -1,8 +1,9 @@
 /** Trees and smaller plants that stand still. */
 
+import { TURN_RAD, mix } from "../../../numbers";
+import { type Dice, dice, strew } from "../../chance";
+import { between } from "../easing";
 import type { Point } from "../../view";
-import { type Dice, dice, strew } from "../chance";
-import { between, mix, TURN } from "../easing";
 import { LEAF, LIGHT, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
 import { leaf, polar, polygon, tuffet } from "../paper/scissors";
@@ -76,7 +77,7 @@ export function paintFoliage(pen: Pen, centre: Point, width: number, height: num
     const middle = { x: centre.x - layer * width * 0.07, y: centre.y - layer * height * 0.13 };
     const outline = tuffet(roll, middle, width * size * 0.9, height * size * 0.8, 7);
     for (let count = (width * size) / 2.2; count > 0; count--) {
-      const angle = roll(0, TURN);
+      const angle = roll(0, TURN_RAD);
       const x = middle.x + Math.cos(angle) * width * size * 0.45;
       const y = middle.y + Math.sin(angle) * height * size * 0.4;
       leaf(outline, { x, y }, roll(7, 12), angle + roll(-0.7, 0.7), 0.5);
@@ -95,7 +96,7 @@ export function limb(path: Path2D, from: Point, pull: Point, to: Point, girth: n
     Array.from({ length: 13 }, (_, step) => {
       const here = along(step / 12);
       const ahead = along(step / 12 + 0.01);
-      const across = Math.atan2(ahead.y - here.y, ahead.x - here.x) + (way * TURN) / 4;
+      const across = Math.atan2(ahead.y - here.y, ahead.x - here.x) + (way * TURN_RAD) / 4;
       return polar(here, mix(tip, girth, (1 - step / 12) ** 1.4), across);
     });
   polygon([...side(-1), ...side(1).reverse()], path);
@@ -109,7 +110,7 @@ export function paintFern(pen: Pen, root: Point, size: number, color: string): v
     let at = root;
     const step = (size * roll(0.8, 1.1)) / 8;
     for (let pair = 0; pair < 8; pair++) {
-      const heading = spread * (0.45 + pair * 0.15) - TURN / 4;
+      const heading = spread * (0.45 + pair * 0.15) - TURN_RAD / 4;
       at = polar(at, step, heading);
       for (const way of [-1, 1]) leaf(fronds, at, size * 0.026 * (9.5 - pair), heading + way, 0.3);
     }
@@ -126,7 +127,7 @@ export function paintIvy(pen: Pen, from: Point, length: number): void {
     const at = { x: from.x + 2.5 * Math.sin(down / 11 + from.x), y: from.y + down };
     const way = stem.push(at) % 2 ? 1 : -1;
     const size = mix(11, 6, down / length) * roll(0.8, 1.2);
-    leaf(leaves[Math.round(roll())], at, size, TURN / 4 + way * roll(0.5, 1.3), 0.6);
+    leaf(leaves[Math.round(roll())], at, size, TURN_RAD / 4 + way * roll(0.5, 1.3), 0.6);
   }
   pen.line(LEAF[1], 1.2, ...stem);
   pen.paste(LEAF[2], leaves[0], { lift: 1.5 });

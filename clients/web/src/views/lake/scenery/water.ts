@@ -1,7 +1,8 @@
 /** The near water: the reflection, and the waves, lilies and glints that lie on it. */
 
-import { strew, wander } from "../chance";
-import { cycle, mix, swell } from "../easing";
+import { cycle, mix } from "../../../numbers";
+import { strew, wander } from "../../chance";
+import { swell } from "../easing";
 import type { Frame } from "../frame";
 import { faded, LEAF, LIGHT, LINEN, toneAt, WATER } from "../palette";
 import type { Pen } from "../paper/pen";

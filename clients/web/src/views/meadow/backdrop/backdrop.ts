@@ -1,10 +1,11 @@
 /** The sky and the ridges. They never change, so each is painted once, at the screen's own
  * resolution, on a canvas behind the WebGL one, and from then on only slid about. */
 
+import { clamp } from "../../../numbers";
+import { css } from "../../color";
+import { INK } from "../air";
 import { type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type Viewport } from "../../view";
 import type { Air } from "../air";
-import { css, INK } from "../color";
-import { clamp } from "../curves";
 import { SKY_DEPTH, type Span, spanOf } from "../lens";
 import { type Brush, brushFor, createLayer } from "./brush";
 import { paintRidges, RIDGES_ABOVE, RIDGES_BELOW } from "./ridges";

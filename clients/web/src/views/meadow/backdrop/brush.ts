@@ -1,12 +1,12 @@
 /** Canvas 2D, in stage units. */
 
+import { smooth } from "../../../numbers";
+import { type Rgb, css } from "../../color";
 import { type Point, STAGE_HEIGHT } from "../../view";
-import { css, type Rgb } from "../color";
 import type { Span } from "../lens";
 
 export type Brush = CanvasRenderingContext2D;
 
-export const TURN = 2 * Math.PI;
 const GLOW_STOPS = 10;
 
 /** A canvas that fills the element it is put in. */
@@ -51,7 +51,7 @@ export function glow(
   const gradient = brush.createRadialGradient(0, 0, 0, 0, 0, 1);
   for (let stop = 0; stop <= GLOW_STOPS; stop++) {
     const near = 1 - stop / GLOW_STOPS;
-    gradient.addColorStop(1 - near, css(color, alpha * (near * near * (3 - 2 * near)) ** focus));
+    gradient.addColorStop(1 - near, css(color, alpha * smooth(0, 1, near) ** focus));
   }
   brush.save();
   brush.transform(radiusX, 0, 0, radiusY, x, y);

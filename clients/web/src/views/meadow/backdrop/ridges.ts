@@ -1,8 +1,10 @@
 /** Paints the ridges on the horizon: bare mountains far off, then hills of firs in the mist. */
 
+import { smooth } from "../../../numbers";
+import { dice, noise } from "../../chance";
+import { blend, css } from "../../color";
+import { INK } from "../air";
 import { type Air, GLOW_REACH, GLOW_SHARE } from "../air";
-import { css, INK, mix } from "../color";
-import { dice, noise, smooth } from "../curves";
 import type { Span } from "../lens";
 import { type Brush, glow, wash } from "./brush";
 
@@ -59,13 +61,13 @@ function paintFirs(brush: Brush, ridge: Ridge, air: Air, { left, right }: Span):
 function paintRidge(brush: Brush, ridge: Ridge, air: Air, span: Span): void {
   const { nearness } = ridge;
   const horizon = air.sunset.y;
-  const distant = mix(air.middle, air.horizon, 0.2);
-  const crest = mix(
-    mix(distant, air.haze, smooth(-0.3, 0.6, nearness)),
+  const distant = blend(air.middle, air.horizon, 0.2);
+  const crest = blend(
+    blend(distant, air.haze, smooth(-0.3, 0.6, nearness)),
     INK,
     0.34 * nearness ** 1.3,
   );
-  const mist = mix(mix(air.haze, air.horizon, 0.42), air.haze, nearness ** 0.7);
+  const mist = blend(blend(air.haze, air.horizon, 0.42), air.haze, nearness ** 0.7);
   brush.fillStyle = wash(brush, horizon - (125 - 95 * nearness), horizon - 25 + 40 * nearness, [
     [0, css(crest)],
     [1, css(mist)],

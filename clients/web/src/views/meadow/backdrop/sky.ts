@@ -1,11 +1,12 @@
 /** Paints the sky: its gradient, the afterglow, stars, the moon and a few low streaks of cloud. */
 
+import { TURN_RAD, smooth } from "../../../numbers";
+import { type Dice, dice } from "../../chance";
+import { WHITE, blend, css } from "../../color";
 import { type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../view";
 import type { Air } from "../air";
-import { css, mix, WHITE } from "../color";
-import { type Dice, dice, smooth } from "../curves";
 import type { Span } from "../lens";
-import { type Brush, glow, TURN, wash } from "./brush";
+import { type Brush, glow, wash } from "./brush";
 
 /** From the horizon to where the sky is its zenith colour, in stage units. */
 const SKY_HEIGHT = 600;
@@ -16,19 +17,19 @@ const STREAKS = 30;
 
 function paintGradient(brush: Brush, air: Air, { left, right }: Span): void {
   const { zenith, middle, horizon, sunset } = air;
-  const rose = mix(mix(middle, horizon, 0.5), [0.86, 0.45, 0.55], 0.22 * air.glow);
+  const rose = blend(blend(middle, horizon, 0.5), [0.86, 0.45, 0.55], 0.22 * air.glow);
   brush.fillStyle = wash(brush, sunset.y - SKY_HEIGHT, sunset.y, [
     [0, css(zenith)],
-    [0.22, css(mix(zenith, middle, 0.3))],
+    [0.22, css(blend(zenith, middle, 0.3))],
     [0.5, css(middle)],
     [0.7, css(rose)],
-    [0.88, css(mix(rose, horizon, 0.75))],
+    [0.88, css(blend(rose, horizon, 0.75))],
     [1, css(horizon)],
   ]);
   brush.fillRect(left, -STAGE_HEIGHT, right - left, 3 * STAGE_HEIGHT);
   const centre = { x: sunset.x, y: sunset.y - 40 };
   glow(brush, centre, [1000, 310], horizon, 0.7 * air.glow, 1.3);
-  glow(brush, centre, [460, 190], mix(air.sunColor, [1, 0.97, 0.8], 0.7), 0.95 * air.glow, 1.4);
+  glow(brush, centre, [460, 190], blend(air.sunColor, [1, 0.97, 0.8], 0.7), 0.95 * air.glow, 1.4);
 }
 
 function paintSparkle(brush: Brush, { x, y }: Point, reach: number): void {
@@ -47,12 +48,12 @@ function paintStars(brush: Brush, air: Air, moon: Point, moonRadius: number): vo
     const height = roll(170, SKY_HEIGHT + 200);
     const place = { x: roll(WIDEST.left, WIDEST.right), y: air.sunset.y - height };
     const rank = roll() ** 5;
-    const color = mix([0.78, 0.84, 1], [1, 0.92, 0.8], roll());
+    const color = blend([0.78, 0.84, 1], [1, 0.92, 0.8], roll());
     const alpha = smooth(190, 480, height) * (roll(0.25, 0.7) + rank);
     if (Math.hypot(place.x - moon.x, place.y - moon.y) < 1.8 * moonRadius) continue;
     brush.fillStyle = css(color, alpha);
     brush.beginPath();
-    brush.arc(place.x, place.y, 0.7 + rank, 0, TURN);
+    brush.arc(place.x, place.y, 0.7 + rank, 0, TURN_RAD);
     brush.fill();
     if (rank > 0.8) {
       paintSparkle(brush, place, 6.5 * rank);
@@ -64,21 +65,21 @@ function paintStars(brush: Brush, air: Air, moon: Point, moonRadius: number): vo
 /** A crescent, lit on the side of the sun, with earthshine on the rest. */
 function paintMoon(brush: Brush, air: Air, place: Point, radius: number): void {
   const color = air.moonColor;
-  glow(brush, place, [9 * radius, 9 * radius], mix(color, air.middle, 0.55), 0.3, 2.2);
+  glow(brush, place, [9 * radius, 9 * radius], blend(color, air.middle, 0.55), 0.3, 2.2);
   glow(brush, place, [2.6 * radius, 2.6 * radius], color, 0.17, 1.4);
   brush.save();
   brush.translate(place.x, place.y);
   brush.rotate(Math.atan2(0.45 * (air.sunset.y - place.y), air.sunset.x - place.x));
-  brush.fillStyle = css(mix(color, air.middle, 0.5), 0.2);
+  brush.fillStyle = css(blend(color, air.middle, 0.5), 0.2);
   brush.beginPath();
-  brush.arc(0, 0, radius * 0.985, 0, TURN);
+  brush.arc(0, 0, radius * 0.985, 0, TURN_RAD);
   brush.fill();
-  brush.fillStyle = css(mix(color, WHITE, 0.2));
+  brush.fillStyle = css(blend(color, WHITE, 0.2));
   brush.shadowColor = css(color, 0.8);
   brush.shadowBlur = 0.5 * radius * Math.hypot(brush.getTransform().a, brush.getTransform().b);
   brush.beginPath();
-  brush.arc(0, 0, radius, -TURN / 4, TURN / 4);
-  brush.ellipse(0, 0, 0.42 * radius, radius, 0, TURN / 4, -TURN / 4, true);
+  brush.arc(0, 0, radius, -TURN_RAD / 4, TURN_RAD / 4);
+  brush.ellipse(0, 0, 0.42 * radius, radius, 0, TURN_RAD / 4, -TURN_RAD / 4, true);
   brush.fill();
   brush.restore();
 }
@@ -88,8 +89,8 @@ function paintStreak(brush: Brush, air: Air, centre: Point, roll: Dice): void {
   const height = air.sunset.y - centre.y;
   const length = roll(110, 260);
   const warmth = air.warmthAt(centre.x);
-  const lit = mix(mix(air.horizon, [1, 0.6, 0.6], 0.4), [1, 0.93, 0.74], warmth * 0.9);
-  const shade = mix(air.middle, air.horizon, 0.22 + 0.35 * warmth);
+  const lit = blend(blend(air.horizon, [1, 0.6, 0.6], 0.4), [1, 0.93, 0.74], warmth * 0.9);
+  const shade = blend(air.middle, air.horizon, 0.22 + 0.35 * warmth);
   for (let stroke = 0; stroke < 5; stroke++) {
     const x = centre.x + roll(-0.7, 0.7) * length;
     const y = centre.y + roll(-11, 11);
@@ -98,7 +99,7 @@ function paintStreak(brush: Brush, air: Air, centre: Point, roll: Dice): void {
     const crest = x + roll(-0.5, 0.5) * half;
     brush.fillStyle = wash(brush, y - thickness, y + 2, [
       [0, css(shade, 0.1)],
-      [0.55, css(mix(shade, lit, 0.4), 0.34)],
+      [0.55, css(blend(shade, lit, 0.4), 0.34)],
       [1, css(lit, 0.55)],
     ]);
     brush.beginPath();

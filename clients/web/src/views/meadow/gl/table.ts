@@ -1,5 +1,6 @@
 /** Rows of four numbers that a vertex shader can look up, however many there are. */
 
+import { clamp } from "../../../numbers";
 import { DataTexture, FloatType, RGBAFormat } from "three";
 
 /** 2,048 rows to a line of the texture, which is the least that WebGL 2 promises. */
@@ -10,7 +11,7 @@ export class Table {
   readonly texture: DataTexture;
 
   constructor(count: number) {
-    const width = Math.min(Math.max(1, count), 2 ** TABLE_WIDTH_BITS);
+    const width = clamp(count, 1, 2 ** TABLE_WIDTH_BITS);
     const height = Math.max(1, Math.ceil(count / width));
     this.rows = new Float32Array(4 * width * height);
     this.texture = new DataTexture(this.rows, width, height, RGBAFormat, FloatType);

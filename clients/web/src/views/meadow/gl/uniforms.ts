@@ -1,8 +1,8 @@
 /** What the shaders are told, and the textures that carry some of it. */
 
+import { blend } from "../../color";
 import { Matrix4 } from "three";
 import { type Gust, type Moment, type Point, STAGE_HEIGHT } from "../../view";
-import { mix } from "../color";
 import { type Lens, NO_PARALLAX, type Span } from "../lens";
 import type { Model } from "../model/model";
 import { cross, scaled, sum } from "../transform";
@@ -39,7 +39,7 @@ export class Uniforms {
       steadyRank: { value: 1 },
       lowest: { value: 0 },
       hazeColor: { value: air.haze },
-      sheenColor: { value: mix([0.85, 1, 0.8], air.horizon, 0.4) },
+      sheenColor: { value: blend([0.85, 1, 0.8], air.horizon, 0.4) },
       sheen: { value: 1 },
       gustCount: { value: 0 },
       gustPlaces: { value: new Float32Array(4 * MOST_GUSTS) },

@@ -1,5 +1,6 @@
 /** What a pond mirrors: a small copy of the backdrop, and a picture of the parts from below. */
 
+import { TURN_RAD } from "../../../numbers";
 import { CanvasTexture, LinearFilter, Matrix4, WebGLRenderTarget } from "three";
 import type { Vector } from "../../../scene";
 import { STAGE_HEIGHT } from "../../view";
@@ -47,7 +48,7 @@ export class Water {
   }
 
   setTime(clock: number): void {
-    this.uniforms.ripple.value = (2 * Math.PI * (clock % RIPPLE_PERIOD_S)) / RIPPLE_PERIOD_S;
+    this.uniforms.ripple.value = (TURN_RAD * (clock % RIPPLE_PERIOD_S)) / RIPPLE_PERIOD_S;
   }
 
   /** Turns a camera's matrix into the mirror's. The picture is turned over as well as the world,

@@ -1,7 +1,7 @@
 /** The halos of the parts that shine. */
 
+import { rgb } from "../../color";
 import type { Point } from "../../view";
-import { rgb } from "../color";
 import type { Halo } from "../fireflies";
 import type { Lens } from "../lens";
 import type { PoseTime } from "../pose";

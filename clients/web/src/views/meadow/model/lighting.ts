@@ -1,9 +1,9 @@
 /** Works out once what colour each vertex has at dusk, so that the shaders have little to do. */
 
+import { clamp, smooth } from "../../../numbers";
+import { BLACK, type Rgb, WHITE, blend } from "../../color";
 import type { Vector } from "../../../scene";
 import type { Air } from "../air";
-import { BLACK, mix, type Rgb, WHITE } from "../color";
-import { clamp, smooth } from "../curves";
 import { difference, dot, magnitude, scaled, sum, unit } from "../transform";
 import { falloff, type Lamp, type Lamps, NO_LAMP } from "./lamps";
 
@@ -50,8 +50,8 @@ export class Lighting {
     private readonly lamps: Lamps,
   ) {
     const { lens } = air;
-    this.skyLight = mix(mix(air.zenith, air.middle, 0.6), [0.8, 0.98, 1], 0.58);
-    this.groundLight = scaled(mix(this.skyLight, air.haze, 0.4), 0.5);
+    this.skyLight = blend(blend(air.zenith, air.middle, 0.6), [0.8, 0.98, 1], 0.58);
+    this.groundLight = scaled(blend(this.skyLight, air.haze, 0.4), 0.5);
     this.sunLight = scaled(air.sunColor, air.sky.sun.intensity);
     this.fill = unit(sum(sum(scaled(lens.right, 0.7), scaled(lens.forward, -0.5)), [0, 0.5, 0]));
   }
@@ -67,12 +67,12 @@ export class Lighting {
     const haze = thickness / (1 + 3 * emissive);
     // Lamplight on green would be olive. A painter makes it gold, so the colour counts for less.
     const grey = 0.2 + (albedo[0] + albedo[1] + albedo[2]) / 3;
-    const response = scaled(mix(albedo, [grey, grey, grey], 0.8), clamp(1 - emissive));
+    const response = scaled(blend(albedo, [grey, grey, grey], 0.8), clamp(1 - emissive));
     const { steady, lamp, facing } = this.lamplight(surface);
     const lit = sum(this.daylight(surface, x, depth), product(response, steady));
     const shining = emissive > 0 ? this.shine(surface) : BLACK;
     return {
-      color: mix(sum(scaled(lit, clamp(1 - emissive)), shining), this.air.hazeAt(x), haze),
+      color: blend(sum(scaled(lit, clamp(1 - emissive)), shining), this.air.hazeAt(x), haze),
       haze,
       lamp,
       reflectance: scaled(response, facing * (1 - haze)),
@@ -82,7 +82,7 @@ export class Lighting {
   /** What shines is brightest where it faces the camera, which keeps it from looking flat. */
   private shine({ normal, albedo, emissive }: Surface): Rgb {
     const core = clamp(emissive - 0.6) * Math.max(0, -dot(normal, this.air.lens.forward)) ** 2;
-    return mix(scaled(albedo, emissive * (1 + 0.5 * core)), WHITE, clamp((emissive - 1) / 6));
+    return blend(scaled(albedo, emissive * (1 + 0.5 * core)), WHITE, clamp((emissive - 1) / 6));
   }
 
   /** The sun is behind most things, so its light is drawn round to the side that is nearer to it. */
@@ -95,7 +95,7 @@ export class Lighting {
     const open = smooth(0.75, 2, depth / lens.foreground);
     const exposure = (FOREGROUND_LIGHT + (1 - FOREGROUND_LIGHT) * open) * (0.86 + 0.2 * warmth);
     const ambient = scaled(
-      mix(this.groundLight, this.skyLight, 0.5 + 0.5 * normal[1]),
+      blend(this.groundLight, this.skyLight, 0.5 + 0.5 * normal[1]),
       1 + 0.3 * Math.max(0, dot(normal, this.fill)),
     );
     const reflected = product(albedo, sum(ambient, scaled(this.sunLight, sunlit)));

@@ -1,9 +1,9 @@
 /** Turns a scene's placed parts into one mesh. It needs no browser. */
 
+import { clamp } from "../../../numbers";
 import type { Ground, Shape } from "../../../scene";
 import { STAGE_WIDTH } from "../../view";
 import type { Air } from "../air";
-import { clamp } from "../curves";
 import { halfExtent } from "../framing";
 import type { Lens, Projected, Span } from "../lens";
 import type { Placed } from "../scatter";

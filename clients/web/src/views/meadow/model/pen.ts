@@ -1,10 +1,10 @@
 /** Draws one placed part into the mesh. */
 
+import { type Dice, dice, hash } from "../../chance";
+import { type Rgb, blend, rgb } from "../../color";
 import type { Part, Vector } from "../../../scene";
-import { mix, type Rgb, rgb } from "../color";
-import { type Dice, dice } from "../curves";
 import type { Lens } from "../lens";
-import { hash, type Placed } from "../scatter";
+import { type Placed } from "../scatter";
 import { applyToPoint, origin, scaled, scaleOf } from "../transform";
 import type { Lighting } from "./lighting";
 import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";
@@ -69,7 +69,7 @@ export class Pen {
 
   vertex(position: Vector, finish: Finish): Vertex {
     const { height, normal = UP, tone = 1, rim = 0, sheen = 0, cover = 1 } = finish;
-    const albedo = scaled(mix(this.foot, this.tip, height), tone);
+    const albedo = scaled(blend(this.foot, this.tip, height), tone);
     const { emissive } = this.part;
     const shade = this.easel.lighting.shade({ position, normal, albedo, emissive, rim });
     return {

@@ -6,8 +6,8 @@
  * runs in every frame, in front of that: the rest, with a share of the near grass.
  */
 
+import { clamp } from "../../../numbers";
 import { STAGE_WIDTH } from "../../view";
-import { clamp } from "../curves";
 import type { Span } from "../lens";
 import type { Mesh } from "./mesh";
 

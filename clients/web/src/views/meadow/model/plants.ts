@@ -1,11 +1,12 @@
 /** The shapes that grow. Each is made of strokes, as many as its size on the stage deserves. */
 
+import { TURN_RAD, clamp } from "../../../numbers";
+import { noise } from "../../chance";
+import { mottle } from "./terrain";
 import type { Vector } from "../../../scene";
-import { clamp, mottle, noise } from "../curves";
 import { cross, difference, magnitude, scaled, sum, unit } from "../transform";
 import { type Finish, type Pen, UP } from "./pen";
 
-const TURN = 2 * Math.PI;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 function along(from: Vector, direction: Vector, distance: number): Vector {
@@ -208,7 +209,7 @@ export function drawFlower(pen: Pen): void {
     return;
   }
   for (let petal = 0; petal < petals; petal++) {
-    const angle = (TURN * (petal + roll(0, 0.3))) / petals;
+    const angle = (TURN_RAD * (petal + roll(0, 0.3))) / petals;
     const heading = along(scaled(across, Math.cos(angle)), upward, Math.sin(angle));
     const finish = { height: 1, tone: roll(0.9, 1.1), rim: 0.3, sheen: 0.5 };
     leaf(pen, centre, along(centre, heading, 1.15 * radius), (4.2 * radius) / petals, finish);

@@ -7,6 +7,7 @@
  * precision, so it is as smooth after a year as after a second.
  */
 
+import { TURN_RAD } from "../../../numbers";
 import type { Animation, Scene, Vector } from "../../../scene";
 import { bendAxis, type Pose, type PoseTime, phaseLag, pivotOf, posePart } from "../pose";
 import type { Placed } from "../scatter";
@@ -22,7 +23,6 @@ import {
   unit,
 } from "../transform";
 
-const TURN = 2 * Math.PI;
 const ZERO: Vector = [0, 0, 0];
 
 export const NO_JOINT = -1;
@@ -81,7 +81,7 @@ export class Rig {
   writeClocks({ clock, phases }: PoseTime, rows: Float32Array): void {
     for (const [source, row] of this.clocks) {
       const isRhythm = typeof source === "string";
-      rows[4 * row] = isRhythm ? (phases[source] ?? 0) % TURN : (TURN * (clock % source)) / source;
+      rows[4 * row] = isRhythm ? (phases[source] ?? 0) % TURN_RAD : (TURN_RAD * (clock % source)) / source;
     }
   }
 
@@ -171,12 +171,12 @@ export class Rig {
     const pivot = sum(centre, applyToVector(each.frame, pivotOf(each.part)));
     // From the part's own figure, so that all of its copies share one clock.
     const rate = "rhythm" in motion ? 0 : magnitude(motion.angular_velocity);
-    const spinClock = rate > 0 ? this.rowOf(TURN / rate) : 0;
+    const spinClock = rate > 0 ? this.rowOf(TURN_RAD / rate) : 0;
     const axis = unit(spin);
     // biome-ignore format: a row to a line
     this.joints.set([
       pivot[0], pivot[1], pivot[2], this.rowOf(clock),
-      lean[0], lean[1], lean[2], lag % TURN,
+      lean[0], lean[1], lean[2], lag % TURN_RAD,
       leanBias, motion.glow, motion.pulse, above,
       centre[0], centre[1], centre[2], 0,
       offset[0], offset[1], offset[2], 0,

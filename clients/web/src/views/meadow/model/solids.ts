@@ -1,12 +1,12 @@
 /** The solid shapes. Each is a profile turned on a lathe, with as many sides as its size needs. */
 
+import { TURN_RAD, clamp } from "../../../numbers";
+import { noise } from "../../chance";
 import type { Vector } from "../../../scene";
-import { clamp, noise } from "../curves";
 import { applyToVector, cross, difference, dot, scaled, sum, unit } from "../transform";
 import type { Vertex } from "./mesh";
 import type { Pen } from "./pen";
 
-const TURN = 2 * Math.PI;
 /** Below this size, in stage units, a solid has no facets of its own and no outline. */
 const SMALL = 11;
 /** A facet that is turned further away is not seen even with parallax, or in the water. */
@@ -47,7 +47,7 @@ const prism =
 const cap = (steps: number): Profile => [
   [0, -0.5],
   ...series(Math.ceil(steps * 0.5), (u) => {
-    return [Math.cos((TURN / 4) * u) / 2, Math.sin((TURN / 4) * u) - 0.5] as const;
+    return [Math.cos((TURN_RAD / 4) * u) / 2, Math.sin((TURN_RAD / 4) * u) - 0.5] as const;
   }),
 ];
 
@@ -85,9 +85,9 @@ interface Corner {
 function turnOnLathe(pen: Pen, form: Form, sides: number, steps: number): Corner[][] {
   const [width, height, depth] = pen.part.size.map((extent) => Math.max(extent, 1e-6));
   const { roughness: rough = 0, gnarl = 0 } = form;
-  const twist = pen.roll(0, TURN);
+  const twist = pen.roll(0, TURN_RAD);
   const corner = (radius: number, level: number, side: number): Corner => {
-    const angle = (TURN * (side + 0.5 + rough * pen.roll(-1.5, 1.5))) / sides;
+    const angle = (TURN_RAD * (side + 0.5 + rough * pen.roll(-1.5, 1.5))) / sides;
     const furrow = 1 - 2 * gnarl * noise(1.7 * side, 5 * level + twist);
     const wind = gnarl * Math.sin(8 * level + twist) * Math.cos(Math.PI * level);
     const reach = radius * furrow;

@@ -1,8 +1,10 @@
 /** What lies flat: the ground, its tufts, the soft shadows on it, and ponds. */
 
+import { TURN_RAD, smooth } from "../../../numbers";
+import { dice, noise } from "../../chance";
+import { type Rgb, blend, rgb } from "../../color";
+import { INK } from "../air";
 import type { Ground, Vector } from "../../../scene";
-import { INK, mix, type Rgb, rgb } from "../color";
-import { dice, mottle, smooth } from "../curves";
 import { halfExtent } from "../framing";
 import type { Lens } from "../lens";
 import { scaled, sum } from "../transform";
@@ -11,7 +13,6 @@ import type { Knot, Vertex } from "./mesh";
 import { type Easel, type Pen, UP } from "./pen";
 import { NO_JOINT } from "./rig";
 
-const TURN = 2 * Math.PI;
 const STILL = { joint: NO_JOINT, glows: false, rank: -1, showsBack: false, onlyLeans: true };
 const SPOKES = 110;
 /** Each ring of the ground is this many times as wide as the one before, in the foreground. */
@@ -24,11 +25,16 @@ const TUFT_HEIGHT = 0.034;
 const SHADOW_OPACITY = 0.5;
 
 function circle<T>(count: number, at: (angle: number) => T): T[] {
-  return Array.from({ length: count }, (_, step) => at((TURN * step) / count));
+  return Array.from({ length: count }, (_, step) => at((TURN_RAD * step) / count));
+}
+
+/** The patches of lighter and darker green, which the ground and the grass on it share. */
+export function mottle(x: number, z: number): number {
+  return noise(x / 3.1, z / 4.3);
 }
 
 function albedoAt(ground: Ground, x: number, z: number): Rgb {
-  return mix(rgb(ground.color), rgb(ground.patches), smooth(0.2, 0.8, mottle(x, z)));
+  return blend(rgb(ground.color), rgb(ground.patches), smooth(0.2, 0.8, mottle(x, z)));
 }
 
 /** Goes round the camera from straight ahead, more slowly where the picture is. */
@@ -85,7 +91,7 @@ export function drawShadow(pen: Pen): void {
   const cover = SHADOW_OPACITY * smooth(1.5 * spread, 0, y - halfY);
   if (cover < 0.05 || y < 0 || spread * pen.scale < 14 || pen.part.emissive > 0) return;
   const { color, haze } = pen.vertex([x, 0, z], { height: 0, tone: 0 }).shade;
-  const shade = { color: mix(INK, color, 0.5 + haze / 2), haze, lamp: NO_LAMP, reflectance: INK };
+  const shade = { color: blend(INK, color, 0.5 + haze / 2), haze, lamp: NO_LAMP, reflectance: INK };
   const ring = (reach: number, opacity: number) =>
     circle(12, (angle): Vertex => {
       const position: Vector = [
@@ -101,7 +107,7 @@ export function drawShadow(pen: Pen): void {
 
 /** The top of its box, with a wandering shore that fades into the bank. */
 export function drawPond(pen: Pen): void {
-  const [first, second] = [pen.roll(0, TURN), pen.roll(0, TURN)];
+  const [first, second] = [pen.roll(0, TURN_RAD), pen.roll(0, TURN_RAD)];
   const shore = (reach: number, cover: number) =>
     circle(pen.size[0] * pen.scale > 60 ? 48 : 8, (angle) => {
       const wander =

@@ -1,19 +1,18 @@
 /** Colours as a painter mixes them: red, green and blue from 0 to 1, as the screen shows them. */
 
-import type { Color } from "../../scene";
+import type { Color } from "../scene";
 
 export type Rgb = readonly [number, number, number];
 
 export const BLACK: Rgb = [0, 0, 0];
 export const WHITE: Rgb = [1, 1, 1];
-export const INK: Rgb = [0.035, 0.05, 0.11];
 
 export function rgb(color: Color): Rgb {
   const bits = Number.parseInt(color.slice(1), 16);
   return [(bits >> 16) / 255, ((bits >> 8) & 255) / 255, (bits & 255) / 255];
 }
 
-export function mix(from: Rgb, to: Rgb, share: number): Rgb {
+export function blend(from: Rgb, to: Rgb, share: number): Rgb {
   return [
     from[0] + (to[0] - from[0]) * share,
     from[1] + (to[1] - from[1]) * share,

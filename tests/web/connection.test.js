@@ -11,6 +11,7 @@ const vectors = new URL("../../protocol/vectors/streams.json", import.meta.url);
 const [{ hello, frames }] = JSON.parse(readFileSync(vectors, "utf8"));
 const HELLO = Buffer.from(`\x01${JSON.stringify(hello)}`);
 const [KEYFRAME, DELTA] = frames.map(({ hex }) => Buffer.from(hex, "hex"));
+const PACE = 6;
 const VIEWER_INPUT = 5;
 const WATCHING = { reduced_motion: false, hidden: false };
 
@@ -50,7 +51,10 @@ function startLink(t) {
   };
   const address = { root: new URL("https://example.org/a/b/"), scene: "404", room: null };
   rig.link = new Link(address, WATCHING, {
-    frame: (epoch) => rig.steps.push(epoch.frame.step),
+    frame(epoch) {
+      rig.epoch = epoch;
+      rig.steps.push(epoch.frame.step);
+    },
     ended: (reason) => rig.endings.push(reason),
   });
   rig.wait(10);
@@ -69,6 +73,21 @@ test("after a new hello a delta is a fault until a keyframe has come", (t) => {
   const { deliver, endings } = startLink(t);
   deliver(HELLO, KEYFRAME, HELLO, DELTA);
   assert.match(endings[0], /no_keyframe/);
+});
+
+test("word of a slower pace holds playback back at once, and outlasts a hello", (t) => {
+  const playedAfter = (...messages) => {
+    const rig = startLink(t);
+    rig.deliver(...messages);
+    const { time } = rig.epoch.play(10);
+    const played = rig.epoch.play(20).time - time;
+    t.mock.restoreAll();
+    return played;
+  };
+  const slower = Buffer.from([PACE, 8]);
+  const usual = playedAfter(HELLO, KEYFRAME, DELTA);
+  assert.ok(playedAfter(HELLO, KEYFRAME, DELTA, slower) < usual / 2);
+  assert.ok(playedAfter(HELLO, slower, HELLO, KEYFRAME, DELTA) < usual / 2);
 });
 
 test("a server that falls silent, or never answers, is given up and tried again", (t) => {

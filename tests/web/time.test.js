@@ -83,15 +83,20 @@ test("a reload leaves the clock where it was, and a new world does not", () => {
   assertNear(restarted.at(1000), 0, 1e-9);
 });
 
-/** Plays 20 s of a room whose frame n arrives at `arrivalMs(n)`, and returns every picture. */
-function watch(arrivalMs, { paceAt = () => 1, looks = () => true } = {}) {
-  const playback = new Playback(1000 / FRAME_MS);
+/**
+ * Plays 20 s of a room whose frame n arrives at `arrivalMs(n)`, and returns every picture. The
+ * server tells of `paceAt(n)` just after frame n - 1, and the viewer acts at frame `inputAt`.
+ */
+function watch(arrivalMs, { paceAt = () => 1, inputAt, looks = () => true } = {}) {
+  const pace = new Pace();
+  const playback = new Playback(1000 / FRAME_MS, pace);
   const pictures = [];
   for (let ms = 0, next = 0; ms < 20_000; ms += PICTURE_MS) {
     for (; arrivalMs(next) <= ms; next++) {
-      playback.pace = paceAt(next);
+      if (next === inputAt) pace.noteInput(ms);
       const time = (next * FRAME_MS) / 1000;
       playback.add({ time, events: next === 100 ? [{ kind: "bite", time }] : [] }, ms);
+      pace.frames = paceAt(next + 1);
     }
     if (next === 0 || !looks(ms)) continue;
     const position = playback.play(ms);
@@ -99,6 +104,12 @@ function watch(arrivalMs, { paceAt = () => 1, looks = () => true } = {}) {
     pictures.push({ ...position, ms, speed, behindMs: ms - position.time * 1000 });
   }
   return pictures;
+}
+
+/** Frames arrive in batches of `paceAt(frame)`, each at the time of its last. */
+function watchBatches(paceAt, inputAt) {
+  const lastOfBatch = (frame) => frame + paceAt(frame) - 1 - (frame % paceAt(frame));
+  return watch((frame) => lastOfBatch(frame) * FRAME_MS, { paceAt, inputAt });
 }
 
 function assertSmooth(pictures, fromMs) {
@@ -124,30 +135,34 @@ test("playback hangs back for jitter and then never runs dry", () => {
 });
 
 test("batches of eight frames play evenly, and playback closes up when they stop", () => {
-  const paceAt = (frame) => (frame < 200 ? 8 : 1);
-  const lastOfBatch = (frame) => frame + paceAt(frame) - 1 - (frame % paceAt(frame));
-  const pictures = watch((frame) => lastOfBatch(frame) * FRAME_MS, { paceAt });
+  const pictures = watchBatches((frame) => (frame < 200 ? 8 : 1));
   assertSmooth(pictures, 1500);
   assertNear(pictures.find(({ ms }) => ms === 9000).behindMs, 9 * FRAME_MS, 5);
   assertNear(pictures.at(-1).behindMs, 2 * FRAME_MS, 1);
 });
 
-test("a viewer who was paced before is ready when the batches resume after an input", () => {
-  const pace = new Pace();
-  const told = (frame) => (frame >= 80 && frame < 184 ? 1 : 8); // the input comes at frame 80
-  const paceAt = (frame) => {
-    if (frame === 80) pace.noteInput(frame * FRAME_MS);
-    pace.notePace(told(frame));
-    return pace.expected(frame * FRAME_MS);
-  };
-  const lastOfBatch = (frame) => frame + told(frame) - 1 - (frame % told(frame));
-  assertSmooth(
-    watch((frame) => lastOfBatch(frame) * FRAME_MS, { paceAt }),
-    1500,
-  );
+test("batches that begin with no warning slow playback for one batch, and never stop it", () => {
+  for (const [frames, slowest] of [
+    [2, 0.75],
+    [4, 0.4],
+    [8, 0.2],
+  ]) {
+    const pictures = watchBatches((frame) => (frame < 80 ? 1 : frames));
+    const least = Math.min(...pictures.slice(50).map(({ speed }) => speed));
+    assert.ok(least > slowest, `at a pace of ${frames} it ran at ${least} times`);
+    assertSmooth(pictures, (80 + frames) * FRAME_MS);
+  }
+});
 
+test("a viewer who was paced before is ready when the batches resume after an input", () => {
+  const paceAt = (frame) => (frame >= 80 && frame < 184 ? 1 : 8);
+  assertSmooth(watchBatches(paceAt, 80), 1500);
+
+  const pace = new Pace();
+  pace.frames = 8;
+  pace.expected(0);
   pace.noteInput(30_000);
-  pace.notePace(1);
+  pace.frames = 1;
   const expected = [30_500, 33_000, 40_000].map((ms) => pace.expected(ms));
   assert.deepEqual(expected, [1, 8, 1], "it stops waiting for batches that do not come");
 });

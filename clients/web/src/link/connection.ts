@@ -95,10 +95,10 @@ export class Connection {
     const epoch = this.#epoch;
     switch (message[0]) {
       case wire.HELLO:
-        this.#epoch = new Epoch(wire.readHello(message), epoch);
+        this.#epoch = new Epoch(wire.readHello(message), this.#pace, epoch);
         break;
       case wire.PACE:
-        this.#pace.notePace(message[1]);
+        this.#pace.frames = message[1];
         break;
       case wire.PONG: {
         const { time, sentMs, epoch: number } = wire.readPong(message);
@@ -110,7 +110,6 @@ export class Connection {
       case wire.CHECKED_DELTA: {
         if (!epoch) throw new Error("no hello");
         const wasSure = !epoch.frame || epoch.clock.confirmed;
-        epoch.playback.pace = this.#pace.expected(nowMs);
         epoch.read(message, nowMs);
         if (wasSure && !epoch.clock.confirmed) this.#askTheTime();
         return epoch;

@@ -2,6 +2,7 @@
 
 import type { Scene } from "../scene";
 import { Clock } from "../time/clock";
+import type { Pace } from "../time/pace";
 import { Playback } from "../time/playback";
 import { type Phases, phasesAhead } from "../time/rhythms";
 import type { State } from "../views/view";
@@ -20,10 +21,10 @@ export class Epoch {
   state!: Replicated;
   readonly #decoder: Decoder;
 
-  constructor(hello: Hello, earlier?: Epoch) {
+  constructor(hello: Hello, pace: Pace, earlier?: Epoch) {
     this.hello = hello;
     this.clock = new Clock(earlier?.clock);
-    this.playback = new Playback(hello.rate);
+    this.playback = new Playback(hello.rate, pace);
     this.#decoder = new Decoder(hello.layout, hello.rate);
   }
 

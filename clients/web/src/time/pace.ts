@@ -9,7 +9,8 @@ const PREPARE_FROM_MS = 1000;
 const PREPARE_UNTIL_MS = 6500;
 
 export class Pace {
-  #frames = 1;
+  /** What the server last said. */
+  frames = 1;
   #idleFrames = 1;
   #inputAtMs = Number.NEGATIVE_INFINITY;
 
@@ -17,14 +18,10 @@ export class Pace {
     this.#inputAtMs = nowMs;
   }
 
-  notePace(frames: number): void {
-    this.#frames = frames;
-  }
-
-  /** To be asked at each frame. */
+  /** What to be ready for. To be asked at each picture. */
   expected(nowMs: number): number {
     const idleMs = nowMs - this.#inputAtMs;
-    if (this.#frames > 1 || idleMs > PREPARE_UNTIL_MS) this.#idleFrames = this.#frames;
-    return idleMs > PREPARE_FROM_MS ? this.#idleFrames : this.#frames;
+    if (this.frames > 1 || idleMs > PREPARE_UNTIL_MS) this.#idleFrames = this.frames;
+    return idleMs > PREPARE_FROM_MS ? this.#idleFrames : this.frames;
   }
 }

@@ -3,12 +3,15 @@
 import { clamp } from "../numbers";
 import type { WorldEvent } from "../views/view";
 import type { Frame } from "../wire/decoder";
+import type { Pace } from "./pace";
 
 const FRAMES_BEHIND = 2;
 const SLOWEST = 0.9;
 const FASTEST = 1.25;
 /** How much faster it runs for each second that it is behind where it wants to be. */
 const EAGERNESS_PER_S = 2;
+/** How late a batch may be without finding playback at a standstill. */
+const SPARE_FRAMES = 0.5;
 const JUMP_S = 1;
 /** How long a late arrival is remembered, and the most that playback hangs back for one. */
 const JITTER_MEMORY_S = 3;
@@ -29,9 +32,8 @@ export interface Position {
 }
 
 export class Playback {
-  /** How many frames the server sends at a time. */
-  pace = 1;
   readonly #frameS: number;
+  readonly #pace: Pace;
   #frames: Frame[] = [];
   #events: WorldEvent[] = [];
   /** `lagS` is our clock less the room's when a frame arrived: only its changes mean anything. */
@@ -39,7 +41,8 @@ export class Playback {
   #timeS = Number.NEGATIVE_INFINITY;
   #playedAtS = 0;
 
-  constructor(rate: number) {
+  constructor(rate: number, pace: Pace) {
+    this.#pace = pace;
     this.#frameS = 1 / rate;
   }
 
@@ -65,23 +68,38 @@ export class Playback {
   play(nowMs: number): Position {
     const nowS = nowMs / 1000;
     const elapsedS = Math.max(0, nowS - this.#playedAtS);
-    const behindS = nowS - this.#wantedLagS() - (this.#timeS + elapsedS);
-    const speed = clamp(1 + behindS * EAGERNESS_PER_S, SLOWEST, FASTEST);
+    const wantedS = nowS - this.#wantedLagS(this.#pace.expected(nowMs));
+    const behindS = wantedS - (this.#timeS + elapsedS);
+    const keenness = clamp(1 + behindS * EAGERNESS_PER_S, SLOWEST, FASTEST);
+    const speed = Math.min(keenness, this.#affordableSpeed());
     const jumps = behindS > JUMP_S || elapsedS > JUMP_S;
-    const timeS = jumps ? nowS - this.#wantedLagS() : this.#timeS + elapsedS * speed;
+    const timeS = jumps ? wantedS : this.#timeS + elapsedS * speed;
     const [oldest, newest] = [this.#frames[0], this.#frames[this.#frames.length - 1]];
     this.#timeS = clamp(timeS, oldest.time, newest.time);
     this.#playedAtS = nowS;
     return this.#position(this.#timeS);
   }
 
-  #wantedLagS(): number {
+  /**
+   * Batches can grow with no warning, and `SLOWEST` would then run out of frames and stop dead.
+   * So what is in hand is made to last until the next batch is due.
+   */
+  #affordableSpeed(): number {
+    const { frames } = this.#pace;
+    const arrivedAtS = this.#arrivals[this.#arrivals.length - 1].atS;
+    const dueInS = Math.max(0, arrivedAtS + frames * this.#frameS - this.#playedAtS);
+    const inHandS = this.#frames[this.#frames.length - 1].time - this.#timeS;
+    const share = inHandS / (dueInS + SPARE_FRAMES * this.#frameS);
+    return frames > 1 && share < SLOWEST ? share : FASTEST;
+  }
+
+  #wantedLagS(pace: number): number {
     const leastS = Math.min(...this.#arrivals.map(({ lagS }) => lagS));
     const lateness = this.#arrivals.map(({ lagS, whilePlaying }) =>
       whilePlaying ? lagS - leastS : 0,
     );
     const jitterS = Math.min(Math.max(...lateness), MOST_JITTER_S);
-    const framesBehind = FRAMES_BEHIND + this.pace - 1;
+    const framesBehind = FRAMES_BEHIND + pace - 1;
     return leastS + Math.max(framesBehind * this.#frameS, jitterS + this.#frameS);
   }
 

@@ -24,15 +24,14 @@ const STEADY_SHARE = 0.3;
 const MOST_PIXEL_RATIO = 2;
 const NO_FLOOR = -1e30;
 
+const PARTS: readonly Layer[] = ["solids", "outlines", "foliage"];
+const LAND: readonly Layer[] = ["ground", "tufts", "shadows"];
 const SHOWN: Record<Choice["pass"] | "mirror", readonly Layer[]> = {
-  whole: LAYERS,
-  still: ["ground", "tufts", "shadows", ...CHOSEN_LAYERS],
-  live: ["water", ...CHOSEN_LAYERS],
-  mirror: CHOSEN_LAYERS,
+  whole: [...LAND, "water", ...PARTS],
+  still: [...LAND, ...PARTS],
+  live: ["veil", "water", ...PARTS],
+  mirror: PARTS,
 };
-
-/** The live grass is only a share of what is seen, and must show the breeze for all of it. */
-const SHEEN = { whole: 1, still: 0, live: 1.3, mirror: 0 };
 
 /** All that one picture depends on, apart from the model. */
 export interface Shot {
@@ -150,7 +149,8 @@ export class Renderer {
     this.halos.mesh.visible = pass === "whole" || pass === "live";
     // Without the ground to hide it, what is sunk into the ground is pressed up against it.
     this.uniforms.values.lowest.value = SHOWN[pass].includes("ground") ? NO_FLOOR : 0;
-    this.uniforms.values.sheen.value = SHEEN[pass];
+    this.uniforms.values.sheen.value = Number(pass === "whole" || pass === "live");
+    this.uniforms.values.pallor.value = Number(pass === "still");
     this.three.render(this.scene, this.camera);
   }
 

@@ -41,6 +41,7 @@ export class Uniforms {
       hazeColor: { value: air.haze },
       sheenColor: { value: blend([0.85, 1, 0.8], air.horizon, 0.4) },
       sheen: { value: 1 },
+      pallor: { value: 0 },
       gustCount: { value: 0 },
       gustPlaces: { value: new Float32Array(4 * MOST_GUSTS) },
       gustAxes: { value: new Float32Array(3 * MOST_GUSTS) },

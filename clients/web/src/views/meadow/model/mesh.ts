@@ -12,6 +12,7 @@ export const BYTES_PER_VERTEX = 12;
 
 /** In the order of drawing. Each is one draw call. */
 export const LAYERS = [
+  "veil",
   "solids",
   "ground",
   "tufts",
@@ -64,6 +65,7 @@ export class Mesh {
   bytes = new Uint8ClampedArray(BYTES_PER_VERTEX << 14);
   count = 0;
   readonly triangles: Record<Layer, number[]> = {
+    veil: [],
     solids: [],
     ground: [],
     tufts: [],

@@ -14,9 +14,10 @@ import { Mesh } from "./mesh";
 import { type Easel, Pen } from "./pen";
 import { type Footprint, Pieces } from "./pieces";
 import { drawBlade, drawBush, drawFern, drawFlower, drawPine } from "./plants";
-import type { Rig, Sweep } from "./rig";
+import { NO_JOINT, type Rig, type Sweep } from "./rig";
 import { drawSolid, FORMS } from "./solids";
 import { drawGround, drawPond, drawShadow, drawTufts } from "./terrain";
+import { Veil } from "./veil";
 
 /** A scatter of at least this many blades is grass, which may be thinned. */
 const GRASS_COUNT = 500;
@@ -79,6 +80,7 @@ export class Model {
   readonly mesh = new Mesh();
   readonly pieces = new Pieces(this.mesh);
   readonly lamps: Lamps;
+  private readonly veil: Veil;
   /** Whether the foliage can do with the smaller vertex shader. */
   foliageOnlyLeans = true;
 
@@ -91,11 +93,13 @@ export class Model {
   ) {
     const { lens } = air;
     this.lamps = new Lamps(rig, lens);
+    this.veil = new Veil(this.mesh, lens);
     const lighting = new Lighting(air, this.lamps);
     const easel = { mesh: this.mesh, lighting, lens, detail: detailFor(rig.placed, air) };
     drawGround(easel, ground);
     drawTufts(easel, ground);
     for (let index = 0; index < rig.placed.length; index++) this.add(easel, index);
+    this.veil.draw(this.pieces);
     this.pieces.arrange(lens.foreground);
   }
 
@@ -118,6 +122,7 @@ export class Model {
     const before = mesh.triangles.foliage.length;
     draw(pen, shape);
     if (mesh.triangles.foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
+    if (rank >= 0 && pen.binding.joint !== NO_JOINT) this.veil.spreadOver(pen);
     this.pieces.claim(this.footprintOf(pen, sweep));
   }
 

@@ -95,7 +95,7 @@ scene.inBrowser("on a phone", (open) => {
     assert.ok(viewport.left > 950);
   });
 
-  it("a cancelled touch and a lost capture both drop the cloud, with no throw", async (t) => {
+  it("a cancelled touch, a lost capture and a missed release all drop the cloud, with no throw", async (t) => {
     const daemon = await serveScene(t, BARE_SCENE);
     const observer = await joinAsJson(t, daemon.socketUrl());
     const page = await open(t, daemon.url, LANDSCAPE);
@@ -105,7 +105,12 @@ scene.inBrowser("on a phone", (open) => {
       await page.locator(".stage").evaluate((stage) => stage.releasePointerCapture(window.id));
       await finger.sweep({ x: 20, steps: 2 });
     };
-    for (const interrupt of [finger.cancel, loseCapture]) {
+    const missRelease = async () => {
+      const pointerId = await page.evaluate(() => window.id);
+      const move = { pointerId, pointerType: "mouse", buttons: 0 };
+      await page.locator(".stage").dispatchEvent("pointermove", move);
+    };
+    for (const interrupt of [finger.cancel, loseCapture, missRelease]) {
       const readout = await live(page);
       await finger.down(onScreen(readout, readout.cloud));
       await finger.sweep({ x: 60 });

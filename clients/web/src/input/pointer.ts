@@ -108,6 +108,10 @@ export class Pointer {
   #move(event: PointerEvent): void {
     const press = this.#press;
     if (!press && this.#listener.inspects()) return;
+    if (press && event.pointerType === "mouse" && event.buttons === 0) {
+      this.cancel(); // a context menu can swallow the release
+      return;
+    }
     if (press) {
       const { clientX, clientY } = press.start;
       press.dragged ||= Math.hypot(event.clientX - clientX, event.clientY - clientY) > TAP_SLOP_PX;

@@ -4,6 +4,8 @@ import type { Scene } from "../scene";
 
 export const STAGE_WIDTH = 1600;
 export const STAGE_HEIGHT = 1000;
+/** The most landscape that is painted. An element squashed to a sliver would ask for miles. */
+export const WIDEST = 12 * STAGE_HEIGHT;
 
 export interface Point {
   readonly x: number;

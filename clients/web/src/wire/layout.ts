@@ -1,6 +1,6 @@
 /** What a frame's slots mean: turns them into named values, between one frame and the next. */
 
-import { TURN_RAD, shortWay } from "../numbers";
+import { cycle, TURN_RAD, shortWay } from "../numbers";
 
 
 export type Field = {
@@ -97,7 +97,7 @@ function readValue(field: Field, from: number, to: number, share: number): unkno
     case "angle": {
       const slotRad = TURN_RAD / 2 ** field.bits;
       const angle = from * slotRad + shortWay((to - from) * slotRad) * share;
-      return angle - TURN_RAD * Math.floor(angle / TURN_RAD);
+      return TURN_RAD * cycle(angle / TURN_RAD);
     }
     case "enum":
       return field.names[from] ?? null;

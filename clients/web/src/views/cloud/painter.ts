@@ -47,6 +47,8 @@ export class CloudPainter {
     this.#fair = add(figure, "canvas", "body");
     this.#stormy = add(figure, "canvas", "body stormy");
     this.#face = add(figure, "canvas", "face");
+    // A browser that is short of memory may blank every canvas.
+    figure.addEventListener("contextrestored", () => this.#repaint(), { capture: true });
   }
 
   /** `frameMs` is 0 for a still picture. */
@@ -80,6 +82,12 @@ export class CloudPainter {
       { opacity: [1, 0], transform: [`${place} scaleY(0.5)`, `${place} scaleY(1)`] },
       { duration: GLINT_MS, easing: "ease-out" },
     );
+  }
+
+  #repaint(): void {
+    const density = this.#density;
+    this.#density = 0;
+    if (this.#expression) this.#paint(this.#expression, density);
   }
 
   #paint(expression: Expression, density: number): void {

@@ -1,6 +1,6 @@
 /** Chooses the canvas's size from the window and from how long frames take. It has no clock. */
 
-import type { Viewport } from "../view";
+import { STAGE_HEIGHT, type Viewport, WIDEST } from "../view";
 
 /** Each step down halves the number of pixels. */
 const STEP = Math.SQRT1_2;
@@ -8,8 +8,6 @@ const STEP = Math.SQRT1_2;
 const LEAST_ROWS = 800;
 /** The cached sheets of a taller canvas would take more memory than a phone gives a page. */
 const MOST_ROWS = 2600;
-/** In heights. An element squashed to a sliver would otherwise ask for miles of forest. */
-const WIDEST = 12;
 /** A screen that is held to 30 frames a second, to save power, is not slow. */
 const SLOW_MS = 40;
 const FAST_MS = 18;
@@ -38,7 +36,7 @@ export class Resolution {
   size(viewport: Viewport): Size {
     const pixels = (length: number) => Math.max(1, Math.round(length * this.ratio(viewport)));
     const height = pixels(viewport.height);
-    return { width: Math.min(pixels(viewport.width), WIDEST * height), height };
+    return { width: Math.min(pixels(viewport.width), (WIDEST / STAGE_HEIGHT) * height), height };
   }
 
   /** Takes the time since the last frame. The median ignores a hiccup, or a return from sleep. */

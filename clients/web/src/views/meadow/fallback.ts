@@ -96,7 +96,7 @@ export function createFallback(host: HTMLElement, scene: Scene): View {
       const span = spanOf(viewport);
       const pixels = viewport.height * Math.min(viewport.pixelRatio, MOST_PIXEL_RATIO);
       const brush = brushFor(canvas, span, pixels / STAGE_HEIGHT);
-      const phase = Object.values(moment.phases)[0] ?? 0;
+      const phase = moment.phases.breeze ?? Object.values(moment.phases)[0] ?? 0;
       const field = { air, green: rgb(scene.ground.patches), span, phase };
       backdrop.show(viewport, moment.parallax);
       paintFirs(brush, field);

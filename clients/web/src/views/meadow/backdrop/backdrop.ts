@@ -4,7 +4,7 @@
 import { clamp } from "../../../numbers";
 import { css } from "../../color";
 import { INK } from "../air";
-import { type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type Viewport } from "../../view";
+import { type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type Viewport, WIDEST } from "../../view";
 import type { Air } from "../air";
 import { SKY_DEPTH, type Span, spanOf } from "../lens";
 import { type Brush, brushFor, createLayer } from "./brush";
@@ -30,7 +30,7 @@ interface Cloth {
 /** All of the stage that a window of this shape can come to show, by panning or by parallax. */
 export function reachOf(viewport: Viewport): Span {
   const { left, right } = spanOf(viewport);
-  const beyond = Math.ceil(Math.max(0, right - left - STAGE_WIDTH) / 2 + MARGIN);
+  const beyond = Math.ceil((clamp(right - left, STAGE_WIDTH, WIDEST) - STAGE_WIDTH) / 2 + MARGIN);
   return { left: -beyond, right: STAGE_WIDTH + beyond };
 }
 

@@ -8,7 +8,6 @@
 
 import { clamp } from "../numbers";
 
-
 const PONGS_KEPT = 8;
 /** Bounds may cross by this much before we take it that one of the clocks has jumped. */
 const TOLERANCE_MS = 20;

@@ -1,6 +1,6 @@
 /** The rhythms' phases at the shared clock. They go on without frames, and never jump. */
 
-import { TURN_RAD, cycle, gapLeft, shortWay } from "../numbers";
+import { cycle, gapLeft, shortWay, TURN_RAD } from "../numbers";
 import type { Scene } from "../scene";
 
 /** The share that closes, each 1/60 s, of the difference between an old world and a new one. */

@@ -1,8 +1,8 @@
 /** Other viewers, as small coloured lights with short trails. Each is a small canvas of its own. */
 
-import { TURN_RAD } from "../numbers";
 import { add, centredContext } from "../dom";
 import type { Framing } from "../input/framing";
+import { TURN_RAD } from "../numbers";
 import type { Point, State } from "./view";
 
 /** In stage units. A canvas is centred between the two ends of its trail. */

@@ -1,7 +1,6 @@
 /** What a frame's slots mean: turns them into named values, between one frame and the next. */
 
-import { cycle, TURN_RAD, shortWay } from "../numbers";
-
+import { cycle, shortWay, TURN_RAD } from "../numbers";
 
 export type Field = {
   readonly name: string;

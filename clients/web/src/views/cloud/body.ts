@@ -3,8 +3,8 @@
  * never white, which at dusk would outshine the things that give light.
  */
 
-import { TURN_RAD } from "../../numbers";
 import { centredContext } from "../../dom";
+import { TURN_RAD } from "../../numbers";
 
 /** The canvas, in stage units: the cloud's 180 x 110, and room for its glow. */
 const WIDTH = 240;

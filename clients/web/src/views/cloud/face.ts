@@ -1,7 +1,7 @@
 /** The cloud's faces. Each is a short string: an eye, a mouth and an eye. */
 
-import { TURN_RAD } from "../../numbers";
 import { centredContext } from "../../dom";
+import { TURN_RAD } from "../../numbers";
 import type { Cloud } from "../view";
 
 export type Expression = Cloud["mood"] | "blinking";

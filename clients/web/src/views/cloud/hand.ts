@@ -3,8 +3,8 @@
  * and just after. The server still decides: when it disagrees, the cloud glides to where it is.
  */
 
-import { gapLeft } from "../../numbers";
 import type { Epoch } from "../../link/epoch";
+import { gapLeft } from "../../numbers";
 import type { Sample } from "../../wire/input";
 import { STEPS_PER_SECOND } from "../../wire/message";
 import type { Cloud, Moment, Point } from "../view";

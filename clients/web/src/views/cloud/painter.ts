@@ -1,8 +1,8 @@
 /** Shows the cloud. It is painted only when its face or size changes; the compositor moves it. */
 
-import { clamp } from "../../numbers";
 import { add } from "../../dom";
 import type { Framing } from "../../input/framing";
+import { clamp } from "../../numbers";
 import { type Cloud, STAGE_HEIGHT, STAGE_WIDTH } from "../view";
 import { FAIR, paintBody, STORMY } from "./body";
 import { type Expression, paintFace } from "./face";

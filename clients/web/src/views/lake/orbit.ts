@@ -1,6 +1,6 @@
 /** Where the rift's motes are, as a function of the gate's replicated state. */
 
-import { TURN_RAD, cycle, mix } from "../../numbers";
+import { cycle, mix, TURN_RAD } from "../../numbers";
 import { chance } from "../chance";
 import { swell } from "./easing";
 import { type Gate, WHEEL_TURNS } from "./state";

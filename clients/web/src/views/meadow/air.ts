@@ -1,8 +1,8 @@
 /** The scene's sky as the camera sees it: what the backdrop and the model must agree on. */
 
 import { clamp, smooth } from "../../numbers";
-import { type Rgb, blend, rgb } from "../color";
 import type { Sky, Vector } from "../../scene";
+import { blend, type Rgb, rgb } from "../color";
 import type { Point } from "../view";
 import { bearing, type Lens } from "./lens";
 

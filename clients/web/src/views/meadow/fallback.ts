@@ -1,13 +1,12 @@
 /** The meadow without WebGL: the same sky and ridges, firs, a field of swaying grass and the fireflies,
  * in Canvas 2D. It stands in for any scene, and draws none of its parts. */
 
-import { TURN_RAD, smooth } from "../../numbers";
-import { dice } from "../chance";
-import { type Rgb, WHITE, blend, css, rgb } from "../color";
-import { INK } from "./air";
+import { smooth, TURN_RAD } from "../../numbers";
 import type { Scene } from "../../scene";
+import { dice } from "../chance";
+import { blend, css, type Rgb, rgb, WHITE } from "../color";
 import { gustAt, type Moment, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type View } from "../view";
-import { Air } from "./air";
+import { Air, INK } from "./air";
 import { Backdrop } from "./backdrop/backdrop";
 import { type Brush, brushFor, createLayer, glow, wash } from "./backdrop/brush";
 import { traceFir } from "./backdrop/ridges";

@@ -2,8 +2,8 @@
  * scatter.c: an integer hash places each copy, so that every viewer sees the same ones. */
 
 import { cycle } from "../../numbers";
-import { hash } from "../chance";
 import type { Part, Scatter, Vector } from "../../scene";
+import { hash } from "../chance";
 import {
   compose,
   euler,

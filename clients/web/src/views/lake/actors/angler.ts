@@ -1,8 +1,8 @@
 /** The angler, the boat, the rod and line, the float and the catch. */
 
-import { TURN_RAD, clamp, cycle, mix, smooth } from "../../../numbers";
-import { between, swell } from "../easing";
+import { clamp, cycle, mix, smooth, TURN_RAD } from "../../../numbers";
 import type { Point } from "../../view";
+import { between, swell } from "../easing";
 import type { Frame } from "../frame";
 import { faded, GINGER, LIGHT, LINEN, RUST, TEAL, WATER, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";

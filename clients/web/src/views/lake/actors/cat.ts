@@ -1,8 +1,8 @@
 /** The ginger cat on the bank. */
 
 import { cycle, mix, smooth } from "../../../numbers";
-import { between, nowAndThen, swell } from "../easing";
 import type { Point } from "../../view";
+import { between, nowAndThen, swell } from "../easing";
 import type { Frame } from "../frame";
 import { catLegs, type Leg } from "../gait";
 import { faded, GINGER, INK, LIGHT, LINEN, RUST } from "../palette";

@@ -1,8 +1,8 @@
 /** A jointed person, facing right. Every one of the crew is this figure in a pose and an outfit. */
 
-import { TURN_RAD, cycle, mix } from "../../../numbers";
-import { between, swell } from "../easing";
+import { cycle, mix, TURN_RAD } from "../../../numbers";
 import type { Point } from "../../view";
+import { between, swell } from "../easing";
 import { INK, SKIN } from "../palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";

@@ -1,6 +1,6 @@
 /** The rift: a paper whirl, motes that shine as its arms pass through them, and its light. */
 
-import { TURN_RAD, cycle, mix, smooth } from "../../../numbers";
+import { cycle, mix, smooth, TURN_RAD } from "../../../numbers";
 import { chance, dice } from "../../chance";
 import type { Frame } from "../frame";
 import { moteOf, orbitAngle } from "../orbit";

@@ -1,8 +1,8 @@
 /** The pet: a round, long-eared creature with a plume of a tail, which lives on the keystone. */
 
 import { smooth } from "../../../numbers";
-import { nowAndThen, swell } from "../easing";
 import type { Point } from "../../view";
+import { nowAndThen, swell } from "../easing";
 import type { Frame } from "../frame";
 import { INK, LIGHT, LINEN, RUST, TEAL } from "../palette";
 import type { Pen } from "../paper/pen";

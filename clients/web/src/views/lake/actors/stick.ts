@@ -1,8 +1,8 @@
 /** The child on the crag, who pokes the rift with a stick and keeps losing it. */
 
 import { clamp, mix, smooth } from "../../../numbers";
-import { swell } from "../easing";
 import type { Point } from "../../view";
+import { swell } from "../easing";
 import type { Frame } from "../frame";
 import { LEAF, LIGHT, LINEN, RUST, SKIN, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";

@@ -1,8 +1,8 @@
 /** The triathlete, in the lake, on the bicycle, on foot and on the mountain. */
 
-import { TURN_RAD, cycle, mix, smooth } from "../../../numbers";
-import { swell } from "../easing";
+import { cycle, mix, smooth, TURN_RAD } from "../../../numbers";
 import type { Point } from "../../view";
+import { swell } from "../easing";
 import type { Frame } from "../frame";
 import { groundAt } from "../ground";
 import { faded, INK, LIGHT, LINEN, RUST, SKIN, STONE } from "../palette";

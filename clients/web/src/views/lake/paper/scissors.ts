@@ -1,9 +1,9 @@
 /** Outlines that look cut by hand. */
 
 import { TURN_RAD } from "../../../numbers";
-import { type Dice, chance } from "../../chance";
-import { between } from "../easing";
+import { chance, type Dice } from "../../chance";
 import type { Point } from "../../view";
+import { between } from "../easing";
 import type { Stretch } from "../state";
 
 /** How far the scissors go in one snip, and how far they stray. */

@@ -1,6 +1,6 @@
 /** What frames the picture: boughs in the upper corners, and reeds in the lower. */
 
-import { TURN_RAD, mix } from "../../../numbers";
+import { mix, TURN_RAD } from "../../../numbers";
 import { type Dice, dice } from "../../chance";
 import { type Point, STAGE_HEIGHT } from "../../view";
 import type { Frame } from "../frame";

@@ -1,6 +1,6 @@
 /** The tufts along the bank. A crest of the breeze lays them over and shows their pale side. */
 
-import { TURN_RAD, clamp } from "../../../numbers";
+import { clamp, TURN_RAD } from "../../../numbers";
 import { strew } from "../../chance";
 import type { Frame } from "../frame";
 import { groundAt } from "../ground";

@@ -2,8 +2,8 @@
 
 import { mix, smooth } from "../../../numbers";
 import { type Dice, dice, strew, wander } from "../../chance";
-import { between } from "../easing";
 import type { Point } from "../../view";
+import { between } from "../easing";
 import { groundAt } from "../ground";
 import { faded, HILL, LIGHT, NEAR_RIDGE, RUST, STONE, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";

@@ -1,6 +1,6 @@
 /** The ring of stones, and the light that the rift throws on it. */
 
-import { TURN_RAD, mix } from "../../../numbers";
+import { mix, TURN_RAD } from "../../../numbers";
 import { type Dice, dice } from "../../chance";
 import type { Point } from "../../view";
 import { faded, INK, LEAF, LIGHT, STONE, toneAt } from "../palette";

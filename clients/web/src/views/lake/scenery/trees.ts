@@ -1,9 +1,9 @@
 /** Trees and smaller plants that stand still. */
 
-import { TURN_RAD, mix } from "../../../numbers";
+import { mix, TURN_RAD } from "../../../numbers";
 import { type Dice, dice, strew } from "../../chance";
-import { between } from "../easing";
 import type { Point } from "../../view";
+import { between } from "../easing";
 import { LEAF, LIGHT, toneAt, WOOD } from "../palette";
 import type { Pen } from "../paper/pen";
 import { leaf, polar, polygon, tuffet } from "../paper/scissors";

@@ -3,9 +3,16 @@
 
 import { clamp } from "../../../numbers";
 import { css } from "../../color";
-import { INK } from "../air";
-import { type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type Viewport, WIDEST } from "../../view";
+import {
+  type Point,
+  parallaxShift,
+  STAGE_HEIGHT,
+  STAGE_WIDTH,
+  type Viewport,
+  WIDEST,
+} from "../../view";
 import type { Air } from "../air";
+import { INK } from "../air";
 import { SKY_DEPTH, type Span, spanOf } from "../lens";
 import { type Brush, brushFor, createLayer } from "./brush";
 import { paintRidges, RIDGES_ABOVE, RIDGES_BELOW } from "./ridges";

@@ -1,7 +1,7 @@
 /** Canvas 2D, in stage units. */
 
 import { smooth } from "../../../numbers";
-import { type Rgb, css } from "../../color";
+import { css, type Rgb } from "../../color";
 import { type Point, STAGE_HEIGHT } from "../../view";
 import type { Span } from "../lens";
 

@@ -3,8 +3,7 @@
 import { smooth } from "../../../numbers";
 import { dice, noise } from "../../chance";
 import { blend, css } from "../../color";
-import { INK } from "../air";
-import { type Air, GLOW_REACH, GLOW_SHARE } from "../air";
+import { type Air, GLOW_REACH, GLOW_SHARE, INK } from "../air";
 import type { Span } from "../lens";
 import { type Brush, glow, wash } from "./brush";
 

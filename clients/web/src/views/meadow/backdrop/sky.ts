@@ -1,8 +1,8 @@
 /** Paints the sky: its gradient, the afterglow, stars, the moon and a few low streaks of cloud. */
 
-import { TURN_RAD, smooth } from "../../../numbers";
+import { smooth, TURN_RAD } from "../../../numbers";
 import { type Dice, dice } from "../../chance";
-import { WHITE, blend, css } from "../../color";
+import { blend, css, WHITE } from "../../color";
 import { type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../view";
 import type { Air } from "../air";
 import type { Span } from "../lens";

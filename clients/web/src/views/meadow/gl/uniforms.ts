@@ -1,7 +1,7 @@
 /** What the shaders are told, and the textures that carry some of it. */
 
-import { blend } from "../../color";
 import { Matrix4 } from "three";
+import { blend } from "../../color";
 import { type Gust, type Moment, type Point, STAGE_HEIGHT } from "../../view";
 import { type Lens, NO_PARALLAX, type Span } from "../lens";
 import type { Model } from "../model/model";

@@ -1,7 +1,7 @@
 /** What a pond mirrors: a small copy of the backdrop, and a picture of the parts from below. */
 
-import { TURN_RAD } from "../../../numbers";
 import { CanvasTexture, LinearFilter, Matrix4, WebGLRenderTarget } from "three";
+import { TURN_RAD } from "../../../numbers";
 import type { Vector } from "../../../scene";
 import { STAGE_HEIGHT } from "../../view";
 import type { Backdrop } from "../backdrop/backdrop";

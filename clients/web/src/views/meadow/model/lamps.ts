@@ -3,8 +3,8 @@
  * vertices. Only the strongest one that glows or moves is left, for each vertex, to the shader.
  */
 
-import { type Rgb, rgb } from "../../color";
 import type { Vector } from "../../../scene";
+import { type Rgb, rgb } from "../../color";
 import type { Lens } from "../lens";
 import type { PoseTime } from "../pose";
 import { origin, scaled, scaleOf } from "../transform";

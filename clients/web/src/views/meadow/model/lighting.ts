@@ -1,8 +1,8 @@
 /** Works out once what colour each vertex has at dusk, so that the shaders have little to do. */
 
 import { clamp, smooth } from "../../../numbers";
-import { BLACK, type Rgb, WHITE, blend } from "../../color";
 import type { Vector } from "../../../scene";
+import { BLACK, blend, type Rgb, WHITE } from "../../color";
 import type { Air } from "../air";
 import { difference, dot, magnitude, scaled, sum, unit } from "../transform";
 import { falloff, type Lamp, type Lamps, NO_LAMP } from "./lamps";

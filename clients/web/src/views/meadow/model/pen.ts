@@ -1,10 +1,10 @@
 /** Draws one placed part into the mesh. */
 
-import { type Dice, dice, hash } from "../../chance";
-import { type Rgb, blend, rgb } from "../../color";
 import type { Part, Vector } from "../../../scene";
+import { type Dice, dice, hash } from "../../chance";
+import { blend, type Rgb, rgb } from "../../color";
 import type { Lens } from "../lens";
-import { type Placed } from "../scatter";
+import type { Placed } from "../scatter";
 import { applyToPoint, origin, scaled, scaleOf } from "../transform";
 import type { Lighting } from "./lighting";
 import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";

@@ -1,11 +1,11 @@
 /** The shapes that grow. Each is made of strokes, as many as its size on the stage deserves. */
 
-import { TURN_RAD, clamp } from "../../../numbers";
-import { noise } from "../../chance";
-import { mottle } from "./terrain";
+import { clamp, TURN_RAD } from "../../../numbers";
 import type { Vector } from "../../../scene";
+import { noise } from "../../chance";
 import { cross, difference, magnitude, scaled, sum, unit } from "../transform";
 import { type Finish, type Pen, UP } from "./pen";
+import { mottle } from "./terrain";
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 

@@ -81,7 +81,9 @@ export class Rig {
   writeClocks({ clock, phases }: PoseTime, rows: Float32Array): void {
     for (const [source, row] of this.clocks) {
       const isRhythm = typeof source === "string";
-      rows[4 * row] = isRhythm ? (phases[source] ?? 0) % TURN_RAD : (TURN_RAD * (clock % source)) / source;
+      rows[4 * row] = isRhythm
+        ? (phases[source] ?? 0) % TURN_RAD
+        : (TURN_RAD * (clock % source)) / source;
     }
   }
 

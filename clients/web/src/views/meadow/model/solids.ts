@@ -1,8 +1,8 @@
 /** The solid shapes. Each is a profile turned on a lathe, with as many sides as its size needs. */
 
-import { TURN_RAD, clamp } from "../../../numbers";
-import { noise } from "../../chance";
+import { clamp, TURN_RAD } from "../../../numbers";
 import type { Vector } from "../../../scene";
+import { noise } from "../../chance";
 import { applyToVector, cross, difference, dot, scaled, sum, unit } from "../transform";
 import type { Vertex } from "./mesh";
 import type { Pen } from "./pen";

@@ -1,10 +1,10 @@
 /** What lies flat: the ground, its tufts, the soft shadows on it, and ponds. */
 
-import { TURN_RAD, smooth } from "../../../numbers";
-import { dice, noise } from "../../chance";
-import { type Rgb, blend, rgb } from "../../color";
-import { INK } from "../air";
+import { smooth, TURN_RAD } from "../../../numbers";
 import type { Ground, Vector } from "../../../scene";
+import { dice, noise } from "../../chance";
+import { blend, type Rgb, rgb } from "../../color";
+import { INK } from "../air";
 import { halfExtent } from "../framing";
 import type { Lens } from "../lens";
 import { scaled, sum } from "../transform";

@@ -20,6 +20,11 @@ export function blend(from: Rgb, to: Rgb, share: number): Rgb {
   ];
 }
 
+/** A light's colour on a surface's. */
+export function product(a: Rgb, b: Rgb): Rgb {
+  return [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
+}
+
 export function css([r, g, b]: Rgb, alpha = 1): string {
   return `rgb(${r * 255} ${g * 255} ${b * 255} / ${alpha})`;
 }

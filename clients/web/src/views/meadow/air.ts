@@ -22,6 +22,8 @@ export class Air {
   readonly moonColor: Rgb;
   /** What the haze turns to, toward the sun. */
   readonly afterglow: Rgb;
+  /** What a crest of the breeze adds to the grass. */
+  readonly sheen: Rgb;
   readonly toSun: Vector;
   readonly toMoon: Vector;
   /** Where the sun went down, on the stage. */
@@ -40,6 +42,7 @@ export class Air {
     this.sunColor = rgb(sky.sun.color);
     this.moonColor = rgb(sky.moon.color);
     this.afterglow = blend(this.horizon, this.middle, 0.18);
+    this.sheen = blend([0.85, 1, 0.8], this.horizon, 0.4);
     this.toSun = bearing(sky.sun.azimuth, 0);
     this.toMoon = bearing(sky.moon.azimuth, sky.moon.elevation);
     const sun = lens.projectDirection(this.toSun);

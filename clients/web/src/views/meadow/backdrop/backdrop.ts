@@ -4,6 +4,7 @@
 import { clamp } from "../../../numbers";
 import { css } from "../../color";
 import {
+  type Moment,
   type Point,
   parallaxShift,
   STAGE_HEIGHT,
@@ -14,6 +15,7 @@ import {
 import type { Air } from "../air";
 import { INK } from "../air";
 import { SKY_DEPTH, type Span, spanOf } from "../lens";
+import type { Veil } from "../model/veil";
 import { type Brush, brushFor, createLayer } from "./brush";
 import { paintRidges, RIDGES_ABOVE, RIDGES_BELOW } from "./ridges";
 import { paintSky } from "./sky";
@@ -45,6 +47,9 @@ export class Backdrop {
   private readonly element = document.createElement("div");
   private readonly cloths: Cloth[];
   private readonly still = createLayer();
+  private readonly veil = createLayer();
+  /** The veil's size and place are in stage units: this takes them to where the still picture is. */
+  private veilTransform = "";
   private size = { width: 1, height: 1 };
   /** Changes whenever it is painted anew. */
   paintedFor = "";
@@ -80,7 +85,8 @@ export class Backdrop {
       this.element.append(canvas);
     }
     this.showStill(false);
-    this.element.append(this.still);
+    this.veil.style.transformOrigin = "0 0";
+    this.element.append(this.still, this.veil);
     host.append(this.element);
   }
 
@@ -103,6 +109,7 @@ export class Backdrop {
     const shift = parallaxShift(parallax, STILL_DEPTH);
     const x = snapped(reach.left - viewport.left + shift.x);
     this.still.style.transform = `translate(${x}px, ${snapped(shift.y)}px)`;
+    this.veilTransform = `${this.still.style.transform} scale(${pixelsPerUnit}) translateX(${-reach.left}px)`;
   }
 
   /** In pixels, of a picture of the stage's height and of all that `reachOf` gives. */
@@ -119,6 +126,19 @@ export class Backdrop {
 
   showStill(isShown: boolean): void {
     this.still.hidden = !isShown;
+    this.veil.hidden = !isShown;
+  }
+
+  showVeil(veil: Veil, moment: Moment): void {
+    const { width, height, area } = veil;
+    if (height === 0) return;
+    if (this.veil.height !== height) Object.assign(this.veil, { width, height });
+    this.veil.getContext("2d")?.putImageData(new ImageData(veil.at(moment), width, height), 0, 0);
+    Object.assign(this.veil.style, {
+      width: `${area.width}px`,
+      height: `${area.height}px`,
+      transform: `${this.veilTransform} translate(${area.left}px, ${area.top}px)`,
+    });
   }
 
   /** Copies what `show` last painted, for the water to mirror. */

@@ -25,7 +25,7 @@ import {
   type Layer,
 } from "../model/mesh";
 import type { Model } from "../model/model";
-import { PARTS_FRAGMENT, PARTS_VERTEX, VEIL_VERTEX, WATER_FRAGMENT } from "./shaders";
+import { PARTS_FRAGMENT, PARTS_VERTEX, WATER_FRAGMENT } from "./shaders";
 
 export type Layers = Record<Layer, Mesh<BufferGeometry, RawShaderMaterial>>;
 
@@ -36,12 +36,6 @@ const DECAL = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits
 /** The foliage is sorted for the scene's own camera, so any other needs depth. */
 function settingsFor({ orbits, foliageOnlyLeans }: Model): Record<Layer, ShaderMaterialParameters> {
   return {
-    veil: {
-      blending: NoBlending,
-      depthTest: false,
-      vertexShader: VEIL_VERTEX,
-      defines: { ONLY_LEANS: foliageOnlyLeans },
-    },
     solids: { ...OPAQUE, side: FrontSide, defines: { OPAQUE: true } },
     ground: { ...OPAQUE, defines: { OPAQUE: true, STILL: true } },
     tufts: { defines: { STILL: true } },

@@ -24,13 +24,11 @@ const STEADY_SHARE = 0.3;
 const MOST_PIXEL_RATIO = 2;
 const NO_FLOOR = -1e30;
 
-const PARTS: readonly Layer[] = ["solids", "outlines", "foliage"];
-const LAND: readonly Layer[] = ["ground", "tufts", "shadows"];
 const SHOWN: Record<Choice["pass"] | "mirror", readonly Layer[]> = {
-  whole: [...LAND, "water", ...PARTS],
-  still: [...LAND, ...PARTS],
-  live: ["veil", "water", ...PARTS],
-  mirror: PARTS,
+  whole: LAYERS,
+  still: ["ground", "tufts", "shadows", ...CHOSEN_LAYERS],
+  live: ["water", ...CHOSEN_LAYERS],
+  mirror: CHOSEN_LAYERS,
 };
 
 /** All that one picture depends on, apart from the model. */
@@ -89,6 +87,7 @@ export class Renderer {
     this.water.setTime(moment.clock);
     if (isSplit && this.isStale("still", this.backdrop.paintedFor)) this.paintStill(reach);
     this.backdrop.showStill(isSplit);
+    if (isSplit) this.backdrop.showVeil(this.model.veil, moment);
     this.uniforms.setGusts(moment.state.gusts, lens);
     if (this.model.mesh.triangles.water.length > 0) this.fillWater(shot, reach);
 

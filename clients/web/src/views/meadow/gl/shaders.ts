@@ -1,7 +1,7 @@
 /** The GLSL. A software renderer pays for every instruction, so the light is baked, the vertex
  * shader does the motion, and the fragment shader does next to nothing. */
 
-import { ROWS_PER_JOINT } from "../model/rig";
+import { CREST_FROM, FULL_GIVE_RAD, ROWS_PER_JOINT } from "../model/rig";
 import { TABLE_WIDTH_BITS } from "./table";
 
 export const MOST_GUSTS = 4;
@@ -76,16 +76,15 @@ int articulate(int joint, inout Pose pose, float isNearest) {
   pose.place = pivot.xyz + offset + turn(leaning, pose.place - pivot.xyz);
   pose.tangent = turn(leaning, pose.tangent);
   pose.dimming += isNearest * traits.y * 0.5 * (1.0 - wave);
-  float high = max(0.0, 0.8 * wave + 0.2);
-  float give = min(1.0, 30.0 * bend);
-  pose.crest = max(pose.crest, give * (high * high + length(gust)));
+  float high = max(0.0, (wave - ${CREST_FROM}) * ${1 / (1 - CREST_FROM)});
+  float give = min(1.0, bend / ${FULL_GIVE_RAD});
+  pose.crest = max(pose.crest, give * min(1.0, high * high + length(gust)));
   pose.give = max(pose.give, give);
   return int(traits.w);
 }
 `;
 
-/** How both vertex shaders of the model begin. */
-const VERTEX = `
+export const PARTS_VERTEX = `
 in vec3 position;
 in vec4 spine;       // a stroke's tangent and half its width
 in vec3 links;       // joint, lamp, and a gain for the colour
@@ -94,26 +93,23 @@ in vec4 reflectance; // a: sheen
 in vec4 traits;      // side of the stroke, cover, glows, rank (0 if it is not grass)
 
 uniform mat4 worldToClip;
-uniform vec3 sheenColor;
+uniform vec2 pixel; // in clip space
+uniform float focalPixels, widening, steadyRank, lowest;
+uniform float sheen;  // 1 if the wind makes things paler
+uniform float pallor; // 1 if all of the grass is at its palest
+uniform vec3 hazeColor, sheenColor;
 uniform highp sampler2D lamps;
 
 out vec3 paint;
 out vec2 margins; // pixels to each edge of the stroke
 
-${MOTION}
-
-Pose posed() {
-  Pose pose = Pose(position, spine.xyz, 1.0, 0.0, 0.0, 0.0);
-#if defined(ONLY_LEANS)
-  if (links.x >= 0.0) articulate(int(links.x), pose, traits.z);
-#elif !defined(STILL)
-  float isNearest = traits.z;
-  for (int joint = int(links.x); joint >= 0; isNearest = 0.0) {
-    joint = articulate(joint, pose, isNearest);
-  }
+#ifdef WATER
+uniform mat4 worldToMirror, worldToSky;
+uniform vec3 eye;
+out vec3 inMirror, inSky, place;
 #endif
-  return pose;
-}
+
+${MOTION}
 
 vec3 lamplight(vec3 place) {
   if (links.y < 0.0) return vec3(0.0);
@@ -124,47 +120,20 @@ vec3 lamplight(vec3 place) {
   return row(lamps, 2 * int(links.y) + 1).rgb * (near * near / (1.0 + 5.0 * share));
 }
 
-vec3 colorAt(vec3 place) {
-  return color.rgb * links.z + reflectance.rgb * lamplight(place);
-}
-
-vec3 paled(vec3 own, float crest) {
-  return own + sheenColor * (reflectance.a * crest);
-}
-`;
-
-/** It lets through as much of the pale grass behind it as leaves the colour that is wanted. */
-export const VEIL_VERTEX = `${VERTEX}
 void main() {
-  Pose pose = posed();
-  vec3 own = colorAt(position);
-  vec3 palest = min(paled(own, pose.give), 1.0) + 1e-3;
-  vec3 wanted = min(paled(own, pose.crest), palest);
-  vec3 share = wanted / palest;
-  float clear = min(share.r, min(share.g, share.b));
-  paint = (wanted - palest * clear) * traits.y;
-  margins = vec2((1.0 - clear) * traits.y);
-  gl_Position = worldToClip * vec4(position, 1.0);
-}`;
-
-export const PARTS_VERTEX = `${VERTEX}
-uniform vec2 pixel; // in clip space
-uniform float focalPixels, widening, steadyRank, lowest;
-uniform float sheen;  // 1 if the wind makes things paler
-uniform float pallor; // 1 if all of the grass is at its palest
-uniform vec3 hazeColor;
-
-#ifdef WATER
-uniform mat4 worldToMirror, worldToSky;
-uniform vec3 eye;
-out vec3 inMirror, inSky, place;
+  Pose pose = Pose(position, spine.xyz, 1.0, 0.0, 0.0, 0.0);
+#if defined(ONLY_LEANS)
+  if (links.x >= 0.0) articulate(int(links.x), pose, traits.z);
+#elif !defined(STILL)
+  float isNearest = traits.z;
+  for (int joint = int(links.x); joint >= 0; isNearest = 0.0) {
+    joint = articulate(joint, pose, isNearest);
+  }
 #endif
-
-void main() {
-  Pose pose = posed();
   pose.place.y = max(pose.place.y, lowest);
+  paint = color.rgb * links.z + reflectance.rgb * lamplight(pose.place);
   float crest = sheen * pose.crest + (traits.w > 0.0 ? pallor * pose.give : 0.0);
-  paint = paled(colorAt(pose.place), crest);
+  paint += sheenColor * (reflectance.a * crest);
   paint = mix(paint, hazeColor * color.a, pose.dimming);
 
   // The edges of a stroke move apart on the screen, half a pixel further than its width.

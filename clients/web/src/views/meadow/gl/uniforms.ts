@@ -1,7 +1,6 @@
 /** What the shaders are told, and the textures that carry some of it. */
 
 import { Matrix4 } from "three";
-import { blend } from "../../color";
 import { type Gust, type Moment, type Point, STAGE_HEIGHT } from "../../view";
 import { type Lens, NO_PARALLAX, type Span } from "../lens";
 import type { Model } from "../model/model";
@@ -39,7 +38,7 @@ export class Uniforms {
       steadyRank: { value: 1 },
       lowest: { value: 0 },
       hazeColor: { value: air.haze },
-      sheenColor: { value: blend([0.85, 1, 0.8], air.horizon, 0.4) },
+      sheenColor: { value: air.sheen },
       sheen: { value: 1 },
       pallor: { value: 0 },
       gustCount: { value: 0 },

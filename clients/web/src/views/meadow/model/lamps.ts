@@ -4,10 +4,11 @@
  */
 
 import type { Vector } from "../../../scene";
-import { type Rgb, rgb } from "../../color";
+import { product, type Rgb, rgb } from "../../color";
 import type { Lens } from "../lens";
 import type { PoseTime } from "../pose";
-import { origin, scaled, scaleOf } from "../transform";
+import { difference, magnitude, origin, scaled, scaleOf, sum } from "../transform";
+import type { Shade } from "./lighting";
 import { NO_JOINT, type Rig } from "./rig";
 
 export const NO_LAMP = -1;
@@ -74,6 +75,14 @@ export class Lamps {
     for (const { size, cells } of this.grids) {
       cells.get(cellKey(Math.floor(point[0] / size), Math.floor(point[2] / size)))?.forEach(visit);
     }
+  }
+
+  /** The colour that the shader gives a vertex at `point`, with its live lamp at its mean. */
+  lightOnAverage({ color, lamp, reflectance }: Shade, point: Vector): Rgb {
+    if (lamp === NO_LAMP) return color;
+    const { position, range, power, meanBrightness } = this.live[lamp];
+    const share = meanBrightness * falloff((magnitude(difference(position, point)) / range) ** 2);
+    return sum(color, scaled(product(reflectance, power), share));
   }
 
   /** Two rows of four for each live lamp: its place and 1 / range^2, then its present power. */

@@ -2,7 +2,7 @@
 
 import { clamp, smooth } from "../../../numbers";
 import type { Vector } from "../../../scene";
-import { BLACK, blend, type Rgb, WHITE } from "../../color";
+import { BLACK, blend, product, type Rgb, WHITE } from "../../color";
 import type { Air } from "../air";
 import { difference, dot, magnitude, scaled, sum, unit } from "../transform";
 import { falloff, type Lamp, type Lamps, NO_LAMP } from "./lamps";
@@ -33,10 +33,6 @@ export interface Shade {
   readonly lamp: number;
   /** How much of that lamp's light it gives back. */
   readonly reflectance: Rgb;
-}
-
-function product(a: Rgb, b: Rgb): Rgb {
-  return [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
 }
 
 export class Lighting {

@@ -12,7 +12,6 @@ export const BYTES_PER_VERTEX = 12;
 
 /** In the order of drawing. Each is one draw call. */
 export const LAYERS = [
-  "veil",
   "solids",
   "ground",
   "tufts",
@@ -65,7 +64,6 @@ export class Mesh {
   bytes = new Uint8ClampedArray(BYTES_PER_VERTEX << 14);
   count = 0;
   readonly triangles: Record<Layer, number[]> = {
-    veil: [],
     solids: [],
     ground: [],
     tufts: [],

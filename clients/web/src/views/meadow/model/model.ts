@@ -17,7 +17,7 @@ import { drawBlade, drawBush, drawFern, drawFlower, drawPine } from "./plants";
 import { NO_JOINT, type Rig, type Sweep } from "./rig";
 import { drawSolid, FORMS } from "./solids";
 import { drawGround, drawPond, drawShadow, drawTufts } from "./terrain";
-import { Veil } from "./veil";
+import { Survey, Veil } from "./veil";
 
 /** A scatter of at least this many blades is grass, which may be thinned. */
 const GRASS_COUNT = 500;
@@ -80,7 +80,8 @@ export class Model {
   readonly mesh = new Mesh();
   readonly pieces = new Pieces(this.mesh);
   readonly lamps: Lamps;
-  private readonly veil: Veil;
+  readonly veil: Veil;
+  private readonly survey: Survey;
   /** Whether the foliage can do with the smaller vertex shader. */
   foliageOnlyLeans = true;
 
@@ -93,13 +94,13 @@ export class Model {
   ) {
     const { lens } = air;
     this.lamps = new Lamps(rig, lens);
-    this.veil = new Veil(this.mesh, lens);
+    this.survey = new Survey(lens);
     const lighting = new Lighting(air, this.lamps);
     const easel = { mesh: this.mesh, lighting, lens, detail: detailFor(rig.placed, air) };
     drawGround(easel, ground);
     drawTufts(easel, ground);
     for (let index = 0; index < rig.placed.length; index++) this.add(easel, index);
-    this.veil.draw(this.pieces);
+    this.veil = new Veil(this.survey, rig, air, this.lamps);
     this.pieces.arrange(lens.foreground);
   }
 
@@ -122,7 +123,7 @@ export class Model {
     const before = mesh.triangles.foliage.length;
     draw(pen, shape);
     if (mesh.triangles.foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
-    if (rank >= 0 && pen.binding.joint !== NO_JOINT) this.veil.spreadOver(pen);
+    if (rank >= 0 && pen.binding.joint !== NO_JOINT) this.survey.add(pen);
     this.pieces.claim(this.footprintOf(pen, sweep));
   }
 

@@ -1,5 +1,6 @@
 /** Draws one placed part into the mesh. */
 
+import { smooth } from "../../../numbers";
 import type { Part, Vector } from "../../../scene";
 import { type Dice, dice, hash } from "../../chance";
 import { blend, type Rgb, rgb } from "../../color";
@@ -11,8 +12,13 @@ import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";
 
 export const UP: Vector = [0, 1, 0];
 
-/** The most that a crest of the breeze adds to a colour, as a share of its own lightness. */
-const SHEEN = 1.2;
+/** The most that a crest of the breeze adds to a colour. */
+const SHEEN = 0.62;
+
+/** What is nearly black stays a silhouette, and what is bright has little room. */
+function roomForSheen([, green]: Rgb): number {
+  return Math.min(SHEEN * smooth(0.06, 0.3, green), 1 - 0.8 * green);
+}
 
 /** What all the pens of one model share. */
 export interface Easel {
@@ -75,7 +81,7 @@ export class Pen {
     return {
       position,
       shade,
-      sheen: sheen * SHEEN * Math.min(shade.color[1], 0.75 - shade.color[1] / 2),
+      sheen: sheen * roomForSheen(shade.color),
       cover,
     };
   }

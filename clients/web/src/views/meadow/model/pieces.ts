@@ -3,7 +3,8 @@
  *
  * A slow machine draws in two passes. The `still` one runs once, and its picture joins the
  * backdrop: the ground, all the grass, and whatever is far off and hardly moves. The `live` one
- * runs in every frame, in front of that: the rest, with a share of the near grass, and the veil.
+ * runs in every frame, in front of that: the rest, with a share of the near grass. Between
+ * them hangs the veil.
  */
 
 import { clamp } from "../../../numbers";
@@ -12,7 +13,7 @@ import type { Span } from "../lens";
 import type { Mesh } from "./mesh";
 
 /** The layers whose triangles are chosen part by part. */
-export const CHOSEN_LAYERS = ["veil", "solids", "outlines", "foliage"] as const;
+export const CHOSEN_LAYERS = ["solids", "outlines", "foliage"] as const;
 export type ChosenLayer = (typeof CHOSEN_LAYERS)[number];
 
 /** What is "far off" lies beyond this many times the depth of the foreground. */

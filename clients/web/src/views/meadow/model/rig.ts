@@ -7,7 +7,7 @@
  * precision, so it is as smooth after a year as after a second.
  */
 
-import { TURN_RAD } from "../../../numbers";
+import { clamp, TURN_RAD } from "../../../numbers";
 import type { Animation, Scene, Vector } from "../../../scene";
 import { bendAxis, type Pose, type PoseTime, phaseLag, pivotOf, posePart } from "../pose";
 import type { Placed } from "../scatter";
@@ -28,6 +28,10 @@ const ZERO: Vector = [0, 0, 0];
 export const NO_JOINT = -1;
 /** Rows of four numbers. gl/shaders.ts names them. */
 export const ROWS_PER_JOINT = 6;
+
+/** A part pales with the wind from this height of the wave on, and fully if it leans this far. */
+export const CREST_FROM = 0.2;
+export const FULL_GIVE_RAD = 1 / 30;
 
 /** A rhythm's name, or the period in seconds of a part's own wave or turn. */
 type Clock = string | number;
@@ -85,6 +89,23 @@ export class Rig {
         ? (phases[source] ?? 0) % TURN_RAD
         : (TURN_RAD * (clock % source)) / source;
     }
+  }
+
+  /** How far the wind can make a joint's parts paler, from 0 to 1. */
+  giveOf(joint: number): number {
+    const [x, y, z, , bias] = this.joints.subarray(4 * (ROWS_PER_JOINT * joint + 1));
+    return clamp((bias * magnitude([x, y, z])) / FULL_GIVE_RAD);
+  }
+
+  /** Gives how near each joint is to a crest of its wave, from 0 to 1. Twin of the shader's. */
+  crestsAt(time: PoseTime): (joint: number) => number {
+    const clocks = new Float32Array(4 * this.clockCount);
+    this.writeClocks(time, clocks);
+    return (joint) => {
+      const first = 4 * ROWS_PER_JOINT * joint;
+      const wave = Math.sin(clocks[4 * this.joints[first + 3]] - this.joints[first + 7]);
+      return Math.max(0, (wave - CREST_FROM) / (1 - CREST_FROM)) ** 2;
+    };
   }
 
   /** The pose of one part, for the few that the CPU needs. Gusts are left out. */

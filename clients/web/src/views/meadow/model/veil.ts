@@ -1,101 +1,139 @@
 /**
  * Shows the breeze in grass that stands still.
  *
- * The still picture has all of its grass as pale as a crest makes it. In each frame a veil shades
- * it back to its own colour wherever there is no crest. Shading keeps every blade sharp, and costs
- * the same however many there are. The veil is a net over the stage, and each knot of the net
- * follows the blade that is seen nearest to it.
+ * The still picture has all of its grass as pale as a crest makes it, and a veil in front shades it
+ * back to its own colour wherever there is no crest. Shading keeps every blade sharp, and costs the
+ * same however many there are. The veil is a tiny picture, stretched over the stage, each pixel of
+ * which follows the blade that is seen nearest to it.
  */
 
 import { clamp } from "../../../numbers";
-import { type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../view";
+import type { Rgb } from "../../color";
+import { gustAt, type Moment, type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../view";
+import type { Air } from "../air";
 import type { Lens } from "../lens";
 import { scaled, sum } from "../transform";
-import type { Mesh } from "./mesh";
+import type { Lamps } from "./lamps";
 import type { Pen } from "./pen";
-import type { Pieces } from "./pieces";
+import type { Rig } from "./rig";
 
-/** Between knots, in stage units. The ground is seen at a slant, so its waves are flat. */
-const SPACING: Point = { x: 64, y: 16 };
-/** The net reaches this far to each side of the stage. */
+/** In stage units. The ground is seen at a slant, so its waves are flat. */
+const PIXEL: Point = { x: 50, y: 12 };
+/** The veil reaches this far to each side of the stage. */
 const BEYOND = STAGE_WIDTH;
-const COLUMNS = (STAGE_WIDTH + 2 * BEYOND) / SPACING.x + 1;
-const ROWS = Math.ceil(STAGE_HEIGHT / SPACING.y) + 2;
+const COLUMNS = (STAGE_WIDTH + 2 * BEYOND) / PIXEL.x;
+const ROWS = Math.ceil(STAGE_HEIGHT / PIXEL.y) + 2;
 /** In thick grass, what is seen of a blade is about this far up it. */
 const SEEN_HEIGHT = 0.7;
 /** Where blades cover this share of the picture, the veil is whole. Thinner grass gets less. */
 const THICK_COVER = 0.6;
 
-interface Knot {
-  /** The share of the picture around it that blades cover, counting those that overlap. */
+/** The grass behind one pixel. */
+export interface Tussock {
+  /** The share of the pixel that blades cover, counting those that overlap. */
   cover: number;
   blade: Pen;
-  depth: number;
-  /** From the knot to where the blade is seen, in spacings, squared. */
+  /** From the pixel to where that blade is seen, in pixels, squared. */
   miss: number;
 }
 
-function placeOf(column: number, row: number): Point {
-  return { x: column * SPACING.x - BEYOND, y: row * SPACING.y };
-}
+/** Finds which grass is behind which pixel. */
+export class Survey {
+  /** By pixel, row after row. */
+  readonly tussocks = new Map<number, Tussock>();
 
-export class Veil {
-  /** Column by column. There is none where there is no grass. */
-  private readonly knots: (Knot | undefined)[] = new Array(COLUMNS * ROWS);
-  private readonly vertices = new Map<number, number>();
+  constructor(private readonly lens: Lens) {}
 
-  constructor(
-    private readonly mesh: Mesh,
-    private readonly lens: Lens,
-  ) {}
-
-  /** Takes note of one blade of grass. */
-  spreadOver(blade: Pen): void {
+  add(blade: Pen): void {
     const [width, length] = blade.size;
     const { x, y, depth } = this.lens.project(blade.centre);
-    const across = (x + BEYOND) / SPACING.x;
+    const across = (x + BEYOND) / PIXEL.x - 0.5;
     const column = Math.round(across);
     if (depth <= 0 || column < 0 || column >= COLUMNS) return;
     const scale = this.lens.focal / depth;
-    const rows = (length * scale) / SPACING.y;
-    const tip = y / SPACING.y - rows / 2;
-    const [first, last] = [Math.round(tip), Math.round(tip + rows)];
-    const cover = (width * scale * rows) / SPACING.x / (last - first + 1);
+    const rows = (length * scale) / PIXEL.y;
+    const tip = y / PIXEL.y - 0.5 - rows / 2;
+    const first = Math.ceil(tip);
+    const last = Math.max(first, Math.round(tip + rows));
+    const cover = (width * scale * rows) / PIXEL.x / (last - first + 1);
     for (let row = Math.max(0, first); row <= Math.min(last, ROWS - 1); row++) {
       const miss = (across - column) ** 2 + (tip + rows * (1 - SEEN_HEIGHT) - row) ** 2;
-      const knot = this.knots[column * ROWS + row] ?? { cover: 0, blade, depth, miss };
-      if (miss < knot.miss) Object.assign(knot, { blade, depth, miss });
-      knot.cover += cover;
-      this.knots[column * ROWS + row] = knot;
+      const tussock = this.tussocks.get(row * COLUMNS + column) ?? { cover: 0, blade, miss };
+      this.tussocks.set(row * COLUMNS + column, tussock);
+      tussock.cover += cover;
+      if (miss < tussock.miss) Object.assign(tussock, { blade, miss });
+    }
+  }
+}
+
+/** One pixel that has grass behind it. */
+interface Patch {
+  /** Where its opacity is in `pixels`. */
+  readonly byte: number;
+  readonly joint: number;
+  /** Its blade's foot on the stage, where a gust is felt. */
+  readonly foot: Point;
+  /** In a trough. */
+  readonly opacity: number;
+}
+
+/** The thinnest wash that turns `pale` into `own`. */
+function washBetween(pale: Rgb, own: Rgb): { color: number[]; opacity: number } {
+  const clear = Math.min(...own.map((channel, at) => (channel + 1e-3) / (pale[at] + 1e-3)));
+  const color = own.map((channel, at) => (channel - pale[at] * clear) / (1.001 - clear));
+  return { color, opacity: 1 - clear };
+}
+
+export class Veil {
+  /** Its size in pixels, and what it covers in stage units. With no grass it has no rows. */
+  readonly width = COLUMNS;
+  readonly height: number;
+  readonly area: { left: number; top: number; width: number; height: number };
+  private readonly pixels: ImageDataArray;
+  private readonly patches: Patch[] = [];
+
+  constructor(
+    { tussocks }: Survey,
+    private readonly rig: Rig,
+    air: Air,
+    lamps: Lamps,
+  ) {
+    // A clear row above the grass lets the veil fade out.
+    const firstRow = Math.floor(Math.min(ROWS * COLUMNS, ...tussocks.keys()) / COLUMNS) - 1;
+    this.height = tussocks.size > 0 ? ROWS - firstRow : 0;
+    const [width, height] = [COLUMNS * PIXEL.x, this.height * PIXEL.y];
+    this.area = { left: -BEYOND, top: firstRow * PIXEL.y, width, height };
+    this.pixels = new Uint8ClampedArray(4 * COLUMNS * this.height);
+    for (const [pixel, { blade, cover }] of tussocks) {
+      const { joint } = blade.binding;
+      const seen = blade.place(0, SEEN_HEIGHT - 0.5, 0);
+      const { shade, sheen } = blade.vertex(seen, { height: SEEN_HEIGHT, sheen: SEEN_HEIGHT });
+      const own = lamps.lightOnAverage(shade, seen);
+      const pale = sum(own, scaled(air.sheen, sheen * (1 - shade.haze) * rig.giveOf(joint)));
+      const wash = washBetween(displayable(pale), displayable(own));
+      const first = 4 * (pixel - firstRow * COLUMNS);
+      this.pixels.set(
+        wash.color.map((channel) => 255 * channel),
+        first,
+      );
+      const opacity = wash.opacity * clamp(cover / THICK_COVER);
+      const foot = air.lens.project(blade.place(0, -0.5, 0));
+      this.patches.push({ byte: first + 3, joint, foot, opacity });
     }
   }
 
-  /** Adds its triangles. Each column is a piece, so that those out of view cost nothing. */
-  draw(pieces: Pieces): void {
-    for (let column = 0; column < COLUMNS - 1; column++) {
-      for (let row = 0; row < ROWS - 1; row++) this.drawCell(column * ROWS + row);
-      const [left, right] = [placeOf(column, 0).x, placeOf(column + 1, 0).x];
-      pieces.claim({ left, right, top: 0, bottom: 0, depth: 0, rank: -1, isCalm: false });
+  /** Red, green, blue and opacity for each pixel. It is good until the next call. */
+  at(moment: Moment): ImageDataArray {
+    const crestOf = this.rig.crestsAt(moment);
+    for (const { byte, joint, foot, opacity } of this.patches) {
+      let crest = crestOf(joint);
+      for (const gust of moment.state.gusts) crest += gustAt(gust, foot.x, foot.y);
+      this.pixels[byte] = 255 * opacity * (1 - crest);
     }
+    return this.pixels;
   }
+}
 
-  private drawCell(first: number): void {
-    const corners = [first, first + 1, first + ROWS, first + ROWS + 1];
-    const grassy = corners.map((corner) => this.knots[corner]).find(Boolean);
-    if (!grassy) return;
-    const [a, b, c, d] = corners.map((corner) => this.vertexAt(corner, grassy));
-    this.mesh.triangles.veil.push(a, b, c, b, d, c);
-  }
-
-  /** A corner with no grass follows its neighbour's blade, and is clear. */
-  private vertexAt(corner: number, neighbour: Knot): number {
-    const { blade, depth, cover } = this.knots[corner] ?? { ...neighbour, cover: 0 };
-    const ray = this.lens.ray(placeOf(Math.floor(corner / ROWS), corner % ROWS));
-    const position = sum(this.lens.eye, scaled(ray, depth));
-    const finish = { height: SEEN_HEIGHT, sheen: SEEN_HEIGHT, cover: clamp(cover / THICK_COVER) };
-    const index =
-      this.vertices.get(corner) ?? this.mesh.add(blade.binding, blade.vertex(position, finish));
-    this.vertices.set(corner, index);
-    return index;
-  }
+function displayable([red, green, blue]: Rgb): Rgb {
+  return [clamp(red), clamp(green), clamp(blue)];
 }

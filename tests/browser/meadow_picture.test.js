@@ -40,6 +40,20 @@ const POND_AND_GRASS = {
   cast: { fireflies: { count: 3 } },
 };
 
+const FIELD = {
+  camera: POND_AND_GRASS.camera,
+  ground: { tufts: 0 },
+  rhythms: { breeze: { period: 4, direction: [1, 0, 0], wavelength: 6 } },
+  parts: [
+    {
+      ...POND_AND_GRASS.parts[2],
+      color: "#6f9a55",
+      position: [0, 0.2, 0.5],
+      scatter: { count: 1500, area: [4, 3] },
+    },
+  ],
+};
+
 const isRed = ([red, green, blue]) => red > 70 && red > 2.5 * green && red > 2.5 * blue;
 const isBlue = ([red, green, blue]) => blue > 70 && blue > 3 * red && blue > 3 * green;
 const lightness = ([red, green, blue]) => (red + green + blue) / 3;
@@ -154,6 +168,21 @@ inBrowser("the meadow's picture", (open) => {
     await draw(MOVING);
     assert.equal(changes(before, await pictureOf(page), 2).count, 0);
     await assertFireflyLands(shoot);
+  });
+
+  test("shows a crest as a pale band, as plainly at the cheapest level as at the best", async (t) => {
+    const { draw, shoot } = await mount(t, open, FIELD);
+    const patch = ({ at }) => {
+      const spots = Array.from({ length: 400 }, (_, n) => at(230 + (n % 20), 240 + n / 20));
+      return spots.reduce((all, color) => all + lightness(color), 0) / spots.length;
+    };
+    const contrast = async (moment) =>
+      patch(await shoot({ ...moment, clock: 1 })) / patch(await shoot({ ...moment, clock: 3 }));
+    const best = await contrast({});
+    for (let frame = 0; frame < 8; frame++) await draw({ frameMs: 500 });
+    assert.equal((await draw(MOVING)).quality, 7);
+    const cheapest = await contrast(MOVING);
+    assert.ok(best > 1.6 && cheapest > 1.6, `a crest is ${best} and ${cheapest} times as light`);
   });
 
   test("is a 2D picture with moving grass and the fireflies where there is no WebGL", async (t) => {

@@ -117,6 +117,7 @@ scene.inBrowser("on a phone", (open) => {
       await observer.nextState(({ cloud }) => cloud.holder === readout.viewer, "the hold");
       await interrupt();
       await waitFor(page, (now) => !now.holding && !now.cloud.holder, "the drop");
+      if (interrupt !== finger.cancel) await finger.up();
     }
     assert.ok(observer.states.every(({ events }) => events.length === 0));
   });

@@ -15,7 +15,8 @@ window.easel = {
     const host = document.getElementById("host");
     this.view?.dispose();
     this.scene = scene;
-    this.view = await createView({ host, scene, inspect, repaint: () => this.repaints++ });
+    const { signal } = new AbortController();
+    this.view = await createView({ host, scene, inspect, signal, repaint: () => this.repaints++ });
   },
   draw({ clock = 0, frameMs = 0, parallax = { x: 0, y: 0 }, state = {}, left } = {}) {
     const [width, height] = [innerWidth, innerHeight];

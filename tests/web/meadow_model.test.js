@@ -5,23 +5,31 @@ import { test } from "node:test";
 import { canonicalScene, sceneFile } from "../support/easel.js";
 import { importTypeScript } from "../support/typescript.js";
 
-const modules = ["air", "lens", "scatter", "model/mesh", "model/model", "model/rig"];
-const { Air, FLOATS_PER_VERTEX, Lens, Model, Rig, placeParts } = await importTypeScript(
-  ...modules.map((name) => `views/meadow/${name}.ts`),
-);
+const modules = ["air", "breather", "lens", "scatter", "model/mesh", "model/model", "model/rig"];
+const { Air, createBreather, FLOATS_PER_VERTEX, Lens, Model, Rig, placeParts } =
+  await importTypeScript(...modules.map((name) => `views/meadow/${name}.ts`));
 
-/** Gives the x of each vertex that a pass draws in a layer. */
-async function modelOf(t, parts) {
+const GRASS = {
+  shape: "blade",
+  size: [0.04, 0.4, 0.01],
+  position: [0, 0.2, -9],
+  scatter: { count: 1000, area: [6, 3] },
+  animation: { rhythm: "breeze", bend: 0.5 },
+};
+
+async function built(t, parts, breathe = async () => {}) {
   const camera = { position: [0, 2, 0], target: [0, 2, -10] };
   const rhythms = { breeze: { period: 5 } };
   const scene = await canonicalScene(sceneFile(t, { camera, rhythms, parts }));
   const rig = new Rig(placeParts(scene.parts), scene.rhythms);
-  const { mesh, pieces } = new Model(
-    rig,
-    new Air(scene.sky, new Lens(scene.camera)),
-    scene.ground,
-    false,
-  );
+  const model = new Model(rig, new Air(scene.sky, new Lens(scene.camera)), false);
+  await model.build(scene.ground, breathe);
+  return model;
+}
+
+/** Gives the x of each vertex that a pass draws in a layer. */
+async function modelOf(t, parts) {
+  const { mesh, pieces } = await built(t, parts);
   return (layer, pass, grass = 1) => {
     const indices = new Uint32Array(mesh.triangles[layer].length);
     const count = pieces.choose(layer, { pass, grass }, indices);
@@ -51,15 +59,7 @@ test("a far part stands still unless it moves much, glows, or hides one that doe
 });
 
 test("the still picture has all of the grass, and the live one a share of it", async (t) => {
-  const drawn = await modelOf(t, [
-    {
-      shape: "blade",
-      size: [0.04, 0.4, 0.01],
-      position: [0, 0.2, -9],
-      scatter: { count: 1000, area: [6, 3] },
-      animation: { rhythm: "breeze", bend: 0.5 },
-    },
-  ]);
+  const drawn = await modelOf(t, [GRASS]);
   const all = drawn("foliage", "whole").length;
   assert.equal(drawn("foliage", "still", 0.25).length, all);
   const share = drawn("foliage", "live", 0.25).length / all;
@@ -77,4 +77,35 @@ test("only the nearest part of a huge scene keeps moving, and nothing is left ou
   );
   assert.ok(live < 40_100 && still > 0, `${live} of ${whole} triangles are live`);
   assert.equal(still + live, whole);
+});
+
+test("the veil shades grass in a trough, and neither a crest, a gust nor anything else", async (t) => {
+  const { veil } = await built(t, [GRASS]);
+  const opacityAt = (x, y, breeze, gusts = []) => {
+    const { bytes, width, corner, pixel } = veil.pictureAt({
+      phases: { breeze },
+      state: { gusts },
+    });
+    const [column, row] = [(x - corner.x) / pixel.x, (y - corner.y) / pixel.y].map(Math.floor);
+    return bytes[4 * (row * width + column) + 3] / 255;
+  };
+  const [crest, trough] = [Math.PI / 2, -Math.PI / 2];
+  const gust = { x: 800, y: 800, radius: 900, strength: 1 };
+  assert.ok(opacityAt(800, 760, trough) > 0.3);
+  assert.equal(opacityAt(800, 760, crest), 0);
+  assert.ok(opacityAt(800, 760, trough, [gust]) < 0.05);
+  assert.equal(opacityAt(100, 760, trough), 0);
+});
+
+test("a build lets other work in, and stops once it is not wanted", async (t) => {
+  let nowMs = 0;
+  t.mock.method(performance, "now", () => nowMs);
+  const wanting = new AbortController();
+  const breathe = createBreather(wanting.signal);
+  const slowly = () => {
+    nowMs += 100;
+    setImmediate(() => wanting.abort());
+    return breathe();
+  };
+  await assert.rejects(built(t, [GRASS], slowly), { name: "AbortError" });
 });

@@ -92,13 +92,12 @@ export class Stage {
     this.#schedule();
   }
 
-  /** Resolves to true once `epoch` is what will be drawn. */
-  async load(epoch: Epoch, root: URL): Promise<boolean> {
-    if (!(await this.projector.load(epoch, root))) return false;
+  /** Resolves once `epoch` is what will be drawn, and rejects if it never will be. */
+  async load(epoch: Epoch, root: URL): Promise<void> {
+    await this.projector.load(epoch, root);
     const homeY = this.projector.showing?.scene.cast.cloud?.home[1] ?? 0;
     this.hand = new Hand(epoch, homeY, this.hand);
     this.repaint();
-    return true;
   }
 
   /** A frame has come. */

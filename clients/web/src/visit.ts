@@ -148,8 +148,8 @@ export class Visit {
   async #show(epoch: Epoch): Promise<void> {
     this.#heard = epoch;
     try {
-      const isShowing = await this.#stage.load(epoch, this.#settings.root);
-      if (!isShowing || this.#heard !== epoch) return;
+      await this.#stage.load(epoch, this.#settings.root);
+      if (this.#heard !== epoch) return;
     } catch (error) {
       if (this.#heard === epoch) this.#link?.fail(String(error));
       return;

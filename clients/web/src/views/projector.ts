@@ -40,7 +40,7 @@ export class Projector {
   showing?: Showing;
   readonly #layer: HTMLElement;
   readonly #listener: ProjectorListener;
-  #wanted?: Epoch;
+  #loading?: AbortController;
   /** Stays on the screen until its successor has been drawn. */
   #outgoing?: Reel;
   #ease = (phases: Phases, _nowMs: number) => phases;
@@ -50,17 +50,17 @@ export class Projector {
     this.#listener = listener;
   }
 
-  /** Resolves to true once `epoch` is showing, or to false if it is no longer wanted by then. */
-  async load(epoch: Epoch, root: URL): Promise<boolean> {
-    this.#wanted = epoch;
+  /** Resolves once `epoch` is showing. Another `load` or a `clear` before then makes it reject. */
+  async load(epoch: Epoch, root: URL): Promise<void> {
+    this.#loading?.abort();
+    this.#loading = new AbortController();
+    const { signal } = this.#loading;
     const address = new URL(epoch.hello.scene, root);
     const key = JSON.stringify([address, epoch.hello.geography, this.#listener.inspects()]);
     const old = this.showing;
-    const reel = old?.key === key ? old : await this.#makeReel(key, address, epoch);
-    if (this.#wanted !== epoch) {
-      if (reel !== old) discard(reel);
-      return false;
-    }
+    const reel = old?.key === key ? old : await this.#makeReel(key, address, epoch, signal);
+    if (signal.aborted) discard(reel);
+    signal.throwIfAborted();
     const nowMs = performance.now();
     const phases = epoch.phases(reel.scene, nowMs);
     this.#ease = easeFrom(old ? this.#phases(old, nowMs) : phases, phases, nowMs);
@@ -70,7 +70,6 @@ export class Projector {
     }
     this.showing = { ...reel, epoch };
     this.#layer.setAttribute("aria-label", describe(reel.scene));
-    return true;
   }
 
   moment(showing: Showing, nowMs: number, parallax: Point): Moment {
@@ -90,22 +89,31 @@ export class Projector {
 
   clear(): void {
     for (const reel of [this.showing, this.#outgoing]) if (reel) discard(reel);
-    this.showing = this.#outgoing = this.#wanted = undefined;
+    this.showing = this.#outgoing = undefined;
+    this.#loading?.abort();
   }
 
   #phases({ epoch, scene }: Showing, nowMs: number): Phases {
     return this.#ease(epoch.phases(scene, nowMs), nowMs);
   }
 
-  async #makeReel(key: string, address: URL, { hello }: Epoch): Promise<Reel> {
-    const response = await fetch(address);
+  async #makeReel(key: string, address: URL, { hello }: Epoch, signal: AbortSignal): Promise<Reel> {
+    const response = await fetch(address, { signal });
     if (!response.ok) throw new Error(`${address} answered ${response.status}`);
     const scene: Scene = await response.json();
     const { createView } = await VIEWS[scene.view]();
+    signal.throwIfAborted();
     const host = add(this.#layer, "div", "view", { hidden: "" });
     const { inspects, repaint } = this.#listener;
     try {
-      const setup = { host, scene, geography: hello.geography, inspect: inspects(), repaint };
+      const setup = {
+        host,
+        scene,
+        geography: hello.geography,
+        inspect: inspects(),
+        repaint,
+        signal,
+      };
       return { key, scene, host, view: await createView(setup) };
     } catch (error) {
       host.remove();

@@ -98,6 +98,8 @@ export interface ViewSetup {
   readonly inspect: boolean;
   /** Asks for one more `draw`, for when no frame loop runs, as after a lost context. */
   readonly repaint: () => void;
+  /** Aborts if the view is no longer wanted while it is being made. */
+  readonly signal: AbortSignal;
 }
 
 /** Each view's `index.ts` exports one of these as `createView`, and is loaded on demand. */

@@ -10,9 +10,10 @@ import {
 } from "../view";
 import { Air } from "./air";
 import { Backdrop } from "./backdrop/backdrop";
+import { createBreather } from "./breather";
 import { createFallback } from "./fallback";
 import { frameParts } from "./framing";
-import { type Context, openContext } from "./gl/context";
+import { type Context, closeContext, openContext } from "./gl/context";
 import { Renderer } from "./gl/renderer";
 import { Inspector } from "./inspector";
 import { Lens, NO_PARALLAX } from "./lens";
@@ -37,13 +38,10 @@ class Meadow implements View {
   constructor(
     { host, scene, inspect, repaint }: ViewSetup,
     private readonly context: Context,
+    model: Model,
   ) {
-    const rig = new Rig(placeParts(scene.parts), scene.rhythms);
-    this.lens = new Lens(scene.camera ?? frameParts(rig.placed));
-    const least = scene.camera ? 0 : FRAMED_VISIBILITY * this.lens.foreground;
-    const visibility = Math.max(scene.sky.visibility, least);
-    const air = new Air({ ...scene.sky, visibility }, this.lens);
-    const model = new Model(rig, air, scene.ground, inspect);
+    const { rig, air } = model;
+    this.lens = air.lens;
     this.backdrop = new Backdrop(host, air, inspect ? STAGE_HEIGHT / 2 : 0);
     this.renderer = new Renderer(context, model, this.backdrop, scene.cast.fireflies?.count ?? 0);
     this.controller = new QualityController(context.isSoftware);
@@ -93,7 +91,25 @@ class Meadow implements View {
   }
 }
 
-export const createView: CreateView = (setup) => {
+async function modelOf({ scene, inspect, signal }: ViewSetup): Promise<Model> {
+  const breathe = createBreather(signal);
+  const placed = placeParts(scene.parts);
+  await breathe();
+  const lens = new Lens(scene.camera ?? frameParts(placed));
+  const least = scene.camera ? 0 : FRAMED_VISIBILITY * lens.foreground;
+  const air = new Air({ ...scene.sky, visibility: Math.max(scene.sky.visibility, least) }, lens);
+  const model = new Model(new Rig(placed, scene.rhythms), air, inspect);
+  await model.build(scene.ground, breathe);
+  return model;
+}
+
+export const createView: CreateView = async (setup) => {
   const context = openContext();
-  return context ? new Meadow(setup, context) : createFallback(setup.host, setup.scene);
+  if (!context) return createFallback(setup.host, setup.scene);
+  try {
+    return new Meadow(setup, context, await modelOf(setup));
+  } catch (error) {
+    closeContext(context.gl);
+    throw error;
+  }
 };

@@ -46,7 +46,8 @@ export function scaling(k: number): Transform {
 
 /** About `v`, by its length in radians. */
 export function rotation(v: Vector): Transform {
-  const angle = Math.hypot(...v);
+  const angle = magnitude(v);
+  if (angle === 0) return IDENTITY;
   const [x, y, z] = unit(v);
   const c = Math.cos(angle);
   const s = Math.sin(angle);
@@ -69,12 +70,11 @@ function multiply(a: Transform, b: Transform): Transform {
   if (a === IDENTITY || b === IDENTITY) {
     return a === IDENTITY ? b : a;
   }
-  const product: number[] = [];
+  const product = a.slice(); // a scene has tens of thousands, and a list that grows is slow
   for (let at = 0; at < 16; at += 4) {
     for (let row = 0; row < 4; row++) {
-      product.push(
-        a[row] * b[at] + a[row + 4] * b[at + 1] + a[row + 8] * b[at + 2] + a[row + 12] * b[at + 3],
-      );
+      product[at + row] =
+        a[row] * b[at] + a[row + 4] * b[at + 1] + a[row + 8] * b[at + 2] + a[row + 12] * b[at + 3];
     }
   }
   return product;

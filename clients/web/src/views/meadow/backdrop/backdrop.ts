@@ -1,10 +1,10 @@
 /** The sky and the ridges. They never change, so each is painted once, at the screen's own
- * resolution, on a canvas behind the WebGL one, and from then on only slid about. */
+ * resolution, on a canvas behind the WebGL one, and from then on only slid about. A slow
+ * machine's still picture, and its veil, hang here too. */
 
 import { clamp } from "../../../numbers";
 import { css } from "../../color";
 import {
-  type Moment,
   type Point,
   parallaxShift,
   STAGE_HEIGHT,
@@ -15,7 +15,7 @@ import {
 import type { Air } from "../air";
 import { INK } from "../air";
 import { SKY_DEPTH, type Span, spanOf } from "../lens";
-import type { Veil } from "../model/veil";
+import type { VeilPicture } from "../model/veil";
 import { type Brush, brushFor, createLayer } from "./brush";
 import { paintRidges, RIDGES_ABOVE, RIDGES_BELOW } from "./ridges";
 import { paintSky } from "./sky";
@@ -48,8 +48,8 @@ export class Backdrop {
   private readonly cloths: Cloth[];
   private readonly still = createLayer();
   private readonly veil = createLayer();
-  /** The veil's size and place are in stage units: this takes them to where the still picture is. */
-  private veilTransform = "";
+  private reach: Span = { left: 0, right: 0 };
+  private pixelsPerUnit = 1;
   private size = { width: 1, height: 1 };
   /** Changes whenever it is painted anew. */
   paintedFor = "";
@@ -85,7 +85,6 @@ export class Backdrop {
       this.element.append(canvas);
     }
     this.showStill(false);
-    this.veil.style.transformOrigin = "0 0";
     this.element.append(this.still, this.veil);
     host.append(this.element);
   }
@@ -109,7 +108,6 @@ export class Backdrop {
     const shift = parallaxShift(parallax, STILL_DEPTH);
     const x = snapped(reach.left - viewport.left + shift.x);
     this.still.style.transform = `translate(${x}px, ${snapped(shift.y)}px)`;
-    this.veilTransform = `${this.still.style.transform} scale(${pixelsPerUnit}) translateX(${-reach.left}px)`;
   }
 
   /** In pixels, of a picture of the stage's height and of all that `reachOf` gives. */
@@ -129,15 +127,18 @@ export class Backdrop {
     this.veil.hidden = !isShown;
   }
 
-  showVeil(veil: Veil, moment: Moment): void {
-    const { width, height, area } = veil;
-    if (height === 0) return;
-    if (this.veil.height !== height) Object.assign(this.veil, { width, height });
-    this.veil.getContext("2d")?.putImageData(new ImageData(veil.at(moment), width, height), 0, 0);
-    Object.assign(this.veil.style, {
-      width: `${area.width}px`,
-      height: `${area.height}px`,
-      transform: `${this.veilTransform} translate(${area.left}px, ${area.top}px)`,
+  /** Hangs it over the still picture, wherever `show` last put that. */
+  showVeil({ bytes, width, height, corner, pixel }: VeilPicture): void {
+    const { veil, pixelsPerUnit, reach } = this;
+    if (veil.width !== width || veil.height !== height) Object.assign(veil, { width, height });
+    veil.getContext("2d")?.putImageData(new ImageData(bytes, width, height), 0, 0);
+    const length = (units: number) => `${units * pixelsPerUnit}px`;
+    Object.assign(veil.style, {
+      left: length(corner.x - reach.left),
+      top: length(corner.y),
+      width: length(width * pixel.x),
+      height: length(height * pixel.y),
+      transform: this.still.style.transform,
     });
   }
 
@@ -153,6 +154,8 @@ export class Backdrop {
   }
 
   private paint(reach: Span, pixelsPerUnit: number, pixelRatio: number): void {
+    this.reach = reach;
+    this.pixelsPerUnit = pixelsPerUnit;
     const densest = MOST_PIXELS_ACROSS / (reach.right - reach.left);
     const density = Math.min(pixelsPerUnit * pixelRatio, densest);
     for (const { canvas, band, paint } of this.cloths) {

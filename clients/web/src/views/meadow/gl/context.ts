@@ -10,13 +10,18 @@ export interface Context {
   readonly isSoftware: boolean;
 }
 
+/** A page may have only a few at a time, so it does not wait for the collector. */
+export function closeContext(gl: WebGL2RenderingContext): void {
+  gl.getExtension("WEBGL_lose_context")?.loseContext();
+}
+
 /** Multisampling can only be chosen before a context exists, so a throwaway one is asked first. */
 function isSoftwareRenderer(): boolean {
   const gl = createLayer().getContext("webgl2", { failIfMajorPerformanceCaveat: true });
   if (!gl) return true;
   const info = gl.getExtension("WEBGL_debug_renderer_info");
   const name = String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
-  gl.getExtension("WEBGL_lose_context")?.loseContext();
+  closeContext(gl);
   return SOFTWARE.test(name);
 }
 

@@ -10,7 +10,7 @@ import { LAYERS, type Layer } from "../model/mesh";
 import type { Model } from "../model/model";
 import { CHOSEN_LAYERS, type Choice } from "../model/pieces";
 import type { Quality } from "../quality";
-import type { Context } from "./context";
+import { type Context, closeContext } from "./context";
 import { Halos } from "./halos";
 import { createLayers, type Layers } from "./layers";
 import { Uniforms } from "./uniforms";
@@ -87,7 +87,7 @@ export class Renderer {
     this.water.setTime(moment.clock);
     if (isSplit && this.isStale("still", this.backdrop.paintedFor)) this.paintStill(reach);
     this.backdrop.showStill(isSplit);
-    if (isSplit) this.backdrop.showVeil(this.model.veil, moment);
+    if (isSplit) this.backdrop.showVeil(this.model.veil.pictureAt(moment));
     this.uniforms.setGusts(moment.state.gusts, lens);
     if (this.model.mesh.triangles.water.length > 0) this.fillWater(shot, reach);
 
@@ -107,7 +107,7 @@ export class Renderer {
       material.dispose();
     }
     for (const owned of [this.uniforms, this.water, this.halos, this.three]) owned.dispose();
-    this.context.gl.getExtension("WEBGL_lose_context")?.loseContext();
+    closeContext(this.context.gl);
   }
 
   private isStale(kept: "choice" | "mirror" | "still", purpose: string): boolean {

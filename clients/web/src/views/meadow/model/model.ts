@@ -4,6 +4,7 @@ import { clamp } from "../../../numbers";
 import type { Ground, Shape } from "../../../scene";
 import { STAGE_WIDTH } from "../../view";
 import type { Air } from "../air";
+import type { Breather } from "../breather";
 import { halfExtent } from "../framing";
 import type { Lens, Projected, Span } from "../lens";
 import type { Placed } from "../scatter";
@@ -17,7 +18,7 @@ import { drawBlade, drawBush, drawFern, drawFlower, drawPine } from "./plants";
 import { NO_JOINT, type Rig, type Sweep } from "./rig";
 import { drawSolid, FORMS } from "./solids";
 import { drawGround, drawPond, drawShadow, drawTufts } from "./terrain";
-import { Survey, Veil } from "./veil";
+import { Veil } from "./veil";
 
 /** A scatter of at least this many blades is grass, which may be thinned. */
 const GRASS_COUNT = 500;
@@ -31,6 +32,7 @@ const SLACK = 30;
 const CALM_TRAVEL = 20;
 /** A part that moves less than this share of its radius never shows its back. */
 const STEADY_SHARE = 0.2;
+const PARTS_PER_BREATH = 32;
 
 const PLANTS = {
   blade: drawBlade,
@@ -76,32 +78,59 @@ function spanAround({ x, depth }: Projected, radius: number, { focal }: Lens): S
   return { left: x - reach, right: x + reach };
 }
 
+function footprintOf({ placed, part, binding, easel: { lens } }: Pen, sweep: Sweep): Footprint {
+  const half = halfExtent(placed);
+  const upright = Math.max(half[0], half[2]) + half[1] * Math.abs(lens.forward[1]);
+  const spins = sweep.travel > sweep.slack;
+  const across = (spins ? magnitude(half) : upright) + sweep.slack;
+  const seen = lens.project(sweep.centre);
+  const scale = lens.scaleAt(sweep.centre);
+  const halfHeight = ((spins ? magnitude(half) : half[1]) + sweep.slack) * scale;
+  const { left, right } = spanAround(seen, across, lens);
+  return {
+    left,
+    right,
+    top: seen.y - halfHeight,
+    bottom: seen.y + halfHeight,
+    depth: lens.project(origin(placed.rest)).depth,
+    rank: binding.rank,
+    isCalm: sweep.travel * scale < CALM_TRAVEL && !part.animation?.glow && part.shape !== "pond",
+  };
+}
+
 export class Model {
   readonly mesh = new Mesh();
   readonly pieces = new Pieces(this.mesh);
   readonly lamps: Lamps;
   readonly veil: Veil;
-  private readonly survey: Survey;
   /** Whether the foliage can do with the smaller vertex shader. */
   foliageOnlyLeans = true;
 
+  /** It is empty until it has been built. */
   constructor(
     readonly rig: Rig,
     readonly air: Air,
-    ground: Ground,
     /** Whether it may be seen from anywhere, and not just through the lens of `air`. */
     readonly orbits: boolean,
   ) {
-    const { lens } = air;
-    this.lamps = new Lamps(rig, lens);
-    this.survey = new Survey(lens);
+    this.lamps = new Lamps(rig, air.lens);
+    this.veil = new Veil(rig, air, this.lamps);
+  }
+
+  async build(ground: Ground, breathe: Breather): Promise<void> {
+    const { mesh, rig, air } = this;
     const lighting = new Lighting(air, this.lamps);
-    const easel = { mesh: this.mesh, lighting, lens, detail: detailFor(rig.placed, air) };
+    const easel = { mesh, lighting, lens: air.lens, detail: detailFor(rig.placed, air) };
+    await breathe();
     drawGround(easel, ground);
+    await breathe();
     drawTufts(easel, ground);
-    for (let index = 0; index < rig.placed.length; index++) this.add(easel, index);
-    this.veil = new Veil(this.survey, rig, air, this.lamps);
-    this.pieces.arrange(lens.foreground);
+    for (let index = 0; index < rig.placed.length; index++) {
+      if (index % PARTS_PER_BREATH === 0) await breathe();
+      this.add(easel, index);
+    }
+    this.veil.dye();
+    this.pieces.arrange(air.lens.foreground);
   }
 
   private add(easel: Easel, index: number): void {
@@ -123,26 +152,7 @@ export class Model {
     const before = mesh.triangles.foliage.length;
     draw(pen, shape);
     if (mesh.triangles.foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
-    if (rank >= 0 && pen.binding.joint !== NO_JOINT) this.survey.add(pen);
-    this.pieces.claim(this.footprintOf(pen, sweep));
-  }
-
-  private footprintOf({ placed, part, binding }: Pen, sweep: Sweep): Footprint {
-    const { lens } = this.air;
-    const half = halfExtent(placed);
-    const upright = Math.max(half[0], half[2]) + half[1] * Math.abs(lens.forward[1]);
-    const spins = sweep.travel > sweep.slack;
-    const across = (spins ? magnitude(half) : upright) + sweep.slack;
-    const seen = lens.project(sweep.centre);
-    const scale = lens.scaleAt(sweep.centre);
-    const halfHeight = ((spins ? magnitude(half) : half[1]) + sweep.slack) * scale;
-    return {
-      ...spanAround(seen, across, lens),
-      top: seen.y - halfHeight,
-      bottom: seen.y + halfHeight,
-      depth: lens.project(origin(placed.rest)).depth,
-      rank: binding.rank,
-      isCalm: sweep.travel * scale < CALM_TRAVEL && !part.animation?.glow && part.shape !== "pond",
-    };
+    if (rank >= 0 && pen.binding.joint !== NO_JOINT) this.veil.spreadOver(pen);
+    this.pieces.claim(footprintOf(pen, sweep));
   }
 }

@@ -99,7 +99,7 @@ export class Pieces {
     const which = CHOSEN_LAYERS.indexOf(layer);
     let count = 0;
     for (const piece of this.pieces) {
-      if (!isChosen(piece, choice)) continue;
+      if (piece.from[which] === piece.to[which] || !isChosen(piece, choice)) continue;
       for (let at = piece.from[which]; at < piece.to[which]; at++) indices[count++] = triangles[at];
     }
     return count;

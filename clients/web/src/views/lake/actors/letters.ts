@@ -43,7 +43,7 @@ export function paintLetters({ pen, geography, state }: Frame): void {
     const presence = letter.state === "returning" ? progress(letter) : +(letter.state === "set");
     pen.at(tablet, () => {
       write(pen, faded(LIGHT.white, 0.2 + 0.35 * presence), glyph, glyph.x + 0.8, glyph.y + 3.2);
-      write(pen, faded(STONE[0], 0.4 + 0.6 * presence), glyph, glyph.x, glyph.y + 2);
+      write(pen, faded(STONE[0], 0.58 + 0.42 * presence), glyph, glyph.x, glyph.y + 2);
     });
   }
   for (const letter of state.letters) {

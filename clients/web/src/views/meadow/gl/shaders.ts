@@ -86,7 +86,7 @@ int articulate(int joint, inout Pose pose, float isNearest) {
 
 export const PARTS_VERTEX = `
 in vec3 position;
-in vec4 spine;       // a stroke's tangent and half its width
+in vec4 spine;       // a stroke's tangent and half its width, which is negative at a root
 in vec3 links;       // joint, lamp, and a gain for the colour
 in vec4 color;       // a: how much of it is haze
 in vec4 reflectance; // a: sheen
@@ -141,8 +141,9 @@ void main() {
   vec4 ahead = worldToClip * vec4(pose.tangent, 0.0);
   vec2 heading = normalize((ahead.xy * clip.w - clip.xy * ahead.w) / pixel + 1e-9);
   float side = floor(traits.x * 2.0 + 0.5) - 1.0;
-  float halfWidth = spine.w * pose.scale * (traits.w > 0.0 ? widening : 1.0);
+  float halfWidth = abs(spine.w) * pose.scale * (traits.w > 0.0 ? widening : 1.0);
   float presence = traits.w > steadyRank ? min(1.0, 5.0 * pose.crest) : 1.0;
+  if (spine.w < 0.0 && steadyRank <= 1.0) presence = 0.0;
   float reach = presence * abs(side) * max(1.0, 0.5 + halfWidth * focalPixels / max(clip.w, 1e-3));
   clip.xy += vec2(heading.y, -heading.x) * pixel * (side * reach * clip.w);
   margins = reach * vec2(1.0 + side, 1.0 - side) + traits.y;

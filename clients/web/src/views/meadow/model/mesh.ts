@@ -38,6 +38,7 @@ export interface Binding {
 /** What makes a vertex one edge of a stroke, which the shader turns to face the camera. */
 interface Edge {
   readonly tangent: Vector;
+  /** Negative at a root. */
   readonly halfWidth: number;
   readonly side: -1 | 1;
 }
@@ -55,6 +56,8 @@ export interface Vertex {
 export interface Knot {
   readonly vertex: Vertex;
   readonly width: number;
+  /** Where it is drawn in front of the still grass, it narrows to nothing here, and so sinks in. */
+  readonly isRoot?: boolean;
 }
 
 const NO_EDGE = { tangent: [0, 0, 0], halfWidth: 0, side: 0 } as const;
@@ -104,7 +107,7 @@ export class Mesh {
   /** A ribbon with soft edges that always faces the camera: the stuff of every plant. */
   addStroke(binding: Binding, knots: readonly Knot[], layer: Layer): void {
     const first = this.count;
-    knots.forEach(({ vertex, width }, at) => {
+    knots.forEach(({ vertex, width, isRoot }, at) => {
       if (width === 0) {
         this.add(binding, { ...vertex, cover: 0 });
         return;
@@ -112,8 +115,9 @@ export class Mesh {
       const before = knots[Math.max(0, at - 1)].vertex.position;
       const after = knots[Math.min(knots.length - 1, at + 1)].vertex.position;
       const tangent = unit(difference(after, before));
-      this.add(binding, vertex, { tangent, halfWidth: width / 2, side: -1 });
-      this.add(binding, vertex, { tangent, halfWidth: width / 2, side: 1 });
+      const halfWidth = isRoot ? -width / 2 : width / 2;
+      this.add(binding, vertex, { tangent, halfWidth, side: -1 });
+      this.add(binding, vertex, { tangent, halfWidth, side: 1 });
     });
     for (let at = first + 2; at < this.count; at++) this.triangles[layer].push(at - 2, at - 1, at);
   }

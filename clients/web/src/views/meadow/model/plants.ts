@@ -23,6 +23,11 @@ function leaf(pen: Pen, from: Vector, to: Vector, width: number, finish: Finish)
   ]);
 }
 
+/** As a share of its width at the root, `height` of the way up. */
+export function bladeWidthAt(height: number): number {
+  return 1 - height ** 2.2;
+}
+
 /** From the bottom of its box to the top, bowed as a leaning blade is, and dark at the root. */
 export function drawBlade(pen: Pen): void {
   const [width, length] = pen.size;
@@ -46,7 +51,8 @@ export function drawBlade(pen: Pen): void {
       rim: rim * u * u,
       sheen: 0.2 + 0.8 * u,
     };
-    knots.push(pen.knot(position, width * (1 - u ** 2.2), finish));
+    const isRoot = step === 0 && segments > 1 && pen.binding.rank >= 0;
+    knots.push({ vertex: pen.vertex(position, finish), width: width * bladeWidthAt(u), isRoot });
   }
   pen.stroke(knots);
 }

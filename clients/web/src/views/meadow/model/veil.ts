@@ -5,6 +5,7 @@ import type { Air } from "../air";
 import { scaled, sum } from "../transform";
 import type { Lamps } from "./lamps";
 import type { Pen } from "./pen";
+import { bladeWidthAt } from "./plants";
 import type { Rig } from "./rig";
 
 /** In stage units. The ground is seen at a slant, so its waves are flat. */
@@ -15,8 +16,8 @@ const COLUMNS = (STAGE_WIDTH + 2 * BEYOND) / PIXEL.x;
 const ROWS = Math.ceil(STAGE_HEIGHT / PIXEL.y) + 1;
 /** In thick grass, what is seen of a blade is about this far up it. */
 const SEEN_HEIGHT = 0.7;
-/** Where blades cover this share of the picture, the veil is whole. Thinner grass gets less. */
-const THICK_COVER = 0.6;
+/** Grass that covers this share of a pixel gets two thirds of the veil, which shades the ground too. */
+const THIN_COVER = 0.6;
 
 /** The grass behind one pixel. */
 interface Tussock {
@@ -86,7 +87,7 @@ export class Veil {
       const miss = (across - column) ** 2 + (tip + rows * (1 - SEEN_HEIGHT) - row) ** 2;
       const tussock = this.tussocks.get(row * COLUMNS + column) ?? { cover: 0, blade, miss };
       this.tussocks.set(row * COLUMNS + column, tussock);
-      tussock.cover += cover;
+      tussock.cover += cover * bladeWidthAt(clamp(1 - (row - 0.5 - tip) / rows));
       if (miss < tussock.miss) Object.assign(tussock, { blade, miss });
       this.topRow = Math.min(this.topRow, row);
     }
@@ -103,7 +104,7 @@ export class Veil {
       const wash = washBetween(sum(own, scaled(this.air.sheen, paling)), own);
       const color = wash.color.map((channel) => 255 * channel);
       this.bytes.set(color, 4 * pixel);
-      const opacity = wash.opacity * clamp(cover / THICK_COVER);
+      const opacity = wash.opacity * (1 - Math.exp(-cover / THIN_COVER));
       const foot = this.air.lens.project(blade.place(0, -0.5, 0));
       this.patches.push({ byte: 4 * pixel + 3, joint, foot, opacity });
     }

@@ -16,9 +16,9 @@ export const LEVELS: readonly Quality[] = [
   { megapixels: 2.1, grass: 0.7, liveMirror: false },
   { megapixels: 1.3, grass: 0.45, liveMirror: false },
   { megapixels: 1.3, grass: 0.26, liveMirror: false },
-  { megapixels: 1, grass: 0.2, liveMirror: false },
-  { megapixels: 0.73, grass: 0.14, liveMirror: false },
-  { megapixels: 0.5, grass: 0.09, liveMirror: false },
+  { megapixels: 1, grass: 0.18, liveMirror: false },
+  { megapixels: 0.73, grass: 0.11, liveMirror: false },
+  { megapixels: 0.5, grass: 0.06, liveMirror: false },
 ];
 
 const SOFTWARE_LEVEL = 4;

@@ -140,6 +140,7 @@ worker *worker_create(const service *shared, buffer *error) {
     self->pacer = pacer_make(shared->settings.pace);
     counter_set(&self->tally.pace, self->pacer.pace);
     uv_loop_configure(&self->loop, UV_METRICS_IDLE_TIME);
+    self->swept_ns = uv_hrtime();
     uv_mutex_init(&self->lock);
     uv_async_init(&self->loop, &self->wake, on_wake);
     uv_timer_init(&self->loop, &self->sweep);

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
-import { root, start, startDaemon } from "../support/daemon.js";
-import { METRICS, metricsUrl } from "../support/metrics.js";
+import { root, start, startDaemon, until } from "../support/daemon.js";
+import { METRICS, metricsUrl, readMetrics } from "../support/metrics.js";
 import { joinAsJson } from "../support/viewer.js";
 
 async function scrape(t) {
@@ -19,6 +19,15 @@ it("promtool finds nothing wrong with the metrics", async (t) => {
   promtool.child.stdin.end(page);
   const { status, stderr } = await promtool.ended;
   assert.equal(status, 0, stderr);
+});
+
+it("a worker has not been busy for longer than it has lived", async (t) => {
+  const startedMs = performance.now();
+  const daemon = await startDaemon(t, [...METRICS, "--workers", "1"]);
+  await joinAsJson(t, daemon.socketUrl());
+  const read = async () => (await readMetrics(daemon))['worker_busy_seconds_total{worker="0"}'];
+  const busy = await until(read, "the first reading");
+  assert.ok(busy < (performance.now() - startedMs) / 1000, `${busy} s`);
 });
 
 it("the manual's table has every metric with its type, and no other", async (t) => {

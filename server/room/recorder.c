@@ -93,7 +93,9 @@ recorder *recorder_start(archive *into, const room_address *address) {
                   address->scene, address->room, stamp, ++into->files);
 
     recording_write_signature(&self->gathered);
-    archive_make_room(into, self->gathered.size);
+    if (!archive_make_room(into, self->gathered.size)) {
+        buffer_clear(&self->gathered);
+    }
     write_about(address, &started, &self->scratch);
     recorder_add(self, RECORD_ABOUT, self->scratch.bytes, self->scratch.size);
     return self;

@@ -33,6 +33,13 @@ async function record(t) {
   return { path, seen: viewer.states, states: await replayStates(path) };
 }
 
+/** A viewer's keyframe may stand for a frame, and then lacks its events. */
+function assertAllRecorded(seen, states) {
+  const text = ({ events: _, ...state }) => JSON.stringify(state);
+  const recorded = new Set(states.map(text));
+  for (const state of seen) assert.ok(recorded.has(text(state)), `step ${state.step}`);
+}
+
 function altered(t, bytes) {
   const path = join(scratch(t), "altered.recording");
   writeFileSync(path, bytes);
@@ -42,8 +49,7 @@ function altered(t, bytes) {
 describe("record", { concurrency: 4 }, () => {
   test("a replay prints what viewers saw, and verifies from the inputs", async (t) => {
     const { path, seen, states } = await record(t);
-    const recorded = new Set(states.map((state) => JSON.stringify(state)));
-    for (const state of seen) assert.ok(recorded.has(JSON.stringify(state)), `step ${state.step}`);
+    assertAllRecorded(seen, states);
     const { status, stdout } = await run(meadowd, ["replay", path, "--verify"]);
     assert.equal(status, 0);
     assert.match(stdout, new RegExp(`verified: .* ${states.length} frames`));
@@ -98,7 +104,7 @@ describe("record", { concurrency: 4 }, () => {
     assert.equal(scene.cast.fireflies.count, 3);
     await until(() => viewer.hellos.length >= 3, "a second showing");
     assert.equal(viewer.hellos[2].scene, viewer.hellos[0].scene);
-    assert.deepEqual(viewer.states.slice(0, 3), states.slice(0, 3));
+    assertAllRecorded(viewer.states, states);
   });
 
   test("recording stops at its bound, across restarts too, and serving goes on", async (t) => {
@@ -127,6 +133,14 @@ describe("record", { concurrency: 4 }, () => {
     assert.ok(size() <= bound);
     assert.equal(recordingsIn(folder).length, 2);
     for (const path of recordingsIn(folder)) assert.ok((await replayStates(path)).length > 0);
+  });
+
+  test("with no room for even a signature, no file is begun", async (t) => {
+    const folder = scratch(t);
+    const daemon = await startDaemon(t, ["--record", folder, "--max-record-bytes=5"]);
+    await joinAsJson(t, daemon.socketUrl());
+    assert.match((await daemon.stop()).stderr, /recording has stopped/);
+    assert.deepEqual(recordingsIn(folder), []);
   });
 
   test("the stored recording of format 1 plays whole", async () => {

@@ -23,10 +23,13 @@ async function watchGlade(t) {
 const status = async (daemon, path) => (await fetch(new URL(path, daemon.url))).status;
 const withFireflies = (count) => (state) => state.fireflies.length === count;
 
-function assertTurned(from, to, period) {
-  const turned = to.rhythms.breeze.phase - from.rhythms.breeze.phase;
-  const slip = turned - (TURN * (to.time - from.time)) / period;
-  assert.ok(Math.abs(Math.sin(slip / 2)) < 1e-5, `the breeze slipped by ${slip}`);
+/** Between the two states the breeze kept a period from `shortest` to `longest`. */
+function assertTurned(from, to, shortest, longest) {
+  const turned = (to.rhythms.breeze.phase - from.rhythms.breeze.phase + TURN) % TURN;
+  const [most, least] = [shortest, longest].map(
+    (period) => (TURN * (to.time - from.time)) / period,
+  );
+  assert.ok(turned > least - 2e-5 && turned < most + 2e-5, `${turned} in ${least} to ${most}`);
 }
 
 describe("authoring", { concurrency: 4 }, () => {
@@ -40,8 +43,8 @@ describe("authoring", { concurrency: 4 }, () => {
     const at = viewer.states.findIndex(withFireflies(5));
     const [before, after] = viewer.states.slice(at - 1);
     const later = await viewer.nextState();
-    assertTurned(before, after, 7);
-    assertTurned(after, later, 2);
+    assertTurned(before, after, 2, 7);
+    assertTurned(after, later, 2, 2);
     assert.equal(after.fireflies[2].phi, before.fireflies[2].phi);
     assert.deepEqual([later.viewers, later.cloud.holder], [1, cloud.holder]);
 

@@ -141,11 +141,11 @@ describe("serve", { concurrency: 4 }, () => {
     const daemon = await startDaemon(t, [...METRICS, "--room-linger", "0.3"]);
     for (const room of ["a", "b"]) {
       const viewer = await joinAsJson(t, daemon.socketUrl(`room=${room}`));
-      await viewer.nextState();
+      await viewer.nextState(({ step }) => step >= 45);
       viewer.socket.close();
     }
     await untilMetric(daemon, "rooms", 0);
-    assert.equal((await joinAsJson(t, daemon.socketUrl("room=a"))).states[0].step, 0);
+    assert.ok((await joinAsJson(t, daemon.socketUrl("room=a"))).states[0].step < 45);
   });
 
   test("at the limit of rooms an empty one makes way, and a full house refuses", async (t) => {

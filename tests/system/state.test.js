@@ -26,10 +26,15 @@ async function visit(t, folder, args = [], query = "") {
   return { daemon, viewer: await joinAsJson(t, daemon.socketUrl(query)) };
 }
 
-/** Stops a daemon that records into `folder`, and gives the last state that it had. */
-async function stopAtState(daemon, folder) {
-  assert.equal((await daemon.stop()).status, 0);
-  return (await replayStates(recordingsIn(folder)[0])).at(-1);
+/** `finish` stops the daemon and gives all its states, of which a viewer may miss either end. */
+async function recordedVisit(t, folder, args = []) {
+  const recordings = scratch(t);
+  const { daemon, viewer } = await visit(t, folder, [...args, "--record", recordings]);
+  const finish = async () => {
+    assert.equal((await daemon.stop()).status, 0);
+    return replayStates(recordingsIn(recordings)[0]);
+  };
+  return { viewer, finish };
 }
 
 const checkpoints = (folder) => readdirSync(folder).filter((name) => name.includes("checkpoint"));
@@ -47,10 +52,13 @@ describe("state", { concurrency: 4 }, () => {
         "--rate=60",
       ]);
       assert.ok(viewer.states[0].step >= floor, `round ${round}`);
-      floor = viewer.states[0].step;
       await sleep(150 * random());
       await daemon.stop("SIGKILL");
       assert.doesNotMatch(daemon.stderr, /error/);
+      const path = join(folder, CHECKPOINT);
+      const saved = existsSync(path) ? JSON.parse(readFileSync(path)).world.clock.step : 0;
+      assert.ok(saved >= floor, `round ${round}`);
+      floor = saved;
     }
     assert.ok(floor > 0);
   });
@@ -66,7 +74,7 @@ describe("state", { concurrency: 4 }, () => {
 
   test("a throw goes on across a restart", async (t) => {
     const folder = scratch(t);
-    const before = await visit(t, folder, ["--record", folder]);
+    const before = await recordedVisit(t, folder);
     for (const [phase, x, at] of [
       ["down", 800, 0],
       ["move", 790, 20],
@@ -75,17 +83,14 @@ describe("state", { concurrency: 4 }, () => {
       before.viewer.send({ type: "pointer", phase, x, y: 300, t: at });
     }
     await before.viewer.nextState(({ cloud }) => cloud.x < 780, "the flight");
-    const last = await stopAtState(before.daemon, folder);
+    const last = (await before.finish()).at(-1);
 
-    const { viewer } = await visit(t, folder);
-    const [first] = viewer.states;
+    const { viewer, finish } = await recordedVisit(t, folder);
+    const flown = await viewer.nextState(({ cloud }) => cloud.x < last.cloud.x - 20, "more flight");
+    const [first] = await finish();
     assert.deepEqual([first.step, first.fireflies], [last.step, last.fireflies]);
     assert.deepEqual([first.cloud, first.rhythms], [last.cloud, last.rhythms]);
     assert.equal(viewer.hellos[0].epoch, before.viewer.hellos[0].epoch + 1);
-    const flown = await viewer.nextState(
-      ({ cloud }) => cloud.x < first.cloud.x - 20,
-      "more flight",
-    );
     assert.equal(flown.viewers, 1);
   });
 
@@ -94,12 +99,12 @@ describe("state", { concurrency: 4 }, () => {
     const file = join(scratch(t), "glade.json");
     const save = (rhythms, cast) => writeFileSync(file, JSON.stringify({ rhythms, cast }));
     save({ breeze: { period: 7 }, old: { period: 1 } }, { fireflies: { count: 4 } });
-    const before = await visit(t, folder, [file, "--record", folder]);
+    const before = await recordedVisit(t, folder, [file]);
     await before.viewer.nextState(({ step }) => step > 10);
-    const last = await stopAtState(before.daemon, folder);
+    const last = (await before.finish()).at(-1);
 
     save({ fresh: { period: 3 }, breeze: { period: 9 } }, { fireflies: { count: 2 }, cloud: {} });
-    const [first] = (await visit(t, folder, [file])).viewer.states;
+    const [first] = await (await recordedVisit(t, folder, [file])).finish();
     assert.deepEqual(first.rhythms.breeze, last.rhythms.breeze);
     assert.deepEqual(first.fireflies, last.fireflies.slice(0, 2));
     assert.equal(first.cloud.x, 800);
@@ -113,7 +118,7 @@ describe("state", { concurrency: 4 }, () => {
     for (const damaged of damages) {
       writeFileSync(join(folder, CHECKPOINT), damaged);
       const { daemon, viewer } = await visit(t, folder);
-      assert.equal(viewer.states[0].step, 0);
+      assert.equal(viewer.hellos[0].epoch, 1);
       assert.match((await daemon.stop()).stderr, /error cannot open the checkpoint .* set aside/);
     }
     for (const [i, damaged] of damages.entries()) {
@@ -214,10 +219,9 @@ describe("state", { concurrency: 4 }, () => {
     const samples = join(root, "tests/formats/1");
     const folder = scratch(t);
     cpSync(join(samples, "lake.main.checkpoint"), join(folder, "lake.main.checkpoint"));
-    const { viewer } = await visit(t, folder, [join(samples, "lake.json")]);
+    const [first] = await (await recordedVisit(t, folder, [join(samples, "lake.json")])).finish();
     const expected = JSON.parse(readFileSync(join(samples, "last-state.json"), "utf8"));
     const { viewers: _, pointers: __, events: ___, ...kept } = expected;
-    for (const [key, value] of Object.entries(kept))
-      assert.deepEqual(viewer.states[0][key], value, key);
+    for (const [key, value] of Object.entries(kept)) assert.deepEqual(first[key], value, key);
   });
 });

@@ -167,7 +167,7 @@ describe("connecting", { concurrency: true }, () => {
     const place = `127.0.0.1:${server.address().port}`;
     await assertFails(["watch", place], 1, /refused \(HTTP 404\); is that where/);
     await assertFails(["watch", `https://${place}`], 1, /TLS failed.*use http:/);
-    await once(server.close(), "close");
+    await new Promise((closed) => server.close(closed));
     await assertFails(["load", place, "--viewers", "50"], 1, /^[^\n]*connection refused\n$/);
   });
 

@@ -61,13 +61,16 @@ static bool open_folders(serve_options *options) {
     return opened;
 }
 
-static void close_folders(const serve_options *options) {
+/* False if the worlds were not saved. */
+static bool close_folders(const serve_options *options) {
     if (options->host.room.archive) {
         archive_close(options->host.room.archive);
     }
-    if (options->host.store && !store_close(options->host.store)) {
+    bool saved = !options->host.store || store_close(options->host.store);
+    if (!saved) {
         logger_write(&options->log, LEVEL_ERROR, "the last checkpoints could not be written");
     }
+    return saved;
 }
 
 static bool start_source(daemon_parts *self) {
@@ -104,7 +107,7 @@ static bool serve(daemon_parts *self) {
     return process_run(&self->process, &options->gateway);
 }
 
-static void take_apart(daemon_parts *self) {
+static bool take_apart(daemon_parts *self) {
     feed_destroy(self->process.feed);
     if (self->host) {
         host_destroy(self->host);
@@ -112,12 +115,13 @@ static void take_apart(daemon_parts *self) {
     if (self->cluster) {
         cluster_destroy(self->cluster);
     }
-    close_folders(&self->options);
+    bool saved = close_folders(&self->options);
     if (self->sources) {
         scene_files_close(self->sources);
     }
     catalog_free(&self->scenes);
     process_close(&self->process);
+    return saved;
 }
 
 int serve_command(int argc, char **argv) {
@@ -126,8 +130,8 @@ int serve_command(int argc, char **argv) {
     if (serve_options_read(&self.options, argc, argv, &status)) {
         status = EXIT_FAILURE;
         if (process_open(&self.process, &self.options.log)) {
-            status = serve(&self) ? EXIT_SUCCESS : EXIT_FAILURE;
-            take_apart(&self);
+            bool served = serve(&self);
+            status = take_apart(&self) && served ? EXIT_SUCCESS : EXIT_FAILURE;
         }
     }
     serve_options_free(&self.options);

@@ -171,7 +171,9 @@ describe("state", { concurrency: 4 }, () => {
     const viewer = await joinAsJson(t, daemon.socketUrl());
     await until(() => daemon.stderr.includes("cannot write"), "the complaint");
     await viewer.nextState();
-    assert.match((await daemon.stop()).stderr, /last checkpoints could not be written/);
+    const { status, stderr } = await daemon.stop();
+    assert.match(stderr, /last checkpoints could not be written/);
+    assert.equal(status, 1);
     assert.deepEqual(checkpoints(folder), [CHECKPOINT]);
     assert.deepEqual(readFileSync(join(folder, CHECKPOINT)), good);
   });

@@ -2,7 +2,8 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -27,10 +28,25 @@ export async function until(condition, what, timeoutMs = 30_000) {
   }
 }
 
+const endingsOf = new WeakMap();
+
+/** Like `t.after`, but last first, so that a daemon stops before its folder goes. */
+function atEnd(t, ending) {
+  if (!endingsOf.has(t)) {
+    endingsOf.set(t, []);
+    t.after(async () => {
+      const errors = [];
+      for (const each of endingsOf.get(t).reverse()) await each().catch((it) => errors.push(it));
+      if (errors.length) throw errors[0];
+    });
+  }
+  endingsOf.get(t).push(ending);
+}
+
 /** A folder that is removed when the test ends. */
 export function scratch(t) {
   const folder = mkdtempSync(join(tmpdir(), "meadow-"));
-  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  atEnd(t, () => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
@@ -71,7 +87,7 @@ export async function startDaemon(t, args = [], { limits, installed, ...options 
   const shell = limits ? ["sh", "-c", `ulimit ${limits} && exec "$@"`, "sh"] : [];
   const [program, ...words] = [...shell, installed ?? meadowd, ...command, ...args, ...listen];
   const daemon = start(program, words, options);
-  t.after(async () => {
+  atEnd(t, async () => {
     if (daemon.child.killed) return daemon.stop("SIGKILL");
     const { status, signal, stderr } = await daemon.stop();
     if (status !== 0) throw new Error(`meadowd ended with ${status ?? signal}:\n${stderr}`);

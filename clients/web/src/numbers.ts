@@ -21,6 +21,11 @@ export function cycle(value: number): number {
   return value - Math.floor(value);
 }
 
+/** How far round its cycle a clock is. It is reduced first, so years of uptime cost no precision. */
+export function cycleAngle(clock: number, period: number): number {
+  return (TURN_RAD * (clock % period)) / period;
+}
+
 /** The same angle, from -pi to pi. */
 export function shortWay(angleRad: number): number {
   return angleRad - TURN_RAD * Math.round(angleRad / TURN_RAD);

@@ -7,8 +7,6 @@ import { type Aircraft, contrailSeconds } from "./state";
 const SAMPLES = 36;
 
 export interface Wisp extends Point {
-  /** 0 at the engines, and 1 where it has faded away. */
-  readonly share: number;
   readonly halfWidth: number;
 }
 
@@ -23,7 +21,6 @@ export function contrailOf(jet: Aircraft, cover: number): Wisp[] {
     return {
       x,
       y: jet.y - jet.vy * age + 0.5 * spread * wander(1, x / 170),
-      share,
       halfWidth: 0.5 + 0.75 * spread * (1 + 0.3 * wander(2, x / 70)),
     };
   });

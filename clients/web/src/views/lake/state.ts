@@ -87,8 +87,6 @@ export type Facing = 1 | -1;
 
 /** `wheel` goes round once in this many turns of the rift. */
 export const WHEEL_TURNS = 64;
-/** `sink` goes round once in this many seconds at an inflow of 1. */
-export const SINK_SECONDS = 16;
 
 export interface Gate {
   readonly mode: "idle" | "hot" | "entered";

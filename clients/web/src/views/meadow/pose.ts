@@ -1,7 +1,7 @@
 /** Where every part is at a given moment. The twin of the server's pose.c, and the reference for
  * the vertex shader. */
 
-import { TURN_RAD } from "../../numbers";
+import { cycleAngle, TURN_RAD } from "../../numbers";
 import type { OwnMotion, Part, Rhythm, RhythmMotion, Scene, Vector } from "../../scene";
 import type { Placed } from "./scatter";
 import {
@@ -46,15 +46,11 @@ interface Movement {
   readonly spin: Vector;
 }
 
-function cyclePhase(clock: number, period: number, phase: number): number {
-  return (TURN_RAD * (clock % period)) / period + phase;
-}
-
 /** The moment `clock` of a run in which the scene was never edited. */
 export function timeAt(rhythms: Scene["rhythms"], clock: number): PoseTime {
   const phases = Object.entries(rhythms).map(([name, { period, phase }]) => [
     name,
-    cyclePhase(clock, period, phase),
+    cycleAngle(clock, period) + phase,
   ]);
   return { clock, phases: Object.fromEntries(phases) };
 }
@@ -88,7 +84,7 @@ function follow(placed: Placed, motion: RhythmMotion, rhythm: Rhythm, phase: num
 }
 
 function moveAlone(motion: OwnMotion, clock: number): Movement {
-  const wave = Math.sin(cyclePhase(clock, motion.period, motion.phase));
+  const wave = Math.sin(cycleAngle(clock, motion.period) + motion.phase);
   return {
     wave,
     offset: scaled(motion.amplitude, wave),

@@ -26,15 +26,23 @@ export function square(x: number, y: number, reach: number): Area {
   return { from: x - reach, to: x + reach, top: y - reach, bottom: y + reach };
 }
 
-/** Gives the tooth of paper to all that `pen` has drawn so far. */
-export function addGrain({ context }: Pen): void {
-  const tile = blankContext(GRAIN_PIXELS, GRAIN_PIXELS);
-  const image = tile.createImageData(GRAIN_PIXELS, GRAIN_PIXELS);
+/** Kept as pixels: a browser that is short of memory may blank a canvas. */
+let grain: ImageData | undefined;
+
+function makeGrain(): ImageData {
+  const image = new ImageData(GRAIN_PIXELS, GRAIN_PIXELS);
   for (let at = 0; at < image.data.length; at += 4) {
     image.data.fill(chance(1, at) < 0.4 ? 255 : 0, at, at + 3);
     image.data[at + 3] = 255 * GRAIN_OPACITY * chance(2, at);
   }
-  tile.putImageData(image, 0, 0);
+  return image;
+}
+
+/** Gives the tooth of paper to all that `pen` has drawn so far. */
+export function addGrain({ context }: Pen): void {
+  const tile = blankContext(GRAIN_PIXELS, GRAIN_PIXELS);
+  grain ??= makeGrain();
+  tile.putImageData(grain, 0, 0);
   context.save();
   context.resetTransform();
   context.globalCompositeOperation = "source-atop";

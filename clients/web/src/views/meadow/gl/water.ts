@@ -1,7 +1,7 @@
 /** What a pond mirrors: a small copy of the backdrop, and a picture of the parts from below. */
 
 import { CanvasTexture, LinearFilter, Matrix4, WebGLRenderTarget } from "three";
-import { TURN_RAD } from "../../../numbers";
+import { cycleAngle } from "../../../numbers";
 import type { Vector } from "../../../scene";
 import { STAGE_HEIGHT } from "../../view";
 import type { Backdrop } from "../backdrop/backdrop";
@@ -48,7 +48,7 @@ export class Water {
   }
 
   setTime(clock: number): void {
-    this.uniforms.ripple.value = (TURN_RAD * (clock % RIPPLE_PERIOD_S)) / RIPPLE_PERIOD_S;
+    this.uniforms.ripple.value = cycleAngle(clock, RIPPLE_PERIOD_S);
   }
 
   /** Turns a camera's matrix into the mirror's. The picture is turned over as well as the world,

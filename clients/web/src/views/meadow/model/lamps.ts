@@ -43,7 +43,7 @@ function cellKey(column: number, row: number): number {
 export class Lamps {
   readonly live: Lamp[] = [];
   /** A grid on the ground for each power of two of reach, so that a lamp is in at most 9 cells. */
-  private readonly grids: { size: number; cells: Map<number, Lamp[]> }[] = [];
+  private readonly grids = new Map<number, Map<number, Lamp[]>>();
 
   constructor(
     private readonly rig: Rig,
@@ -72,7 +72,7 @@ export class Lamps {
 
   /** Calls `visit` for each lamp that may reach a point. */
   near(point: Vector, visit: (lamp: Lamp) => void): void {
-    for (const { size, cells } of this.grids) {
+    for (const [size, cells] of this.grids) {
       cells.get(cellKey(Math.floor(point[0] / size), Math.floor(point[2] / size)))?.forEach(visit);
     }
   }
@@ -96,8 +96,8 @@ export class Lamps {
   private file(lamp: Lamp): void {
     const reach = lamp.range + lamp.travel;
     const size = 2 ** Math.ceil(Math.log2(reach));
-    if (!this.grids.some((grid) => grid.size === size)) this.grids.push({ size, cells: new Map() });
-    const [{ cells }] = this.grids.filter((grid) => grid.size === size);
+    const cells = this.grids.get(size) ?? new Map<number, Lamp[]>();
+    this.grids.set(size, cells);
     const [x, , z] = lamp.position;
     for (let column = Math.floor((x - reach) / size); column * size < x + reach; column++) {
       for (let row = Math.floor((z - reach) / size); row * size < z + reach; row++) {

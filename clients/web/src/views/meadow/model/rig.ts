@@ -7,7 +7,7 @@
  * precision, so it is as smooth after a year as after a second.
  */
 
-import { clamp, TURN_RAD } from "../../../numbers";
+import { clamp, cycleAngle, TURN_RAD } from "../../../numbers";
 import type { Animation, Scene, Vector } from "../../../scene";
 import { bendAxis, type Pose, type PoseTime, phaseLag, pivotOf, posePart } from "../pose";
 import type { Placed } from "../scatter";
@@ -85,9 +85,7 @@ export class Rig {
   writeClocks({ clock, phases }: PoseTime, rows: Float32Array): void {
     for (const [source, row] of this.clocks) {
       const isRhythm = typeof source === "string";
-      rows[4 * row] = isRhythm
-        ? (phases[source] ?? 0) % TURN_RAD
-        : (TURN_RAD * (clock % source)) / source;
+      rows[4 * row] = isRhythm ? (phases[source] ?? 0) % TURN_RAD : cycleAngle(clock, source);
     }
   }
 

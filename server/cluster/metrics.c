@@ -1,6 +1,5 @@
-#include <inttypes.h>
-
 #include "cluster/site.h"
+#include "log/metric.h"
 
 typedef struct figure {
     const char *name, *type, *help;
@@ -45,8 +44,7 @@ void cluster_write_metrics(const cluster *self, buffer *out) {
          nats->received.bytes},
     };
     for (const figure *each = figures; each < figures + sizeof figures / sizeof *figures; each++) {
-        buffer_printf(out, "# HELP meadow_%s %s\n# TYPE meadow_%s %s\nmeadow_%s %" PRIu64 "\n",
-                      each->name, each->help, each->name, each->type, each->name, each->value);
+        metric_write(out, each->name, each->type, each->help, each->value);
     }
     metronome_write_metrics(&self->metronome, out);
 }

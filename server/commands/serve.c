@@ -5,6 +5,7 @@
 #include "commands/commands.h"
 #include "commands/process.h"
 #include "commands/serve_options.h"
+#include "log/metric.h"
 
 typedef struct daemon_parts {
     serve_options options;
@@ -23,9 +24,9 @@ static void write_metrics(void *context, buffer *out) {
     } else {
         host_write_metrics(self->host, out);
     }
+    metric_introduce(out, "disk_failures_total", "counter",
+                     "Writes that failed, by what was written.");
     buffer_printf(out,
-                  "# HELP meadow_disk_failures_total Writes that failed, by what was written.\n"
-                  "# TYPE meadow_disk_failures_total counter\n"
                   "meadow_disk_failures_total{file=\"checkpoint\"} %" PRIu64 "\n"
                   "meadow_disk_failures_total{file=\"recording\"} %" PRIu64 "\n",
                   settings->store ? store_failures(settings->store) : 0,

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "log/metric.h"
+
 static const double NS_PER_S = 1e9;
 
 static const struct {
@@ -36,24 +38,15 @@ static uint64_t sum(const metrics *self, size_t offset, size_t index) {
     return total;
 }
 
-static void introduce(buffer *out, const char *name, const char *type, const char *help) {
-    buffer_printf(out, "# HELP meadow_%s %s\n# TYPE meadow_%s %s\n", name, help, name, type);
-}
-
-static void write_gauge(buffer *out, const char *name, const char *help, unsigned value) {
-    introduce(out, name, "gauge", help);
-    buffer_printf(out, "meadow_%s %u\n", name, value);
-}
-
 static void write_reasons(const metrics *self, buffer *out) {
-    introduce(out, "closes_total", "counter", "Viewers who have gone, by reason.");
+    metric_introduce(out, "closes_total", "counter", "Viewers who have gone, by reason.");
     for (reason why = REASON_LEFT; why < REASON_COUNT; why++) {
         if (reason_describe(why)->close_code || !reason_describe(why)->http_status) {
             buffer_printf(out, "meadow_closes_total{reason=\"%s\"} %" PRIu64 "\n",
                           reason_describe(why)->name, sum(self, offsetof(tally, closes), why));
         }
     }
-    introduce(out, "refusals_total", "counter", "Requests refused, by reason.");
+    metric_introduce(out, "refusals_total", "counter", "Requests refused, by reason.");
     for (reason why = REASON_LEFT; why < REASON_COUNT; why++) {
         if (reason_describe(why)->http_status) {
             buffer_printf(out, "meadow_refusals_total{reason=\"%s\"} %" PRIu64 "\n",
@@ -63,8 +56,8 @@ static void write_reasons(const metrics *self, buffer *out) {
 }
 
 static void write_fanouts(const metrics *self, buffer *out) {
-    introduce(out, "fanout_seconds", "histogram",
-              "From frames reaching a worker to its last write of them.");
+    metric_introduce(out, "fanout_seconds", "histogram",
+                     "From frames reaching a worker to its last write of them.");
     uint64_t count = 0;
     for (size_t i = 0; i < TALLY_BUCKETS; i++) {
         count += sum(self, offsetof(tally, fanouts), i);
@@ -81,12 +74,13 @@ static void write_fanouts(const metrics *self, buffer *out) {
 }
 
 static void write_workers(const metrics *self, buffer *out) {
-    introduce(out, "pace", "gauge", "Frames in one write to an idle viewer.");
+    metric_introduce(out, "pace", "gauge", "Frames in one write to an idle viewer.");
     for (size_t i = 0; i < self->worker_count; i++) {
         buffer_printf(out, "meadow_pace{worker=\"%zu\"} %" PRIu64 "\n", i,
                       counter_read(&self->tallies[i]->pace));
     }
-    introduce(out, "worker_busy_seconds_total", "counter", "Time not spent waiting for events.");
+    metric_introduce(out, "worker_busy_seconds_total", "counter",
+                     "Time not spent waiting for events.");
     for (size_t i = 0; i < self->worker_count; i++) {
         buffer_printf(out, "meadow_worker_busy_seconds_total{worker=\"%zu\"} %.6f\n", i,
                       (double)counter_read(&self->tallies[i]->busy_ns) / NS_PER_S);
@@ -94,15 +88,16 @@ static void write_workers(const metrics *self, buffer *out) {
 }
 
 void metrics_write(const metrics *self, buffer *out) {
-    write_gauge(out, "viewers", "Viewers connected to this daemon.", self->present.viewers);
-    write_gauge(out, "json_viewers", "Viewers on the JSON subprotocol.",
-                self->present.json_viewers);
-    write_gauge(out, "viewer_limit", "The most viewers, by the flag and the descriptor limit.",
-                self->viewer_limit);
-    write_gauge(out, "requests", "Connections that are not viewers.", self->present.requests);
+    metric_write(out, "viewers", "gauge", "Viewers connected to this daemon.",
+                 self->present.viewers);
+    metric_write(out, "json_viewers", "gauge", "Viewers on the JSON subprotocol.",
+                 self->present.json_viewers);
+    metric_write(out, "viewer_limit", "gauge",
+                 "The most viewers, by the flag and the descriptor limit.", self->viewer_limit);
+    metric_write(out, "requests", "gauge", "Connections that are not viewers.",
+                 self->present.requests);
     for (size_t i = 0; i < sizeof SUMS / sizeof *SUMS; i++) {
-        introduce(out, SUMS[i].name, SUMS[i].type, SUMS[i].help);
-        buffer_printf(out, "meadow_%s %" PRIu64 "\n", SUMS[i].name, sum(self, SUMS[i].offset, 0));
+        metric_write(out, SUMS[i].name, SUMS[i].type, SUMS[i].help, sum(self, SUMS[i].offset, 0));
     }
     write_workers(self, out);
     write_fanouts(self, out);

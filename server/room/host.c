@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "log/metric.h"
 #include "protocol/memory.h"
 #include "room/metronome.h"
 
@@ -98,7 +99,9 @@ static room *restore(tenant *self, const named_scene *from) {
         }
         checkpoint_free(&saved);
     }
-    self->store = result == STORE_UNREADABLE ? NULL : self->store;
+    if (result == STORE_UNREADABLE) {
+        self->store = NULL;
+    }
     return restored;
 }
 
@@ -113,7 +116,9 @@ static size_t admit(host *self, const room_address *address, const named_scene *
     added->room = added->store ? restore(added, from) : NULL;
     logger_write(self->settings.log, LEVEL_DEBUG, "room %s/%s %s", address->scene, address->room,
                  added->room ? "goes on from its checkpoint" : "starts");
-    added->room = added->room ? added->room : room_create(&self->settings.room, address, from, 1);
+    if (!added->room) {
+        added->room = room_create(&self->settings.room, address, from, 1);
+    }
     save(added); /* so that not even a crash lets an epoch be used twice */
 
     self->tenants = memory_grow(self->tenants, &self->capacity, self->count + 1, sizeof(tenant *));
@@ -276,9 +281,6 @@ void host_destroy(host *self) {
 }
 
 void host_write_metrics(const host *self, buffer *out) {
-    buffer_printf(out,
-                  "# HELP meadow_rooms Rooms in memory, empty ones included.\n"
-                  "# TYPE meadow_rooms gauge\nmeadow_rooms %zu\n",
-                  self->count);
+    metric_write(out, "rooms", "gauge", "Rooms in memory, empty ones included.", self->count);
     metronome_write_metrics(&self->metronome, out);
 }

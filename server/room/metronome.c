@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "log/metric.h"
 #include "protocol/message.h"
 
 enum { NS_PER_MS = 1000000, NS_PER_S = 1000000000 };
@@ -90,17 +91,12 @@ void metronome_close(metronome *self, uv_close_cb on_closed) {
 }
 
 void metronome_write_metrics(const metronome *self, buffer *out) {
-    buffer_printf(
-        out,
-        "# HELP meadow_steps_late_total Steps that ran more than a frame late.\n"
-        "# TYPE meadow_steps_late_total counter\n"
-        "meadow_steps_late_total %" PRIu64 "\n"
-        "# HELP meadow_steps_skipped_total Steps given up after a stall of over a second.\n"
-        "# TYPE meadow_steps_skipped_total counter\n"
-        "meadow_steps_skipped_total %" PRIu64 "\n"
-        "# HELP meadow_step_seconds Time to step and encode one frame of every room.\n"
-        "# TYPE meadow_step_seconds histogram\n",
-        self->late_steps, self->skipped_steps);
+    metric_write(out, "steps_late_total", "counter", "Steps that ran more than a frame late.",
+                 self->late_steps);
+    metric_write(out, "steps_skipped_total", "counter",
+                 "Steps given up after a stall of over a second.", self->skipped_steps);
+    metric_introduce(out, "step_seconds", "histogram",
+                     "Time to step and encode one frame of every room.");
     uint64_t total = 0;
     for (size_t i = 0; i < METRONOME_BUCKETS - 1; i++) {
         total += self->beats_by_duration[i];

@@ -61,7 +61,6 @@ struct feed_port {
 
     /* The worker's. */
     feed_listener listener;
-    void *worker;
 
     /* The feed thread's. */
     bool has_news;

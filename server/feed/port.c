@@ -37,19 +37,13 @@ static void read_news(feed_port *self) {
 }
 
 static void on_news(uv_async_t *bell) {
-    feed_port *self = bell->data;
-    read_news(self);
-    if (self->listener.drained && !uv_is_closing((uv_handle_t *)bell)) {
-        self->listener.drained(self->worker);
-    }
+    read_news(bell->data);
 }
 
-feed_port *feed_port_open(feed *from, uv_loop_t *loop, const feed_listener *listener,
-                          void *worker) {
+feed_port *feed_port_open(feed *from, uv_loop_t *loop, const feed_listener *listener) {
     feed_port *self = memory_take(1, sizeof *self);
     self->feed = from;
     self->listener = *listener;
-    self->worker = worker;
     atomic_init(&self->holders, 2);
     mailbox_open(&self->inbox, loop, sizeof(news), on_news, self);
     return self;

@@ -23,12 +23,9 @@ typedef struct feed_listener {
 
     /* Nothing more will come. The subscriber still unsubscribes. */
     void (*refused)(void *subscriber, feed_refusal why);
-
-    /* Follows each batch of the calls above: the moment to write to viewers. May be NULL. */
-    void (*drained)(void *worker);
 } feed_listener;
 
-feed_port *feed_port_open(feed *from, uv_loop_t *loop, const feed_listener *listener, void *worker);
+feed_port *feed_port_open(feed *from, uv_loop_t *loop, const feed_listener *listener);
 
 /* Unsubscribe from everything first. The memory goes when both loops have turned. */
 void feed_port_close(feed_port *self);

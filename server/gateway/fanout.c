@@ -151,6 +151,6 @@ static void on_refused(void *subscriber, feed_refusal why) {
 }
 
 const feed_listener *fanout_listener(void) {
-    static const feed_listener listener = {on_opened, on_frame, on_refused, NULL};
+    static const feed_listener listener = {on_opened, on_frame, on_refused};
     return &listener;
 }

@@ -123,7 +123,7 @@ static void on_wake(uv_async_t *wake) {
 
 static void run(void *context) {
     worker *self = context;
-    self->port = feed_port_open(self->shared->rooms, &self->loop, fanout_listener(), self);
+    self->port = feed_port_open(self->shared->rooms, &self->loop, fanout_listener());
     uv_run(&self->loop, UV_RUN_DEFAULT);
     feed_port_close(self->port);
 }

@@ -21,10 +21,6 @@ static table notes_table(const role *part) {
         .members = part->actor->notes, .offset = part->notes_offset, .starts_zeroed = true};
 }
 
-static const char *table_key(const table *self) {
-    return self->inner ? self->inner : self->name;
-}
-
 static void save_as(const char *key, const table *described, const void *owner, buffer *out) {
     buffer_add_json_key(out, key);
     table_save(described, owner, out);
@@ -37,7 +33,7 @@ static void save_actors(const stage *on, buffer *out) {
         buffer_add_json_key(out, part->actor->name);
         buffer_add_text(out, "{");
         for (const table *each = part->tables; each < part->tables + part->table_count; each++) {
-            save_as(table_key(each), each, part->state, out);
+            save_as(each->name, each, part->state, out);
         }
         buffer_add_text(out, "}");
     }
@@ -113,7 +109,7 @@ static bool restore_rhythms(stage *on, const cJSON *saved) {
 
 static bool restore_role(const role *part, const cJSON *saved) {
     for (const table *each = part->tables; each < part->tables + part->table_count; each++) {
-        if (!table_restore(each, part->state, json_member(saved, table_key(each)))) {
+        if (!table_restore(each, part->state, json_member(saved, each->name))) {
             return false;
         }
     }

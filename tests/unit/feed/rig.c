@@ -100,8 +100,8 @@ static void on_refused(void *listener, feed_refusal why) {
 }
 
 feed_port *rig_open_port(rig *self, uv_loop_t *loop) {
-    static const feed_listener LISTENER = {on_opened, on_frame, on_refused, NULL};
-    return feed_port_open(self->feed, loop, &LISTENER, NULL);
+    static const feed_listener LISTENER = {on_opened, on_frame, on_refused};
+    return feed_port_open(self->feed, loop, &LISTENER);
 }
 
 void subscriber_start(subscriber *self, feed_port *port, const char *scene, const char *room) {

@@ -38,11 +38,10 @@ void broker_unsubscribe(broker *self, const char *subject) {
 }
 
 void broker_publish(broker *self, const char *subject, const packet *sent) {
-    buffer bytes = {0};
-    packet_write(sent, &bytes);
+    buffer_clear(&self->outgoing);
+    packet_write(sent, &self->outgoing);
     uplink_order letter = {.type = ORDER_PUBLISH, .deadline_ns = moment_in(PUBLISH_WITHIN_MS)};
-    send_content(self, letter, subject, span_of(&bytes));
-    buffer_free(&bytes);
+    send_content(self, letter, subject, span_of(&self->outgoing));
 }
 
 void broker_request(broker *self, call *place, const char *subject, span content,
@@ -179,6 +178,7 @@ static void on_closed(uv_handle_t *bell) {
         uplink_free(self->uplink);
         mailbox_free(&self->reports);
         free(self->calls);
+        buffer_free(&self->outgoing);
         free(self);
     }
 }

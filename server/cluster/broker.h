@@ -40,6 +40,7 @@ typedef struct broker {
     bool has_orders;
     bool is_closing, is_stuck;
     broker_traffic sent, received;
+    buffer outgoing; /* scratch */
 
     /* By ticket, from `first_ticket` on; NULL where one has been answered or cancelled. */
     call **calls;

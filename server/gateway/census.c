@@ -162,13 +162,13 @@ static reason apply(census *self, const ticket *held, const ticket *wanted) {
     uv_mutex_lock(&self->lock);
     household *home = household_of(self, wanted);
     reason why = wanted->is_viewer ? judge_viewer(self, home, wanted) : judge_request(self, home);
-    household_close(self, home);
     if (why == REASON_NONE) {
         count_ticket(self, wanted, +1);
         if (held) {
             count_ticket(self, held, -1);
         }
     }
+    household_close(self, home);
     uv_mutex_unlock(&self->lock);
     return why;
 }

@@ -113,8 +113,7 @@ const char *input_read_binary(input *self, const uint8_t **bytes, size_t *size) 
 }
 
 static void write_fixed(double value, double steps, buffer *out) {
-    double slot = fmin(fmax(round(value * steps), INT16_MIN), INT16_MAX);
-    buffer_add_unsigned(out, (uint16_t)(int16_t)slot, 2);
+    buffer_add_unsigned(out, (uint16_t)input_grid_slot(value, steps), 2);
 }
 
 static void write_pointer(const pointer_input *self, buffer *out) {

@@ -13,7 +13,7 @@ const char *const INPUT_PHASE_NAMES[] = {"down", "move", "up", "cancel", "leave"
 const char *const INPUT_TARGET_NAMES[] = {"gate", "cloud", NULL};
 
 static double on_grid(double value, double steps) {
-    return fmin(fmax(round(value * steps), INT16_MIN), INT16_MAX) / steps + 0.0; /* never -0 */
+    return input_grid_slot(value, steps) / steps;
 }
 
 /* These leave `*value` alone if the key is missing, and are false if it holds something else. */

@@ -8,8 +8,9 @@
 #include "cluster/follower.h"
 #include "cluster/moment.h"
 #include "protocol/memory.h"
+#include "scene/scene.h"
 
-enum { ASK_AGAIN_MS = 1000, KEEP_MS = 5000, MOST_SCENE_BYTES = 1 << 30 };
+enum { ASK_AGAIN_MS = 1000, KEEP_MS = 5000 };
 
 static void write_subject(const courier *self, uint64_t node, char subject[SUBJECT_SIZE]) {
     snprintf(subject, SUBJECT_SIZE, "%s%016" PRIx64, self->subject_root, node);
@@ -83,7 +84,7 @@ static void on_packed(uv_work_t *work, int status) {
 
 static void take_piece(courier *self, delivery *into, const packet *piece) {
     if (!into || into->state != DELIVERY_ON_ITS_WAY || piece->offset != into->json.size ||
-        piece->body.size == 0 || piece->total > MOST_SCENE_BYTES) {
+        piece->body.size == 0 || piece->total > SCENE_MAX_BYTES) {
         return;
     }
     buffer_add(&into->json, piece->body.bytes, piece->body.size);

@@ -69,8 +69,10 @@ static bool restore_world(playback *self, const record *opening) {
     forget_world(self);
     scene recorded;
     /* It was within whatever limits the daemon had. */
-    const scene_limits limits = {
-        .file_bytes = 1 << 30, .nesting = SCENE_MAX_NESTING, .parts = 100000000, .rhythms = 1024};
+    const scene_limits limits = {.file_bytes = SCENE_MAX_BYTES,
+                                 .nesting = SCENE_MAX_NESTING,
+                                 .parts = SCENE_MAX_PARTS,
+                                 .rhythms = SCENE_MAX_RHYTHMS};
     problems found = {0};
     if (!scene_read(&recorded, self->scene.bytes, self->scene.size, &limits, &found)) {
         fail(self, "its scene is damaged", found.items[0].text);

@@ -12,6 +12,9 @@ enum {
     TABLET_TEXT_SIZE = TABLET_MAX_CHARACTERS * TABLET_CHARACTER_SIZE,
 };
 
+/* Where the cloud's centre may be, in stage units. */
+enum { CLOUD_LEFT = 90, CLOUD_RIGHT = 1510, CLOUD_TOP = 55, CLOUD_BOTTOM = 945 };
+
 typedef struct cast_actor {
     bool present;
 } cast_actor;

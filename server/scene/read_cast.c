@@ -4,10 +4,9 @@
 #include "scene/character.h"
 #include "scene/reader.h"
 
-/* Where the cloud's centre may be, in stage units. */
 static const key_rule HOME_AXES[] = {
-    {.type = KEY_NUMBER, .min = 90, .max = 1510},
-    {.type = KEY_NUMBER, .min = 55, .max = 945},
+    {.type = KEY_NUMBER, .min = CLOUD_LEFT, .max = CLOUD_RIGHT},
+    {.type = KEY_NUMBER, .min = CLOUD_TOP, .max = CLOUD_BOTTOM},
 };
 
 static const char *const GATE_CREW[] = {"pet", "rope", "stick"};

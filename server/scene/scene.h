@@ -11,7 +11,15 @@
 #include "scene/cast.h"
 #include "scene/part.h"
 
-enum { SCENE_FORMAT = 1, SCENE_MAX_NESTING = 128, SCENE_NAME_SIZE = 128, RHYTHM_NAME_SIZE = 48 };
+enum { SCENE_FORMAT = 1, SCENE_NAME_SIZE = 128, RHYTHM_NAME_SIZE = 48 };
+
+/* The most that each of the scene_limits can be raised to. */
+enum {
+    SCENE_MAX_BYTES = 1 << 30,
+    SCENE_MAX_NESTING = 128,
+    SCENE_MAX_PARTS = 100000000,
+    SCENE_MAX_RHYTHMS = 1024,
+};
 
 typedef enum scene_view { VIEW_MEADOW, VIEW_404 } scene_view;
 

@@ -1,1 +1,1 @@
-meadow_library(world scene protocol m)
+meadow_library(world scene authored protocol m)

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "protocol/authored/unicode.h"
+
 /* Shares of the face. */
 static const double LINE_WIDTH = 0.91;
 static const double ONE_LINE_SIZE = 0.475;
@@ -70,18 +72,9 @@ typedef struct cell {
     int level; /* odd runs right to left; a higher level is nested in a lower */
 } cell;
 
-static uint32_t first_code_point(const char *text) {
-    const unsigned char *bytes = (const unsigned char *)text;
-    unsigned more = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : bytes[0] >= 0xc0 ? 1 : 0;
-    uint32_t code = more ? bytes[0] & (0x3fU >> more) : bytes[0];
-    for (unsigned i = 1; i <= more && bytes[i]; i++) {
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    return code;
-}
-
 static script script_of(const char *character) {
-    uint32_t code = first_code_point(character);
+    uint32_t code;
+    unicode_read((const uint8_t *)character, TABLET_CHARACTER_SIZE, &code);
     const script *row = scripts;
     while (code < row->first || code > row->last) {
         row++;

@@ -2,11 +2,12 @@
 
 #include <math.h>
 
+#include "protocol/input_grid.h"
+
 enum {
     SAMPLES_PER_S = 30, /* the most messages that a browser sends */
     START_SPREAD_S = 1,
     SCRIPT_REST_S = 1,
-    POSITIONS_PER_UNIT = 8, /* the wire's grid */
 };
 
 /* A small loop that rides round a large ellipse: never still, and never fast enough for a gust. */
@@ -48,7 +49,7 @@ double hand_due_s(const hand *self) {
 }
 
 static double on_grid(double position) {
-    return round(position * POSITIONS_PER_UNIT) / POSITIONS_PER_UNIT;
+    return round(position * INPUT_STEPS_PER_UNIT) / INPUT_STEPS_PER_UNIT;
 }
 
 static input wander(const hand *self) {

@@ -4,14 +4,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "scene/cast.h"
+
 enum {
     CLOUD_WIDTH = 180,
     CLOUD_HEIGHT = 110,
-    /* Where its centre may be. */
-    CLOUD_LEFT = 90,
-    CLOUD_RIGHT = 1510,
-    CLOUD_TOP = 55,
-    CLOUD_BOTTOM = 945,
 };
 
 typedef struct planar {

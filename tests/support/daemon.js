@@ -1,8 +1,9 @@
 // Runs the programs under test. MEADOW_BUILD names another build folder, such as a sanitized one.
 
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -30,8 +31,8 @@ export async function until(condition, what, timeoutMs = 30_000) {
 
 const endingsOf = new WeakMap();
 
-/** Like `t.after`, but last first, so that a daemon stops before its folder goes. */
-function atEnd(t, ending) {
+/** Like `t.after`, but last first, and one that fails does not keep the rest from running. */
+export function atEnd(t, ending) {
   if (!endingsOf.has(t)) {
     endingsOf.set(t, []);
     t.after(async () => {
@@ -48,6 +49,13 @@ export function scratch(t) {
   const folder = mkdtempSync(join(tmpdir(), "meadow-"));
   atEnd(t, () => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
+}
+
+/** Such a folder's one file. */
+export function scratchFile(t, name, contents) {
+  const path = join(scratch(t), name);
+  writeFileSync(path, contents);
+  return path;
 }
 
 /** Starts a program and gathers its output. `ended` gives `{status, signal, stdout, stderr}`. */
@@ -74,6 +82,13 @@ export function start(program, args, options = {}) {
 /** Runs a program to its end. */
 export function run(program, args, options = {}) {
   return start(program, args, { timeout: 120_000, ...options }).ended;
+}
+
+/** The standard output of a program that must succeed. */
+export async function outputOf(program, args, options) {
+  const { status, stdout, stderr } = await run(program, args, options);
+  assert.equal(status, 0, `${program} ${args.join(" ")}:\n${stdout}${stderr}`);
+  return stdout;
 }
 
 /**

@@ -1,9 +1,8 @@
 // Runs the meadow view by itself in a page, with no daemon, so that a test chooses each moment.
 
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { meadowd, root, run, scratch } from "./daemon.js";
+import { meadowd, outputOf, root, scratchFile } from "./daemon.js";
 
 const EASEL = `
 import { createView } from "./views/meadow/index";
@@ -34,24 +33,20 @@ window.easel = {
 };`;
 
 export function sceneFile(t, scene) {
-  const file = join(scratch(t), "trial.json");
-  writeFileSync(file, JSON.stringify(scene));
-  return file;
+  return scratchFile(t, "trial.json", JSON.stringify(scene));
 }
 
-async function outputOf(...args) {
-  const { status, stdout, stderr } = await run(meadowd, args);
-  if (status !== 0) throw new Error(stderr);
-  return JSON.parse(stdout);
+async function jsonOf(...args) {
+  return JSON.parse(await outputOf(meadowd, args));
 }
 
 /** A scene file, or a shipped scene's name, in the canonical form that a view is given. */
 export function canonicalScene(file) {
-  return outputOf("check", "--canonical", file);
+  return jsonOf("check", "--canonical", file);
 }
 
 export async function posesAt(file, seconds) {
-  return (await outputOf("pose", file, "--at", String(seconds))).parts;
+  return (await jsonOf("pose", file, "--at", String(seconds))).parts;
 }
 
 /** Gives a blank page `easel.mount(scene, inspect)` and `easel.draw(moment)`. */

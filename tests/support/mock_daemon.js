@@ -46,10 +46,9 @@ export async function startMockDaemon(t, messagesFor = (frame) => [delta(frame)]
   const server = tls ? https.createServer(tls) : http.createServer();
   const sockets = new WebSocketServer({ server });
   sockets.on("error", () => {}); // the server's own, which `once` below reports
-  const mock = { requests: [], received: [], pongs: [], closeCodes: [] };
+  const mock = { requests: [], pongs: [], closeCodes: [] };
   sockets.on("connection", (socket, request) => {
     mock.requests.push(request.url);
-    socket.on("message", (message) => mock.received.push(message));
     socket.on("pong", (payload) => mock.pongs.push(String(payload)));
     socket.send(hello());
     socket.send(keyframe(0));

@@ -2,7 +2,7 @@
 
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { scratch, start, until } from "./daemon.js";
+import { atEnd, scratch, start, until } from "./daemon.js";
 
 /**
  * Starts a server on a free port. `stop(signal)` ends it, and `restart()` starts it again on the
@@ -24,7 +24,7 @@ export async function startNats(t, args = ["-js"]) {
     nats.port = Number(running.stderr.match(/client connections on \S+:(\d+)/)[1]);
     nats.url = `nats://127.0.0.1:${nats.port}`;
   };
-  t.after(() => nats.stop());
+  atEnd(t, () => nats.stop());
   await nats.restart();
   return nats;
 }

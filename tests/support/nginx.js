@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { start, until } from "./daemon.js";
+import { atEnd, start, until } from "./daemon.js";
 import { install } from "./install.js";
 import { makeCertificate } from "./nats_keys.js";
 
@@ -39,7 +39,7 @@ export async function runNginx(t, prefix, site) {
   const main = join(prefix, "nginx.conf");
   writeFileSync(main, mainFor(site));
   const nginx = start("nginx", ["-p", prefix, "-c", main, "-e", "stderr"]);
-  t.after(() => nginx.stop());
+  atEnd(t, () => nginx.stop());
   await until(() => {
     if (nginx.over) throw new Error(`nginx did not start:\n${nginx.stderr}`);
     return existsSync(join(prefix, "nginx.pid")); // written once it listens

@@ -56,7 +56,6 @@ class Lane {
  * Like a daemon, the result has `url`, `port` and `socketUrl(query)`. It also has:
  * - `stall()` and `resume()`: nothing passes either way, on new connections too; nothing is lost.
  * - `cut()`: drops the open connections, with what was on its way.
- * - `refusing`: while true, new connections are dropped at once.
  * - `connections`, how many are open, and `accepted`, how many there have been.
  */
 export async function startProxy(t, port, { delayMs = 0, jitterMs = 0, seed = 1 } = {}) {
@@ -70,7 +69,6 @@ export async function startProxy(t, port, { delayMs = 0, jitterMs = 0, seed = 1 
   const proxy = {
     delayMs,
     jitterMs,
-    refusing: false,
     accepted: 0,
     get connections() {
       return links.size;
@@ -89,7 +87,6 @@ export async function startProxy(t, port, { delayMs = 0, jitterMs = 0, seed = 1 
   };
   const socketOptions = { allowHalfOpen: true, noDelay: true };
   const server = createServer(socketOptions, (near) => {
-    if (proxy.refusing) return near.destroy();
     const far = connect({ host: "127.0.0.1", port, ...socketOptions });
     const stream = 2 * proxy.accepted++;
     const link = [new Lane(near, far, delays(stream)), new Lane(far, near, delays(stream + 1))];

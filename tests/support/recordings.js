@@ -1,7 +1,6 @@
-import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { meadowd, run } from "./daemon.js";
+import { meadowd, outputOf } from "./daemon.js";
 
 export function recordingsIn(folder) {
   const names = readdirSync(folder).filter((name) => name.endsWith(".recording"));
@@ -9,8 +8,7 @@ export function recordingsIn(folder) {
 }
 
 export async function replayStates(path) {
-  const { status, stdout, stderr } = await run(meadowd, ["replay", path]);
-  assert.equal(status, 0, stderr);
+  const stdout = await outputOf(meadowd, ["replay", path]);
   return stdout
     .trimEnd()
     .split("\n")

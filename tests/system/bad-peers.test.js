@@ -1,19 +1,16 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join as joinPath } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
 import { describe, it, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { meadowd, scratch, startDaemon, until } from "../support/daemon.js";
+import { meadowd, scratchFile, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
 import { connect, frame, HANDSHAKE, join, OPCODE, requestText } from "../support/raw.js";
 
 const ON_LINUX = { skip: process.platform !== "linux" };
 
 function sceneFile(t, scene) {
-  const file = joinPath(scratch(t), "test.json");
-  writeFileSync(file, JSON.stringify(scene));
-  return file;
+  return scratchFile(t, "test.json", JSON.stringify(scene));
 }
 
 /** Flags for a scene whose JSON frames cost little to make, and fill the kernel's buffers fast. */

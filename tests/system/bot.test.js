@@ -1,10 +1,17 @@
 // meadow-bot against the real daemon, and the example scripts.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, test } from "node:test";
-import { meadowBot, meadowd, run, scratch, start, startDaemon, until } from "../support/daemon.js";
+import {
+  meadowBot,
+  meadowd,
+  outputOf,
+  run,
+  scratchFile,
+  start,
+  startDaemon,
+  until,
+} from "../support/daemon.js";
 import { startProxy } from "../support/proxy.js";
 import { joinAsJson } from "../support/viewer.js";
 
@@ -19,20 +26,16 @@ const eventsOf = (states, kind) => states.flatMap((s) => s.events).filter((e) =>
 
 async function simulate(script, ...flags) {
   const args = ["simulate", "meadow", "--script", script, "--seconds", "6", ...flags];
-  const { status, stdout, stderr } = await run(meadowd, args);
-  assert.equal(status, 0, stderr);
-  return parseLines(stdout);
+  return parseLines(await outputOf(meadowd, args));
 }
 
 async function play(url, script) {
-  const { status, stderr } = await run(meadowBot, ["play", url, script]);
-  assert.equal(status, 0, stderr);
+  await outputOf(meadowBot, ["play", url, script]);
 }
 
 function writeScript(t, inputs) {
-  const file = join(scratch(t), "script.jsonl");
-  writeFileSync(file, inputs.map((input) => `${JSON.stringify(input)}\n`).join(""));
-  return file;
+  const lines = inputs.map((input) => `${JSON.stringify(input)}\n`);
+  return scratchFile(t, "script.jsonl", lines.join(""));
 }
 
 /** The grace is long because a busy machine is no reason to fail. */

@@ -10,6 +10,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { meadowBot, run, scratch, start, until } from "../support/daemon.js";
 import { delta, hello, keyframe, startMockDaemon } from "../support/mock_daemon.js";
+import { makeCertificate } from "../support/nats_keys.js";
 
 const VIEWERS = 3;
 
@@ -28,11 +29,8 @@ async function assertFails(args, status, message) {
 }
 
 async function selfSigned(t, name) {
-  const [keyFile, file] = ["key.pem", "cert.pem"].map((leaf) => join(scratch(t), leaf));
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=mock";
-  const names = ["-addext", `subjectAltName=${name}`];
-  await run("openssl", [...request.split(" "), ...names, "-keyout", keyFile, "-out", file]);
-  return { file, key: readFileSync(keyFile), cert: readFileSync(file) };
+  const { certificate: file, key } = await makeCertificate(t, name);
+  return { file, key: readFileSync(key), cert: readFileSync(file) };
 }
 
 describe("load", { concurrency: true }, () => {

@@ -1,11 +1,10 @@
 // Reaching NATS: URLs, credentials and TLS, right and wrong.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { startNode, untilCount, untilHealth, visit } from "../support/cluster.js";
-import { meadowd, run, scratch } from "../support/daemon.js";
+import { meadowd, run, scratch, scratchFile } from "../support/daemon.js";
 import { metricsUrl } from "../support/metrics.js";
 import { natsClient, startNats, startTongueTiedNats } from "../support/nats.js";
 import { makeCertificate, makeOperator } from "../support/nats_keys.js";
@@ -31,12 +30,6 @@ async function assertWorks(t, nats, url, args = [], secret = SECRET) {
   const metrics = await (await fetch(await metricsUrl(node))).text();
   assert.equal((await node.stop()).status, 0, node.stderr);
   assert.ok(!(node.stdout + node.stderr + metrics).includes(secret), node.stderr);
-}
-
-function writeScratch(t, text) {
-  const file = join(scratch(t), "file");
-  writeFileSync(file, text);
-  return file;
 }
 
 describe("reaching NATS", { concurrency: 6 }, () => {
@@ -77,7 +70,7 @@ describe("reaching NATS", { concurrency: 6 }, () => {
       [`{"nats-token": "a\\q${SECRET}"}`, /:1: error: expected the escape/],
       [`{"nats-token": ${SECRET}}`, /:1: error: nats-token: must be in double quotes/],
     ]) {
-      await assertRefuses(["--config", writeScratch(t, text)], 1, message);
+      await assertRefuses(["--config", scratchFile(t, "file", text)], 1, message);
     }
   });
 
@@ -129,12 +122,18 @@ describe("reaching NATS", { concurrency: 6 }, () => {
 
   it("signs in with a .creds file", async (t) => {
     const [ours, theirs] = [makeOperator(), makeOperator()];
-    const nats = await startNats(t, ["-js", "-c", writeScratch(t, ours.configuration)]);
+    const nats = await startNats(t, ["-js", "-c", scratchFile(t, "file", ours.configuration)]);
     const using = (file) => ["--nats", nats.url, "--nats-creds", file];
-    await assertRefuses(using(writeScratch(t, theirs.creds)), 1, /rejects our/, theirs.seed);
+    await assertRefuses(using(scratchFile(t, "file", theirs.creds)), 1, /rejects our/, theirs.seed);
     await assertRefuses(using(join(scratch(t), "none")), 1, /--nats-creds: .*none/);
-    await assertRefuses(using(writeScratch(t, SECRET)), 1, /--nats-creds: /);
-    await assertWorks(t, nats, nats.url, using(writeScratch(t, ours.creds)).slice(2), ours.seed);
+    await assertRefuses(using(scratchFile(t, "file", SECRET)), 1, /--nats-creds: /);
+    await assertWorks(
+      t,
+      nats,
+      nats.url,
+      using(scratchFile(t, "file", ours.creds)).slice(2),
+      ours.seed,
+    );
   });
 
   it("speaks TLS, with a client certificate", async (t) => {

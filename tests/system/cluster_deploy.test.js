@@ -16,7 +16,7 @@ import {
   untilOneWorld,
   visit,
 } from "../support/cluster.js";
-import { build, root, scratch, start, until } from "../support/daemon.js";
+import { atEnd, build, root, scratch, start, until } from "../support/daemon.js";
 import { readMetrics } from "../support/metrics.js";
 import { startNats } from "../support/nats.js";
 import { makeCertificate } from "../support/nats_keys.js";
@@ -57,7 +57,7 @@ async function startNatsCluster(t, keys) {
     });
     const env = { ...process.env, SERVER_NAME: `nats-${i + 1}`, MEADOW_PASSWORD: "hunter2" };
     const server = start("nats-server", ["-c", file], { env });
-    t.after(() => server.stop("SIGKILL"));
+    atEnd(t, () => server.stop("SIGKILL"));
     [, server.address] = await until(() => {
       if (server.over) throw new Error(`nats-server did not start:\n${server.stderr}`);
       return server.stderr.match(/client connections on (\S+)/);

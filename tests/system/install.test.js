@@ -11,8 +11,8 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { build, root, run, startDaemon } from "../support/daemon.js";
-import { install, openScratch, outputOf } from "../support/install.js";
+import { build, outputOf, root, run, startDaemon } from "../support/daemon.js";
+import { install, openScratch } from "../support/install.js";
 
 const NOBODY = { uid: 65534, gid: 65534 };
 const UNIT = "lib/systemd/system/meadow.service";

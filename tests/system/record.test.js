@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { meadowd, root, run, scratch, startDaemon, until } from "../support/daemon.js";
+import { meadowd, root, run, scratch, scratchFile, startDaemon, until } from "../support/daemon.js";
 import { recordingsIn, replayStates } from "../support/recordings.js";
 import { joinAsJson } from "../support/viewer.js";
 
@@ -41,9 +41,7 @@ function assertAllRecorded(seen, states) {
 }
 
 function altered(t, bytes) {
-  const path = join(scratch(t), "altered.recording");
-  writeFileSync(path, bytes);
-  return path;
+  return scratchFile(t, "altered.recording", bytes);
 }
 
 describe("record", { concurrency: 4 }, () => {

@@ -1,22 +1,25 @@
 // The daemon's command line, its other sources of settings, and its life as a process.
 
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { meadowBot, meadowd, run, scratch, start, startDaemon, until } from "../support/daemon.js";
+import {
+  meadowBot,
+  meadowd,
+  run,
+  scratch,
+  scratchFile,
+  start,
+  startDaemon,
+  until,
+} from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
 import * as raw from "../support/raw.js";
 import { joinAsJson } from "../support/viewer.js";
 
 const withVariables = (variables) => ({ env: { ...process.env, ...variables } });
-
-function fileOf(t, name, text) {
-  const path = join(scratch(t), name);
-  writeFileSync(path, text);
-  return path;
-}
 
 describe("serve", { concurrency: 4 }, () => {
   test("every command has help, and the daemon a version", async () => {
@@ -70,7 +73,7 @@ describe("serve", { concurrency: 4 }, () => {
   });
 
   test("the first file is the default scene, beside the shipped ones", async (t) => {
-    const file = fileOf(t, "my glade.json", '{"rhythms": {"hum": {"period": 2}}}');
+    const file = scratchFile(t, "my glade.json", '{"rhythms": {"hum": {"period": 2}}}');
     const daemon = await startDaemon(t, [file]);
     const rhythms = async (query) =>
       Object.keys((await joinAsJson(t, daemon.socketUrl(query))).states[0].rhythms);
@@ -88,18 +91,22 @@ describe("serve", { concurrency: 4 }, () => {
 
   test("a scene with as many rhythms as the flag allows can be watched", async (t) => {
     const rhythms = Array.from({ length: 1024 }, (_, i) => [`r${i}`, { period: 2 }]);
-    const file = fileOf(t, "many.json", JSON.stringify({ rhythms: Object.fromEntries(rhythms) }));
+    const file = scratchFile(
+      t,
+      "many.json",
+      JSON.stringify({ rhythms: Object.fromEntries(rhythms) }),
+    );
     const daemon = await startDaemon(t, [file, "--max-rhythms=1024"]);
     const [state] = (await joinAsJson(t, daemon.socketUrl())).states;
     assert.equal(Object.keys(state.rhythms).length, 1024);
   });
 
   test("a bad, missing or twice-named file exits 1 before it listens", async (t) => {
-    const bad = fileOf(t, "bad.json", '{\n"rhythms": {"hum": {"period": 0}}}');
+    const bad = scratchFile(t, "bad.json", '{\n"rhythms": {"hum": {"period": 0}}}');
     const cases = [
       [[bad], /bad\.json:2: error: rhythms\.hum\.period/],
       [[`${bad}.missing`], /No such file/],
-      [[fileOf(t, "a.json", "{}"), fileOf(t, "a.json", "{}")], /both be served as 'a'/],
+      [[scratchFile(t, "a.json", "{}"), scratchFile(t, "a.json", "{}")], /both be served as 'a'/],
       [["--scenes", `${bad}.missing`], /cannot read the folder/],
       [["--default-scene", "nope"], /no scene is named 'nope'/],
     ];
@@ -187,7 +194,7 @@ print(s.recv(99).decode(), flush=True)`;
   test("a flag wins over a variable, and a variable over the file", async (t) => {
     const text =
       '\ufeff{ // as people save it\r\n"Rate": "10", "home": "/file", "max_rooms": 5,\r\n}';
-    const config = fileOf(t, "meadow.conf", text);
+    const config = scratchFile(t, "meadow.conf", text);
     const greeting = async (args, variables) => {
       const daemon = await startDaemon(t, args, withVariables(variables));
       const [{ rate, home }] = (await joinAsJson(t, daemon.socketUrl())).hellos;
@@ -201,7 +208,7 @@ print(s.recv(99).decode(), flush=True)`;
 
   test("a configuration's mistakes are all told, with their lines", async (t) => {
     const text = '{\n"rate": 25,\n"lisen": "x",\n"exempt": ["::1", {}],\n"lan": 2, "LAN": true}';
-    const args = ["--config", fileOf(t, "c.json", text), "--rate", "20"];
+    const args = ["--config", scratchFile(t, "c.json", text), "--rate", "20"];
     const { status, stderr } = await run(meadowd, args);
     assert.equal(status, 1);
     assert.match(stderr, /c\.json:2: error: rate: must be 10\|20\|30\|60/);
@@ -215,14 +222,23 @@ print(s.recv(99).decode(), flush=True)`;
     const folder = scratch(t);
     const text = `{"seed": "18446744073709551615", "max-record-bytes": 1e15, "max-rooms": " 1e3 ",
       "limit-loopback": True}`;
-    const daemon = await startDaemon(t, ["--config", fileOf(t, "c.json", text), "--state", folder]);
+    const daemon = await startDaemon(t, [
+      "--config",
+      scratchFile(t, "c.json", text),
+      "--state",
+      folder,
+    ]);
     await joinAsJson(t, daemon.socketUrl());
     await daemon.stop();
     const { seed } = JSON.parse(readFileSync(join(folder, "meadow.main.checkpoint")));
     assert.equal(seed, "18446744073709551615");
 
     for (const large of ["9007199254740993", seed]) {
-      const args = ["--config", fileOf(t, "c.json", `{"seed": ${large}}`), "--listen=127.0.0.1:0"];
+      const args = [
+        "--config",
+        scratchFile(t, "c.json", `{"seed": ${large}}`),
+        "--listen=127.0.0.1:0",
+      ];
       const { status, stderr } = await run(meadowd, args);
       assert.equal(status, 1);
       assert.match(stderr, /c\.json:1: error: seed: .* in quotes/);

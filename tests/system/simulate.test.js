@@ -1,21 +1,16 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { meadowd, run, scratch, start, until } from "../support/daemon.js";
+import { meadowd, outputOf, run, scratchFile, start, until } from "../support/daemon.js";
 import { importTypeScript } from "../support/typescript.js";
 
 /** The objects that `simulate` prints, one to a line. */
 async function simulate(...args) {
-  const { status, stdout, stderr } = await run(meadowd, ["simulate", ...args]);
-  assert.equal(status, 0, stderr);
+  const stdout = await outputOf(meadowd, ["simulate", ...args]);
   return stdout.split("\n").slice(0, -1).map(JSON.parse);
 }
 
 function saveLines(t, name, objects) {
-  const path = join(scratch(t), name);
-  writeFileSync(path, objects.map((each) => JSON.stringify(each)).join("\n"));
-  return path;
+  return scratchFile(t, name, objects.map((each) => JSON.stringify(each)).join("\n"));
 }
 
 const script = (t, ...inputs) => ["--script", saveLines(t, "script.jsonl", inputs)];

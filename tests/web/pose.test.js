@@ -1,10 +1,11 @@
 // Holds the browser's poses, the server's and the golden vectors together, and all to the rules.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { meadowd, root, run, scratch } from "../support/daemon.js";
+import { root } from "../support/daemon.js";
+import { canonicalScene, posesAt, sceneFile } from "../support/easel.js";
 import { importTypeScript } from "../support/typescript.js";
 
 const { placeParts, poseParts, timeAt } = await importTypeScript(
@@ -15,12 +16,6 @@ const { placeParts, poseParts, timeAt } = await importTypeScript(
 const GOLDEN_SCENE = join(root, "tests/web/poses/scene.json");
 /** By moment, what `meadowd pose` gave, rounded. Scenes in the wild rely on it never changing. */
 const GOLDEN = JSON.parse(readFileSync(join(root, "tests/web/poses/golden.json"), "utf8"));
-
-async function output(...args) {
-  const { status, stdout, stderr } = await run(meadowd, args);
-  assert.equal(status, 0, stderr);
-  return JSON.parse(stdout);
-}
 
 function assertNear(actual, expected, tolerance, what = "") {
   assert.equal(actual.length, expected.length, what);
@@ -44,15 +39,14 @@ function assertSamePoses(actual, expected) {
 
 /** The poses of a scene, as a file or an object, once both sides have agreed on them. */
 async function posesOf(t, source, seconds) {
-  const file = typeof source === "string" ? source : join(scratch(t), "scene.json");
-  if (file !== source) writeFileSync(file, JSON.stringify(source));
-  const { parts, rhythms } = await output("check", "--canonical", file);
+  const file = typeof source === "string" ? source : sceneFile(t, source);
+  const { parts, rhythms } = await canonicalScene(file);
   const placed = placeParts(parts);
   const poses = poseParts(placed, rhythms, timeAt(rhythms, seconds)).map((pose, i) => {
     const { part, copy, tint } = placed[i];
     return { name: part.name, ...pose, ...(part.scatter && { copy, tint }) };
   });
-  assertSamePoses((await output("pose", file, "--at", `${seconds}`)).parts, poses);
+  assertSamePoses(await posesAt(file, seconds), poses);
   return poses;
 }
 

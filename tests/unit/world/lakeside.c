@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "protocol/authored/file.h"
+
 scene lakeside_scene(const char *names) {
     scene made = scene_default(VIEW_404);
     scene_cast *cast = &made.cast;
@@ -23,15 +25,13 @@ scene lakeside_scene(const char *names) {
 }
 
 scene lakeside_shipped(void) {
-    char text[4096];
-    FILE *file = fopen("deploy/scenes/404.json", "rb");
-    assert_non_null(file);
-    size_t size = fread(text, 1, sizeof text, file);
-    fclose(file);
+    buffer text = {0};
     scene read;
     scene_limits limits = scene_limits_default();
     problems found = {0};
-    assert_true(scene_read(&read, text, size, &limits, &found));
+    assert_true(file_read("deploy/scenes/404.json", limits.file_bytes, &text, &found));
+    assert_true(scene_read(&read, text.bytes, text.size, &limits, &found));
+    buffer_free(&text);
     problems_free(&found);
     return read;
 }

@@ -51,6 +51,12 @@ static void save_all(host *self) {
     }
 }
 
+static void trim(const host *self, size_t spare) {
+    if (self->settings.store) {
+        store_trim(self->settings.store, spare);
+    }
+}
+
 static void tenant_destroy(tenant *self) {
     room_destroy(self->room);
     free(self);
@@ -123,9 +129,7 @@ static size_t admit(host *self, const room_address *address, const named_scene *
 
     self->tenants = memory_grow(self->tenants, &self->capacity, self->count + 1, sizeof(tenant *));
     self->tenants[self->count] = added;
-    if (added->store) {
-        store_trim(added->store, self->settings.most_rooms - self->count - 1);
-    }
+    trim(self, self->settings.most_rooms - self->count - 1);
     return self->count++;
 }
 
@@ -167,6 +171,7 @@ static void on_linger(uv_timer_t *timer) {
         double left_s = self->settings.linger_s - (double)(uv_hrtime() - each->emptied_ns) / 1e9;
         if (!each->channel && left_s <= 0) {
             evict(self, i);
+            trim(self, 0);
         } else if (!each->channel) {
             soonest_s = fmin(soonest_s, left_s);
         }

@@ -144,7 +144,6 @@ void store_save(store *self, const room_address *address, buffer *bytes) {
 
 void store_rest(store *self, const room_address *address) {
     add_resting(self, path_of(self, address));
-    store_trim(self, 0);
 }
 
 void store_trim(store *self, size_t spare) {

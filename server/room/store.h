@@ -35,7 +35,8 @@ bool store_set_aside(store *self, const room_address *address, const char *why);
 /* Takes the bytes. */
 void store_save(store *self, const room_address *address, buffer *bytes);
 
-/* A room that has a checkpoint leaves memory. */
+/* A room that has a checkpoint leaves memory. Trim afterward, but not before loading the room that
+ * takes its place: that one's checkpoint may be the oldest. */
 void store_rest(store *self, const room_address *address);
 
 /* Deletes the oldest checkpoints of rooms that are not in memory, down to `most_resting` and

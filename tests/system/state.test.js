@@ -202,6 +202,19 @@ describe("state", { concurrency: 4 }, () => {
     assert.deepEqual(checkpoints(folder), ["meadow.a.checkpoint", "meadow.c.checkpoint"]);
   });
 
+  test("making space for a room never deletes that room's own checkpoint", async (t) => {
+    const limits = ["--max-checkpoints=1", "--max-rooms=1", "--workers=1"];
+    const daemon = await startDaemon(t, [...METRICS, "--state", scratch(t), ...limits]);
+    const epochs = [];
+    for (const room of ["a", "b", "a"]) {
+      const viewer = await joinAsJson(t, daemon.socketUrl(`room=${room}`));
+      epochs.push(viewer.hellos[0].epoch);
+      viewer.socket.close();
+      await untilMetric(daemon, "viewers", 0);
+    }
+    assert.deepEqual(epochs, [1, 1, 2]);
+  });
+
   test("rooms in use at shutdown are all kept, within the folder's bound", async (t) => {
     const folder = scratch(t);
     const args = ["--state", folder, "--max-checkpoints=0", "--max-rooms=2"];

@@ -11,7 +11,7 @@ void cluster_write_metrics(const cluster *self, buffer *out) {
     size_t foreign = 0;
     for (size_t i = 0; i < self->site_count; i++) {
         owned += owner_is_running(&self->sites[i]->owner);
-        foreign += relay_compare_scenes(&self->sites[i]->relay);
+        foreign += relay_shows_foreign_scene(&self->sites[i]->relay);
     }
     const node_tally *tally = &self->tally;
     const broker *nats = self->broker;

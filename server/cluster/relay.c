@@ -189,21 +189,27 @@ uint64_t relay_step_at(const relay *self, uint64_t at_ns) {
     return seen->is_open && seen->hello.epoch > 0 ? seen->stream.step + steps : 0;
 }
 
-bool relay_compare_scenes(const relay *self) {
+bool relay_shows_foreign_scene(const relay *self) {
+    const site *in = self->site;
+    const named_scene *ours = catalog_find(in->cluster->scenes, in->address.scene);
+    return self->follower.is_open && ours && in->leader && in->leader != in->cluster->node &&
+           strcmp(ours->asset.address, self->scene_address) != 0;
+}
+
+void relay_compare_scenes(const relay *self) {
+    if (!relay_shows_foreign_scene(self)) {
+        return;
+    }
     const site *in = self->site;
     cluster *on = in->cluster;
     const named_scene *ours = catalog_find(on->scenes, in->address.scene);
-    if (!self->follower.is_open || !ours || in->leader == on->node || !in->leader ||
-        strcmp(ours->asset.address, self->scene_address) == 0) {
-        return false;
-    }
     uint64_t pair = crc32_z(0, (const uint8_t *)ours->asset.address, strlen(ours->asset.address));
     pair =
         pair << 32 | crc32_z(0, (const uint8_t *)self->scene_address, strlen(self->scene_address));
     size_t places = sizeof on->differences_told / sizeof *on->differences_told;
     for (size_t i = 0; i < places; i++) {
         if (on->differences_told[i] == pair) {
-            return true;
+            return;
         }
     }
     on->differences_told[on->next_difference++ % places] = pair;
@@ -212,5 +218,4 @@ bool relay_compare_scenes(const relay *self) {
                  " owns room %s with %s, and viewers get that",
                  ours->name, ours->asset.address, in->leader, in->address.room,
                  self->scene_address);
-    return true;
 }

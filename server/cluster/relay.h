@@ -35,5 +35,8 @@ void relay_beat(relay *self);
 /* The step that viewers' clocks show at `at_ns`, by uv_hrtime(); 0 if they have seen no owner. */
 uint64_t relay_step_at(const relay *self, uint64_t at_ns);
 
-/* Whether its viewers are shown another node's copy of the scene. If so, logs that, once. */
-bool relay_compare_scenes(const relay *self);
+/* Whether its viewers are shown another node's copy of the scene. */
+bool relay_shows_foreign_scene(const relay *self);
+
+/* Logs that, once. */
+void relay_compare_scenes(const relay *self);

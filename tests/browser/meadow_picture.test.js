@@ -170,6 +170,21 @@ inBrowser("the meadow's picture", (open) => {
     await assertFireflyLands(shoot);
   });
 
+  test("paints its sky and its still picture again after the browser blanks them", async (t) => {
+    const { page, shoot } = await mount(t, open, FIELD);
+    const before = await shoot(MOVING);
+    const blank = (canvas) => {
+      canvas.getContext("2d").reset();
+      canvas.dispatchEvent(new Event("contextrestored"));
+    };
+    for (const [index, what] of ["sky", "ridges", "still picture"].entries()) {
+      await page.locator("#host > div > canvas").nth(index).evaluate(blank);
+      assert.ok(changes(before, await pictureOf(page), 2).count > 0, `without the ${what}`);
+      assert.equal(changes(before, await shoot(MOVING), 2).count, 0, what);
+    }
+    assert.equal(await page.evaluate(() => window.easel.repaints), 3);
+  });
+
   test("shows a crest as a pale band, as plainly at the cheapest level as at the best", async (t) => {
     const { draw, shoot } = await mount(t, open, FIELD);
     const patch = ({ at }) => {

@@ -2,10 +2,17 @@
  * in Canvas 2D. It stands in for any scene, and draws none of its parts. */
 
 import { smooth, TURN_RAD } from "../../numbers";
-import type { Scene } from "../../scene";
 import { dice } from "../chance";
 import { blend, css, type Rgb, rgb, WHITE } from "../color";
-import { gustAt, type Moment, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH, type View } from "../view";
+import {
+  gustAt,
+  type Moment,
+  parallaxShift,
+  STAGE_HEIGHT,
+  STAGE_WIDTH,
+  type View,
+  type ViewSetup,
+} from "../view";
 import { Air, INK } from "./air";
 import { Backdrop } from "./backdrop/backdrop";
 import { type Brush, brushFor, createLayer, glow, wash } from "./backdrop/brush";
@@ -86,9 +93,9 @@ function paintFirs(brush: Brush, { air, span }: Field): void {
   }
 }
 
-export function createFallback(host: HTMLElement, scene: Scene): View {
+export function createFallback({ host, scene, repaint }: ViewSetup): View {
   const air = new Air(scene.sky, new Lens(CAMERA));
-  const backdrop = new Backdrop(host, air);
+  const backdrop = new Backdrop(host, air, 0, repaint);
   const canvas = host.appendChild(createLayer());
   return {
     draw(moment, viewport) {

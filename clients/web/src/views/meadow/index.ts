@@ -42,17 +42,18 @@ class Meadow implements View {
   ) {
     const { rig, air } = model;
     this.lens = air.lens;
-    this.backdrop = new Backdrop(host, air, inspect ? STAGE_HEIGHT / 2 : 0);
+    const startOver = () => {
+      this.renderer.forget();
+      this.stillOf = "";
+      repaint();
+    };
+    this.backdrop = new Backdrop(host, air, inspect ? STAGE_HEIGHT / 2 : 0, startOver);
     this.renderer = new Renderer(context, model, this.backdrop, scene.cast.fireflies?.count ?? 0);
     this.controller = new QualityController(context.isSoftware);
     this.level = this.controller.level;
     host.append(context.canvas);
     this.inspector = inspect ? new Inspector(host, rig, this.lens, repaint) : undefined;
-    context.canvas.addEventListener("webglcontextrestored", () => {
-      this.renderer.forget();
-      this.stillOf = "";
-      repaint();
-    });
+    context.canvas.addEventListener("webglcontextrestored", startOver);
   }
 
   draw(given: Moment, viewport: Viewport, frameMs: number): void {
@@ -105,7 +106,7 @@ async function modelOf({ scene, inspect, signal }: ViewSetup): Promise<Model> {
 
 export const createView: CreateView = async (setup) => {
   const context = openContext();
-  if (!context) return createFallback(setup.host, setup.scene);
+  if (!context) return createFallback(setup);
   try {
     return new Meadow(setup, context, await modelOf(setup));
   } catch (error) {

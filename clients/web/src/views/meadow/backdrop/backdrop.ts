@@ -51,14 +51,16 @@ export class Backdrop {
   private reach: Span = { left: 0, right: 0 };
   private pixelsPerUnit = 1;
   private size = { width: 1, height: 1 };
-  /** Changes whenever it is painted anew. */
+  /** The shape of window that it was last painted for. */
   paintedFor = "";
 
-  /** `headroom` is how much more sky to paint above the stage, for a camera that can look up. */
+  /** `headroom` is how much more sky to paint above the stage, for a camera that can look up.
+   * `blanked` is called when the browser has wiped one of its canvases. */
   constructor(
     host: HTMLElement,
     private readonly air: Air,
-    headroom = 0,
+    headroom: number,
+    blanked: () => void,
   ) {
     const horizon = air.sunset.y;
     const skyFoot = clamp(horizon + RIDGES_BELOW, 0, STAGE_HEIGHT + MARGIN);
@@ -78,14 +80,13 @@ export class Backdrop {
     ];
     Object.assign(this.element.style, { position: "absolute", inset: 0, overflow: "hidden" });
     this.element.style.background = css(INK);
-    for (const { canvas } of this.cloths) {
-      canvas.addEventListener("contextrestored", () => {
-        this.paintedFor = "";
-      });
-      this.element.append(canvas);
-    }
+    const forget = () => {
+      this.paintedFor = "";
+      blanked();
+    };
+    this.element.addEventListener("contextrestored", forget, { capture: true });
     this.showStill(false);
-    this.element.append(this.still, this.veil);
+    this.element.append(...this.cloths.map(({ canvas }) => canvas), this.still, this.veil);
     host.append(this.element);
   }
 

@@ -46,6 +46,15 @@ scene.inBrowser("the cloud", (open) => {
     const [thrower, watcher] = [await open(t, daemon.url), await open(t, daemon.url)];
     await live(watcher);
     const reel = await film(watcher);
+    const scales = await watcher.locator(".cloud").evaluateHandle((cloud) => {
+      const seen = [];
+      const note = () => {
+        const { a, d } = new DOMMatrix(cloud.style.transform);
+        seen.push({ wide: a, tall: d });
+      };
+      new MutationObserver(note).observe(cloud, { attributeFilter: ["style"] });
+      return seen;
+    });
     await (await grab(thrower)).sweep({ x: 78, release: true });
 
     await waitFor(watcher, ({ moment }) => moment.events.length >= 2, "the throw and the hit");
@@ -55,6 +64,8 @@ scene.inBrowser("the cloud", (open) => {
     const clouds = (await reel()).map(({ cloud }) => cloud);
     assert.ok(clouds.some(({ x }) => x === 1510));
     assert.ok(clouds.some(({ squash, axis }) => squash > 0 && axis === "x"));
+    const spreads = (await scales.jsonValue()).some(({ wide, tall }) => wide < 1 && tall > 1);
+    assert.ok(spreads, "it is drawn flatter across the wall, and longer along it");
     assert.ok(await watcher.locator(".rain i").first().isVisible());
   });
 

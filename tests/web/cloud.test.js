@@ -38,6 +38,15 @@ for (const [name, moves, upMs] of [
   ["a flick that is capped, and bounces", [[150, -90, 30]], 31],
   ["a throw with equal timestamps", [[-30, 40, 0]], 0],
   ["a throw whose early samples are too old", [200, 260, 280].map((ms) => [-ms, 0, ms]), 300],
+  [
+    "a throw with samples 81 and 80 ms old",
+    [
+      [-50, 0, 219],
+      [-200, 0, 220],
+      [-280, 0, 280],
+    ],
+    300,
+  ],
 ]) {
   test(`the browser foresees ${name} as the server makes it`, async (t) => {
     const samples = gesture(moves);

@@ -1,1 +1,1 @@
-meadow_library(protocol PkgConfig::cjson m)
+meadow_library(protocol base)

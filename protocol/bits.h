@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 /* Start with `{.out = ...}`. Bits fill each byte from its top. */
 typedef struct bit_writer {

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
+#include "base/json.h"
 #include "protocol/input_grid.h"
-#include "protocol/json.h"
 
 enum { HAS_SEEN_STEP = 0x80 };
 

@@ -8,7 +8,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 typedef enum input_type {
     INPUT_POINTER = 1,

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/json.h"
 #include "protocol/input_grid.h"
-#include "protocol/json.h"
 
 const char *const INPUT_TYPE_NAMES[] = {"pointer", "tilt",     "nudge", "pet", "viewer",
                                         "focus",   "activate", "ping",  NULL};

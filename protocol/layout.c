@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 static const double TURN_RAD = 6.283185307179586;
 

@@ -8,7 +8,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 enum {
     LAYOUT_MAX_SLOTS = 1 << 16,

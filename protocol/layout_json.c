@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "protocol/json.h"
-#include "protocol/memory.h"
+#include "base/json.h"
+#include "base/memory.h"
 
 /* Each rhythm is a group, and --max-rhythms goes up to 1,024. */
 enum { MAX_GROUPS = 4096, MAX_FIELDS = 256 };

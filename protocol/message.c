@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "protocol/json.h"
+#include "base/json.h"
 
 enum { PONG_SIZE = 1 + 8 + 8 + 4 };
 

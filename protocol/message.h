@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "protocol/layout.h"
 
 #define SUBPROTOCOL_BINARY "meadow.v1"

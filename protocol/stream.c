@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
+#include "base/memory.h"
 #include "protocol/bits.h"
-#include "protocol/json.h"
-#include "protocol/memory.h"
 #include "protocol/message.h"
 
 enum { STEP_BYTES = 8, CHECKSUM_BYTES = 4 };

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "protocol/layout.h"
 
 enum { STREAM_MAX_EVENTS = 255 };

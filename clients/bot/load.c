@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "clients/bot/commands.h"
 #include "clients/bot/load/crowd.h"
 #include "clients/bot/load/report.h"
-#include "protocol/memory.h"
 
 enum { DEFAULT_CHECKED = 64 };
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "authored/file.h"
+#include "authored/options.h"
 #include "clients/bot/commands.h"
-#include "protocol/authored/file.h"
-#include "protocol/authored/options.h"
 
 static const char USAGE[] =
     "usage: meadow-bot COMMAND URL ...\n"

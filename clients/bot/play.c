@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "clients/bot/commands.h"
 #include "clients/bot/roles.h"
 #include "clients/bot/session.h"
 #include "clients/bot/viewer.h"
-#include "protocol/memory.h"
 
 /* Marks the ping that follows the last input. No clock of ours is negative. */
 static const double LAST_PING_MS = -404;

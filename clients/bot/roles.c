@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 static int by_viewer_then_time(const void *left, const void *right) {
     const script_entry *a = left, *b = right;

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "protocol/authored/script.h"
+#include "authored/script.h"
 
 typedef struct role {
     const script_entry *entries; /* at least one, in order */

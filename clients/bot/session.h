@@ -6,9 +6,9 @@
 
 #include <uv.h>
 
+#include "authored/options.h"
 #include "clients/bot/socket/dialer.h"
 #include "clients/bot/socket/ending.h"
-#include "protocol/authored/options.h"
 
 /* Returns false once there is nothing left to do and every connection has ended. */
 typedef bool (*session_tick)(void *owner, double now_s);

@@ -6,7 +6,7 @@
 
 #include <openssl/evp.h>
 
-#include "protocol/json.h"
+#include "base/json.h"
 
 /* JetStream's `err_code`s. */
 enum {

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "cluster/moment.h"
-#include "protocol/memory.h"
 
 enum {
     ANSWER_WITHIN_MS = 2000,

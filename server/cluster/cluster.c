@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "cluster/moment.h"
 #include "cluster/site.h"
-#include "protocol/memory.h"
 
 enum {
     CHORES_EVERY_MS = 200,

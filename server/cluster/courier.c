@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "cluster/follower.h"
 #include "cluster/moment.h"
-#include "protocol/memory.h"
 #include "scene/scene.h"
 
 enum { ASK_AGAIN_MS = 1000, KEEP_MS = 5000 };

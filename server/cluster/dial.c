@@ -5,8 +5,8 @@
 
 #include <nats/nats.h>
 
+#include "authored/file.h"
 #include "cluster/watchdog.h"
-#include "protocol/authored/file.h"
 
 enum { CONNECT_MS = 2000, WRITE_MS = 2000, PING_EVERY_MS = 1000, MOST_PINGS_UNANSWERED = 3 };
 enum { MOST_CREDENTIALS_BYTES = 1 << 20 };

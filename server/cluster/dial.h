@@ -3,9 +3,9 @@
 
 #include <stdbool.h>
 
+#include "base/buffer.h"
 #include "cluster/servers.h"
 #include "log/logger.h"
-#include "protocol/buffer.h"
 
 /* Any text but `urls` may be NULL. */
 typedef struct dial_settings {

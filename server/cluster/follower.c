@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "protocol/json.h"
+#include "base/json.h"
 
 /* How fast the offset may grow, in parts of the time that passes: faster than two clocks drift
  * apart, and too slow to see. */

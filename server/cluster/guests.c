@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 static int compare_id(const void *id, const void *item) {
     uint32_t wanted = *(const uint32_t *)id;

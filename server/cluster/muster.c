@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "cluster/moment.h"
-#include "protocol/memory.h"
 
 enum { MOST_PARTIES = 4096, MOST_VIEWERS = 1 << 24, ROLL_CALL_EVERY_MS = 500 };
 

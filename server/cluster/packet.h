@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "protocol/input.h"
 
 enum {

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 enum { DEFAULT_PORT = 4222, MOST_PORT = 65535 };
 

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "cluster/node.h"
-#include "protocol/memory.h"
 
 cluster_settings cluster_default_settings(void) {
     return (cluster_settings){.prefix = "meadow", .replicas = 1};

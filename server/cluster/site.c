@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "cluster/moment.h"
-#include "protocol/memory.h"
 
 enum { LEADER_SILENCE_MS = 600 };
 

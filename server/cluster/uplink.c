@@ -8,8 +8,8 @@
 
 #include <nats/nats.h>
 
+#include "base/memory.h"
 #include "cluster/moment.h"
-#include "protocol/memory.h"
 
 enum {
     CHECK_EVERY_MS = 250,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 #include "room/folder.h"
 
 /* An editor's save is several writes and renames. They are read once they have stopped. */

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "authored/file.h"
+#include "authored/options.h"
+#include "authored/spelling.h"
 #include "commands/commands.h"
-#include "protocol/authored/file.h"
-#include "protocol/authored/options.h"
-#include "protocol/authored/spelling.h"
 
 static const struct command {
     const char *name;

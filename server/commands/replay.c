@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "authored/file.h"
+#include "authored/options.h"
 #include "commands/commands.h"
 #include "commands/process.h"
-#include "protocol/authored/file.h"
-#include "protocol/authored/options.h"
 #include "room/projector.h"
 
 static const char ABOUT[] =

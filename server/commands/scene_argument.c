@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "authored/file.h"
 #include "commands/shipped.h"
-#include "protocol/authored/file.h"
 
 static void list_shipped_scenes(void) {
     size_t count;

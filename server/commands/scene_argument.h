@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "protocol/authored/options.h"
+#include "authored/options.h"
 #include "scene/scene.h"
 
 /* Rows of an option table. `limits` points to a scene_limits. */

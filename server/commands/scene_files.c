@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "authored/file.h"
+#include "base/memory.h"
 #include "commands/lookout.h"
 #include "commands/shipped.h"
-#include "protocol/authored/file.h"
-#include "protocol/memory.h"
 #include "room/folder.h"
 
 typedef struct scene_file {

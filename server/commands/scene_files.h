@@ -6,8 +6,8 @@
 
 #include <uv.h>
 
+#include "authored/options.h"
 #include "log/logger.h"
-#include "protocol/authored/options.h"
 #include "room/catalog.h"
 
 typedef struct scene_files_settings {

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/authored/document.h"
-#include "protocol/authored/file.h"
-#include "protocol/authored/spelling.h"
-#include "protocol/json.h"
-#include "protocol/memory.h"
+#include "authored/document.h"
+#include "authored/file.h"
+#include "authored/spelling.h"
+#include "base/json.h"
+#include "base/memory.h"
 
 #define PREFIX "MEADOW_"
 enum { PREFIX_SIZE = sizeof PREFIX - 1, MOST_FILE_BYTES = 1 << 20, MOST_NESTING = 8 };

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "protocol/authored/options.h"
+#include "authored/options.h"
 
 /* Sets the options that are not yet given. Returns false, having printed why, on a bad value. */
 bool settings_from_environment(command_line *line);

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "authored/options.h"
+#include "authored/script.h"
 #include "commands/commands.h"
 #include "commands/scene_argument.h"
-#include "protocol/authored/options.h"
-#include "protocol/authored/script.h"
 #include "protocol/message.h"
 #include "world/world.h"
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "feed/letters.h"
-#include "protocol/memory.h"
 
 /* Inputs wait for the source's next step, unless this many requests have piled up. */
 enum { REQUESTS_WORTH_WAKING = 4096 };

@@ -6,7 +6,7 @@
 
 #include <uv.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 typedef struct mailbox {
     uv_async_t bell; /* its `data` is the owner */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 parcel *parcel_make(const void *bytes, size_t size) {
     parcel *self = memory_resize(NULL, sizeof *self + size + 1, 1);

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "feed/letters.h"
-#include "protocol/memory.h"
 
 static void deliver(const feed_port *self, const news *letter) {
     void *subscriber = letter->to->subscriber;

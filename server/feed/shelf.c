@@ -10,7 +10,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 /* A scene is shelved under a name, or, with no name, by its pins. */
 typedef struct entry {

@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/buffer.h"
 #include "feed/feed.h"
-#include "protocol/buffer.h"
 #include "protocol/input.h"
 
 typedef struct channel channel;

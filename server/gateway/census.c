@@ -3,9 +3,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "gateway/chain.h"
 #include "gateway/lookup.h"
-#include "protocol/memory.h"
 
 typedef struct attendance {
     uint64_t room_hash;

@@ -8,8 +8,8 @@
 #include <openssl/x509v3.h>
 #include <uv.h>
 
+#include "base/memory.h"
 #include "gateway/ip.h"
-#include "protocol/memory.h"
 
 enum { DAY_S = 24 * 60 * 60, INVENTED_LIFE_DAYS = 365, SERIAL_BITS = 127 };
 

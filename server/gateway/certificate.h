@@ -6,7 +6,7 @@
 
 #include <openssl/ssl.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 typedef struct certificate certificate;
 

@@ -5,9 +5,9 @@
 
 #include <libwebsockets.h>
 
+#include "base/memory.h"
 #include "gateway/websocket.h"
 #include "gateway/worker.h"
-#include "protocol/memory.h"
 
 enum { MS_PER_S = 1000, CLOSING_MS = 2000, ANSWER_STUCK_MS = 500 };
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 enum { ENDPOINT_HOST_SIZE = 256 };
 

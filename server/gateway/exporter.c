@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "gateway/chain.h"
 #include "gateway/phrase.h"
 #include "gateway/response.h"
-#include "protocol/memory.h"
 
 /* The oldest scrape makes way for a new one, so none needs a timer. */
 enum { MOST_SCRAPES = 8, BACKLOG = 64, MOST_REQUEST_BYTES = 8192 };

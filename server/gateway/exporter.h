@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 typedef struct exporter exporter;
 

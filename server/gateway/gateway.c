@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "gateway/acceptor.h"
 #include "gateway/capacity.h"
 #include "gateway/endpoint.h"
@@ -12,7 +13,6 @@
 #include "gateway/invitation.h"
 #include "gateway/metrics.h"
 #include "gateway/worker.h"
-#include "protocol/memory.h"
 
 #define DEFAULT_PORT "8404"
 

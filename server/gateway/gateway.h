@@ -7,11 +7,11 @@
 
 #include <uv.h>
 
+#include "authored/options.h"
+#include "base/buffer.h"
 #include "feed/feed.h"
 #include "gateway/asset.h"
 #include "log/logger.h"
-#include "protocol/authored/options.h"
-#include "protocol/buffer.h"
 
 enum { GATEWAY_PACE_AUTO = 0, GATEWAY_WORKERS_AUTO = 0, GATEWAY_MAX_WORKERS = 64 };
 

@@ -1,8 +1,8 @@
 /* How a phone on the home network finds the daemon. */
 #pragma once
 
+#include "base/buffer.h"
 #include "gateway/endpoint.h"
-#include "protocol/buffer.h"
 
 /* `bound`, with this machine's likeliest address in place of "all interfaces". */
 endpoint invitation_endpoint(const endpoint *bound);

@@ -5,7 +5,7 @@
 
 #include <uv.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 enum { V4_PREFIX_BYTES = 12, V4_BITS = 32, V6_BITS = 128, HOUSEHOLD_BYTES = 8 };
 

@@ -5,7 +5,7 @@
 
 #include <openssl/ssl.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 struct worker;
 

@@ -5,7 +5,7 @@
 
 #include <uv.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 enum { FIRST_BUCKET_COUNT = 16 };
 

@@ -3,9 +3,9 @@
 
 #include <stddef.h>
 
+#include "base/buffer.h"
 #include "gateway/census.h"
 #include "gateway/tally.h"
-#include "protocol/buffer.h"
 
 typedef struct metrics {
     census_totals present;

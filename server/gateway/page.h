@@ -1,8 +1,8 @@
 /* The daemon's own page, from its template. */
 #pragma once
 
+#include "base/buffer.h"
 #include "gateway/asset.h"
-#include "protocol/buffer.h"
 
 typedef struct page {
     const char *path; /* the request's, from which {{root}} is worked out */

@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/buffer.h"
 #include "feed/parcel.h"
-#include "protocol/buffer.h"
 #include "protocol/reason.h"
 
 /* `{0}` is an empty response. */

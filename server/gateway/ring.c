@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "gateway/websocket.h"
-#include "protocol/memory.h"
 
 void ring_free(ring *self) {
     buffer_free(&self->bytes);

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "protocol/message.h"
 
 /* A ring holds its newest RING_LEAST_FRAMES whatever their size, and more while they are small. */

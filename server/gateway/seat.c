@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "gateway/websocket.h"
 #include "gateway/worker.h"
-#include "protocol/memory.h"
 
 enum {
     MS_PER_S = 1000,

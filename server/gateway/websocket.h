@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "protocol/message.h"
 #include "protocol/reason.h"
 

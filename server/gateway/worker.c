@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "gateway/connection.h"
-#include "protocol/memory.h"
 
 enum {
     /* A burst of handshakes is let in a little at a time, with frames in between. */

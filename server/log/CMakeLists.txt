@@ -1,1 +1,1 @@
-meadow_library(logger protocol)
+meadow_library(logger base)

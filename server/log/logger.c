@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <time.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 static const char *const LEVEL_NAMES[] = {"debug", "info", "warning", "error"};
 

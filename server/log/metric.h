@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 /* The two lines that stand before a metric's samples. */
 void metric_introduce(buffer *out, const char *name, const char *type, const char *help);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 named_scene *named_scene_read(const char *name, const void *bytes, size_t size,
                               const scene_limits *limits, problems *found) {

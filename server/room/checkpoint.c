@@ -7,7 +7,7 @@
 
 #include <zlib.h>
 
-#include "protocol/json.h"
+#include "base/json.h"
 
 /* The text opens with a checksum of all that follows it: a flipped digit is still good JSON. */
 #define SEAL_FORMAT "{\"crc32\":\"%08lx\","

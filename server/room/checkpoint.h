@@ -5,7 +5,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "world/world.h"
 
 enum { CHECKPOINT_FORMAT = 1 };

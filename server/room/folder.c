@@ -11,7 +11,7 @@
 
 #include <uv.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 /* A failure shows when the lock is opened. */
 static void make_with_parents(const char *path) {

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 /* Makes the folder, and its parents, if need be, and locks it for as long as the returned
  * descriptor is open or the process lives. On failure returns -1 and appends why to `error`. */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "log/metric.h"
-#include "protocol/memory.h"
 #include "room/metronome.h"
 
 /* A room, as the host keeps it. */

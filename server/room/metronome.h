@@ -5,7 +5,7 @@
 
 #include <uv.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 /* `due_ns` is the moment, by uv_hrtime(), that the beat stands for. */
 typedef void metronome_beat(void *context, uint64_t due_ns);

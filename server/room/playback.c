@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/json.h"
-#include "protocol/memory.h"
+#include "base/json.h"
+#include "base/memory.h"
 #include "room/checkpoint.h"
 
 enum { VIEWER_BYTES = 4 };

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "feed/source.h"
-#include "protocol/memory.h"
 #include "room/metronome.h"
 
 enum { MOST_SHOWINGS = 64 };

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 #include "room/folder.h"
 #include "room/scribe.h"
 #include "world/world.h"

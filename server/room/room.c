@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 #include "protocol/message.h"
 
 struct room {

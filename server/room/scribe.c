@@ -9,8 +9,8 @@
 
 #include <uv.h>
 
-#include "protocol/authored/file.h"
-#include "protocol/memory.h"
+#include "authored/file.h"
+#include "base/memory.h"
 
 /* Appends beyond this backlog are lost. Replacements need no bound: one waits for each path. */
 enum { MOST_WAITING_BYTES = 64 << 20 };

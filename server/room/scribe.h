@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/buffer.h"
 #include "log/logger.h"
-#include "protocol/buffer.h"
 
 typedef struct scribe scribe;
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 #include "room/folder.h"
 #include "room/scribe.h"
 

@@ -5,9 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/buffer.h"
 #include "feed/feed.h"
 #include "log/logger.h"
-#include "protocol/buffer.h"
 #include "room/checkpoint.h"
 
 typedef struct store store;

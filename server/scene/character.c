@@ -2,7 +2,7 @@
 
 #include <stdbool.h>
 
-#include "protocol/authored/unicode.h"
+#include "authored/unicode.h"
 #include "scene/character_table.h"
 
 #define IS_IN(table, code) is_in(table, sizeof(table) / sizeof *(table), code)

@@ -2,7 +2,7 @@
  * editors, and a test compares the two. */
 #pragma once
 
-#include "protocol/authored/keys.h"
+#include "authored/keys.h"
 
 enum { PART_NAME_SIZE = 128 };
 

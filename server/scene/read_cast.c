@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "protocol/authored/unicode.h"
+#include "authored/unicode.h"
 #include "scene/character.h"
 #include "scene/reader.h"
 

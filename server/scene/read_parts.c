@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 #include "scene/reader.h"
 
 #define HALF_TURN_RAD 3.141592653589793

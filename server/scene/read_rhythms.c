@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/authored/unicode.h"
-#include "protocol/memory.h"
+#include "authored/unicode.h"
+#include "base/memory.h"
 #include "scene/reader.h"
 
 /* Beyond these a direction is rescaled, so that its square neither overflows nor vanishes. */

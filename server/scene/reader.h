@@ -2,7 +2,7 @@
  * that one reading finds every mistake. */
 #pragma once
 
-#include "protocol/authored/keys.h"
+#include "authored/keys.h"
 #include "scene/format.h"
 #include "scene/scene.h"
 

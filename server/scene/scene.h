@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/authored/problems.h"
-#include "protocol/buffer.h"
+#include "authored/problems.h"
+#include "base/buffer.h"
 #include "scene/cast.h"
 #include "scene/part.h"
 

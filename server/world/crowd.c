@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 /* Sets `*place` to where the id is, or would go. Ids mostly rise, so most are added at the end. */
 static bool locate(const crowd *self, uint32_t id, size_t *place) {

@@ -1,7 +1,7 @@
 /* The fixed shapes of the 404 world, in stage units. The painter gets these same numbers. */
 #pragma once
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "scene/scene.h"
 
 enum { GROUND_POINTS = 25, TRAIL_POINTS = 27, PERCH_COUNT = 4 };

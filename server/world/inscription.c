@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "protocol/authored/unicode.h"
+#include "authored/unicode.h"
 
 /* Shares of the face. */
 static const double LINE_WIDTH = 0.91;

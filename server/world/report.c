@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 static const member top_members[] = {
     {"viewers", WHOLE(stage, viewer_count, 0, INT32_MAX), WIRE},

@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-#include "protocol/json.h"
+#include "base/json.h"
 
 static const member clock_members[] = {{"step", STEP(stage, step)}, {0}};
 static const table clock_table = {.members = clock_members};

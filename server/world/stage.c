@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 #include "protocol/stream.h"
 #include "world/actor.h"
 #include "world/actors/gusts.h"

@@ -19,7 +19,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "protocol/layout.h"
 #include "scene/scene.h"
 

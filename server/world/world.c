@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 #include "world/geography.h"
 
 static const input POINTER_LEAVES = {.type = INPUT_POINTER, .pointer.phase = POINTER_LEAVE};

@@ -8,7 +8,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "protocol/input.h"
 #include "protocol/layout.h"
 #include "protocol/stream.h"

@@ -9,9 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "clients/bot/session.h"
 #include "clients/bot/socket/connection.h"
-#include "protocol/memory.h"
 
 typedef struct sink {
     session session;

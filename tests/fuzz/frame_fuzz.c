@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "protocol/json.h"
+#include "base/json.h"
 #include "protocol/message.h"
 #include "protocol/stream.h"
 

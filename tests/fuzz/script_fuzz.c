@@ -2,7 +2,7 @@
  * each of its inputs. */
 #include <assert.h>
 
-#include "protocol/authored/script.h"
+#include "authored/script.h"
 
 static void check_input(const input *sent) {
     buffer message = {0};

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "clients/bot/load/member.h"
 #include "clients/bot/load/report.h"
-#include "protocol/memory.h"
 
 enum {
     BUSY_TICK_MS = 2, /* with samples to send */

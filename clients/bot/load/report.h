@@ -1,9 +1,9 @@
 /* A load test's findings, for people and for programs. */
 #pragma once
 
+#include "base/buffer.h"
 #include "clients/bot/load/plan.h"
 #include "clients/bot/load/tally.h"
-#include "protocol/buffer.h"
 
 /* Prints one line on standard error. `run_s` is NaN during the ramp. */
 void report_progress(const plan *asked, const tally *found, double run_s);

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 enum { ADDRESS_HOST_MAX = 255, ADDRESS_PART_MAX = 1023 };
 

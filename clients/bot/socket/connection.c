@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "clients/bot/socket/framing.h"
 #include "clients/bot/socket/handshake.h"
-#include "protocol/memory.h"
 
 enum {
     CLOSE_CODE_BYTES = 2,

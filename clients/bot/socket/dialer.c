@@ -6,7 +6,7 @@
 
 #include <openssl/rand.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 enum {
     SPARE_DESCRIPTORS = 32,

@@ -8,9 +8,9 @@
 
 #include <uv.h>
 
+#include "base/buffer.h"
 #include "clients/bot/socket/address.h"
 #include "clients/bot/socket/tls.h"
-#include "protocol/buffer.h"
 
 enum { DIALER_READ_BYTES = 64 * 1024, DIALER_RANDOM_BYTES = 4096 };
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 enum { FRAMING_MASK_BYTES = 4, FRAMING_MAX_MESSAGE_BYTES = 16 << 20 };
 

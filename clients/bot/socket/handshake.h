@@ -4,9 +4,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/buffer.h"
 #include "clients/bot/socket/address.h"
 #include "clients/bot/socket/ending.h"
-#include "protocol/buffer.h"
 
 enum { HANDSHAKE_NONCE_BYTES = 16 };
 

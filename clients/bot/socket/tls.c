@@ -10,7 +10,7 @@ enum { RECORD_MAX_BYTES = 16 * 1024 };
 SSL_CTX *tls_create_context(const tls_trust *trust) {
     SSL_CTX *context = SSL_CTX_new(TLS_client_method());
     if (!context) {
-        abort(); /* out of memory, as in protocol/memory.h */
+        abort(); /* out of memory, as in base/memory.h */
     }
     SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
     SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS); /* or each viewer holds 34 kB of them */

@@ -7,8 +7,8 @@
 
 #include <openssl/ssl.h>
 
+#include "base/buffer.h"
 #include "clients/bot/socket/ending.h"
-#include "protocol/buffer.h"
 
 typedef struct tls_trust {
     const char *ca_file; /* trusted in place of the system's authorities; may be NULL */

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "../check.h"
-#include "protocol/authored/document.h"
+#include "authored/document.h"
 
 static const tidy_rules RULES = {.max_depth = 4};
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "../check.h"
-#include "protocol/authored/script.h"
+#include "authored/script.h"
 
 static script script_of(const char *text) {
     script read;

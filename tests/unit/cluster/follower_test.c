@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "cluster/follower.h"
-#include "protocol/memory.h"
 #include "room/room.h"
 
 enum { EPOCH = 3, RATE = 20, FRAME_NS = 50000000, MS_NS = 1000000 };

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "cluster/numbers.h"
-#include "protocol/memory.h"
 
 enum { BLOCK = 65536, BLOCKS = 16384, COUNTED_IDS = BLOCK * BLOCKS, IDS_BETWEEN_CHORES = 1000 };
 

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "cluster/moment.h"
 #include "cluster/uplink.h"
-#include "protocol/memory.h"
 
 enum { PATIENCE_MS = 60000 };
 

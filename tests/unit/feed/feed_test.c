@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "../check.h"
-#include "protocol/memory.h"
+#include "base/memory.h"
 #include "rig.h"
 
 static const input PET = {.type = INPUT_PET};

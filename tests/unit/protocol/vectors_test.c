@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "protocol/input.h"
-#include "protocol/json.h"
 #include "protocol/message.h"
 #include "protocol/stream.h"
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "../check.h"
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "scene/character.h"
 
 /* `marked` has a | after each character. */

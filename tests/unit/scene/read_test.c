@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "../check.h"
-#include "protocol/authored/file.h"
+#include "authored/file.h"
 #include "reading.h"
 
 #define RHYTHM(keys) "{'rhythms':{'breeze':{" keys "}}}"

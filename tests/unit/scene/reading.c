@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "../check.h"
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 static bool read_text(scene *into, const char *text, const scene_limits *limits, buffer *report) {
     char *json = memory_copy_text(text);

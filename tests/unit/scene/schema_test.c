@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "../check.h"
-#include "protocol/authored/file.h"
-#include "protocol/json.h"
+#include "authored/file.h"
+#include "base/json.h"
 #include "reading.h"
 #include "scene/format.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 broadcast broadcast_start(world *run) {
     const layout *fields = world_layout(run);

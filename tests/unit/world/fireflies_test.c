@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 #include "world/actors/fireflies.h"
 #include "world/pointer_grid.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/authored/file.h"
+#include "authored/file.h"
 
 scene lakeside_scene(const char *names) {
     scene made = scene_default(VIEW_404);

@@ -1,7 +1,7 @@
 /* The functions that both the server and the browser evaluate. tests/web/twins.test.js holds the
  * browser's to the same vectors. */
 #include "../check.h"
-#include "protocol/authored/file.h"
+#include "authored/file.h"
 #include "world/actors/fireflies.h"
 #include "world/actors/gusts.h"
 

@@ -1,7 +1,7 @@
 #include "broadcast.h"
 #include "rehearsal.h"
 
-#include "protocol/authored/file.h"
+#include "authored/file.h"
 #include "world/actors/fireflies.h"
 
 /* A new hash means that old recordings no longer verify: raise WORLD_VERSION along with it. */

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/authored/problems.h"
+#include "authored/problems.h"
 #include "protocol/input.h"
 
 enum { SCRIPT_MAX_BYTES = 64 * 1024 * 1024, SCRIPT_MAX_VIEWER = 65535 };

@@ -1,4 +1,4 @@
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "protocol/authored/problems.h"
-#include "protocol/buffer.h"
+#include "authored/problems.h"
+#include "base/buffer.h"
 
 /* Appends the file, or standard input if `path` is "-", or adds to `found` why it cannot. It
  * stops after `max_bytes` + 1, which is enough for the caller to see that the file is too

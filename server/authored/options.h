@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 enum { EXIT_USAGE = 2 };
 

@@ -1,4 +1,4 @@
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 #include <assert.h>
 #include <math.h>
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/memory.h"
+#include "base/memory.h"
 
 enum { BRIEF_TEXT_SIZE = 256 }; /* what fits is formatted once, and not first measured */
 

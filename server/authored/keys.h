@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "protocol/authored/document.h"
-#include "protocol/buffer.h"
+#include "authored/document.h"
+#include "base/buffer.h"
 
 enum { KEYS_MAX = 64 }; /* in one table */
 

@@ -1,4 +1,4 @@
-#include "protocol/authored/options.h"
+#include "authored/options.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -10,8 +10,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "protocol/authored/spelling.h"
-#include "protocol/memory.h"
+#include "authored/spelling.h"
+#include "base/memory.h"
 
 enum { HELP_COLUMN = 32, HELP_WIDTH = 100 };
 

@@ -1,4 +1,4 @@
-#include "protocol/authored/keys.h"
+#include "authored/keys.h"
 
 #include <assert.h>
 #include <float.h>
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/authored/unicode.h"
+#include "authored/unicode.h"
 
 enum { PHRASE_SIZE = 160 };
 

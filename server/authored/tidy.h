@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "protocol/authored/problems.h"
-#include "protocol/buffer.h"
+#include "authored/problems.h"
+#include "base/buffer.h"
 
 typedef struct tidy_mark {
     int line;     /* of the value, or of its key if it has one */

@@ -1,12 +1,12 @@
-#include "protocol/authored/tidy.h"
+#include "authored/tidy.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/authored/unicode.h"
-#include "protocol/memory.h"
+#include "authored/unicode.h"
+#include "base/memory.h"
 
 enum { MAX_QUOTED_BYTES = 24, MAX_CJSON_NUMBER_LENGTH = 63 };
 

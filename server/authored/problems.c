@@ -1,12 +1,12 @@
-#include "protocol/authored/problems.h"
+#include "authored/problems.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/authored/unicode.h"
-#include "protocol/memory.h"
+#include "authored/unicode.h"
+#include "base/memory.h"
 
 enum { MAX_TEXT_SIZE = 2048 };
 

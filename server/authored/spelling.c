@@ -1,4 +1,4 @@
-#include "protocol/authored/spelling.h"
+#include "authored/spelling.h"
 
 #include <ctype.h>
 #include <stdbool.h>

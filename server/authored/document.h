@@ -8,8 +8,8 @@
 
 #include <cjson/cJSON.h>
 
-#include "protocol/authored/problems.h"
-#include "protocol/authored/tidy.h"
+#include "authored/problems.h"
+#include "authored/tidy.h"
 
 /* A value and the way to it. It points to its parent, so it lives on the stack of a descent. */
 typedef struct node {

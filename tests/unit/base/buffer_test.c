@@ -4,7 +4,7 @@
 
 #include "../check.h"
 #include "../dice.h"
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 static void formatted_text_is_whole_at_every_length(void **state) {
     (void)state;

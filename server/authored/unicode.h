@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 /* Reads the code point that `bytes` starts with. Returns its length, or 0 if it is not UTF-8. */
 size_t unicode_read(const uint8_t *bytes, size_t size, uint32_t *code);

@@ -1,4 +1,4 @@
-#include "protocol/authored/file.h"
+#include "authored/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "protocol/authored/unicode.h"
+#include "authored/unicode.h"
 
 #include <stdbool.h>
 #include <string.h>

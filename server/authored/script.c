@@ -1,12 +1,12 @@
-#include "protocol/authored/script.h"
+#include "authored/script.h"
 
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/authored/file.h"
-#include "protocol/authored/keys.h"
-#include "protocol/memory.h"
+#include "authored/file.h"
+#include "authored/keys.h"
+#include "base/memory.h"
 
 enum { MAX_DEPTH = 8, MS_PER_S = 1000 };
 

@@ -1,4 +1,4 @@
-#include "protocol/authored/document.h"
+#include "authored/document.h"
 
 #include <assert.h>
 #include <math.h>
@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "protocol/authored/spelling.h"
-#include "protocol/authored/unicode.h"
-#include "protocol/json.h"
+#include "authored/spelling.h"
+#include "authored/unicode.h"
+#include "base/json.h"
 
 enum { MAX_QUOTED_BYTES = 48, MAX_MESSAGE_SIZE = 1024, MAX_LISTED_NAMES = 64 };
 

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 /* Later ones are counted and not kept. */
 enum { PROBLEMS_MAX_KEPT = 1000 };

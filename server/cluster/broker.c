@@ -24,7 +24,7 @@ static void send_content(broker *self, uplink_order letter, const char *subject,
     if (self->is_up) {
         self->sent.messages++;
         self->sent.bytes += content.size;
-        letter.content = parcel_make(content.bytes, content.size);
+        letter.content = shared_buffer_make(content.bytes, content.size);
         order(self, letter, subject);
     }
 }
@@ -73,7 +73,7 @@ static void settle(broker *self, call *place, answer given) {
     buffer_free(&given.value);
 }
 
-static void hear_answer(broker *self, uint64_t ticket, const parcel *content) {
+static void hear_answer(broker *self, uint64_t ticket, const shared_buffer *content) {
     uint64_t index = ticket - self->first_ticket;
     if (index < self->call_count && self->calls[index]) {
         settle(self, self->calls[index],
@@ -102,7 +102,7 @@ static void give_up_calls(broker *self, uint64_t due_before_ns) {
 }
 
 static void deliver(broker *self, const uplink_report *letter) {
-    const parcel *content = letter->content;
+    const shared_buffer *content = letter->content;
     if (letter->type == REPORT_ANSWER || letter->type == REPORT_MESSAGE) {
         self->received.messages++;
         self->received.bytes += content ? content->size : 0;

@@ -208,8 +208,8 @@ cluster *cluster_create(uv_loop_t *loop, feed *to, catalog *scenes, const host_s
     self->pulse = (pulse){to, &self->leases, &self->checkpoints, self->node, .log = rooms->log};
     pulse_init(&self->pulse);
     numbers_init(&self->numbers, to, &self->checkpoints, self->node);
-    self->courier =
-        (courier){loop, self->broker, feed_shelf(to), self->node_subjects, .node = self->node};
+    self->courier = (courier){loop, self->broker, feed_scene_cache(to), self->node_subjects,
+                              .node = self->node};
     courier_subscribe(&self->courier);
 
     metronome_init(&self->metronome, loop, rooms->room.rate, on_beat, self);

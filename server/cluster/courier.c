@@ -48,7 +48,7 @@ void courier_fetch(courier *self, const char *address, uint64_t from) {
     delivery *wanted = find(self, address);
     if (!wanted) {
         wanted = memory_take(1, sizeof *wanted);
-        *wanted = (delivery){.shelf = self->shelf, .next = self->deliveries};
+        *wanted = (delivery){.scene_cache = self->scene_cache, .next = self->deliveries};
         snprintf(wanted->address, sizeof wanted->address, "%s", address);
         self->deliveries = wanted;
     }
@@ -74,7 +74,7 @@ static void on_packed(uv_work_t *work, int status) {
         scene_asset_drop(&self->asset);
         free(self);
     } else if (strcmp(self->asset.address, self->address) == 0) {
-        shelf_pin(self->shelf, &self->asset);
+        scene_cache_pin(self->scene_cache, &self->asset);
         self->state = DELIVERY_SHELVED;
     } else {
         scene_asset_drop(&self->asset);
@@ -99,7 +99,7 @@ static void take_piece(courier *self, delivery *into, const packet *piece) {
 
 static void give_piece(const courier *self, const char *address, const packet *wish) {
     scene_asset found;
-    if (!shelf_find_address(self->shelf, address, &found)) {
+    if (!scene_cache_find_address(self->scene_cache, address, &found)) {
         return;
     }
     span whole = {found.json->bytes, found.json->size};
@@ -112,7 +112,7 @@ static void give_piece(const courier *self, const char *address, const packet *w
 }
 
 void courier_hear(courier *self, const packet *heard) {
-    char address[SHELF_ADDRESS_SIZE];
+    char address[SCENE_ADDRESS_SIZE];
     if (!scene_address_read(heard->head, address)) {
         return;
     }
@@ -131,7 +131,7 @@ static void drop(delivery **link) {
         return;
     }
     if (gone->state == DELIVERY_SHELVED) {
-        shelf_unpin(gone->shelf, &gone->asset);
+        scene_cache_unpin(gone->scene_cache, &gone->asset);
         scene_asset_drop(&gone->asset);
     }
     buffer_free(&gone->json);

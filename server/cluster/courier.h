@@ -7,11 +7,11 @@
 #include <uv.h>
 
 #include "cluster/broker.h"
-#include "feed/shelf.h"
+#include "feed/scene_cache.h"
 
 /* One scene on its way. */
 typedef struct delivery {
-    char address[SHELF_ADDRESS_SIZE];
+    char address[SCENE_ADDRESS_SIZE];
     uint64_t from;
     buffer json;
     uint64_t asked_ns, wanted_ns;
@@ -19,7 +19,7 @@ typedef struct delivery {
     uv_work_t packing; /* compressing a large scene takes too long for the stepping thread */
     enum { DELIVERY_ON_ITS_WAY, DELIVERY_PACKING, DELIVERY_SHELVED, DELIVERY_DROPPED } state;
     scene_asset asset;
-    shelf *shelf;
+    scene_cache *scene_cache;
     struct delivery *next;
 } delivery;
 
@@ -27,7 +27,7 @@ typedef struct delivery {
 typedef struct courier {
     uv_loop_t *loop;
     broker *broker;
-    shelf *shelf;
+    scene_cache *scene_cache;
     const char *subject_root; /* a node's subject is this and its id */
     uint64_t node;
     delivery *deliveries;
@@ -37,7 +37,8 @@ void courier_free(courier *self);
 
 void courier_subscribe(const courier *self);
 
-/* Call until the scene is on the shelf. It stays there for some seconds after the last call. */
+/* Call until the scene is in the scene cache. It stays there for some seconds after the last call.
+ */
 void courier_fetch(courier *self, const char *address, uint64_t from);
 
 void courier_hear(courier *self, const packet *heard);

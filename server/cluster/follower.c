@@ -17,7 +17,7 @@ void follower_free(follower *self) {
     *self = (follower){0};
 }
 
-bool scene_address_read(span text, char address[SHELF_ADDRESS_SIZE]) {
+bool scene_address_read(span text, char address[SCENE_ADDRESS_SIZE]) {
     static const char SHAPE[] = "assets/scene-################.json";
     if (text.size != strlen(SHAPE)) {
         return false;
@@ -33,7 +33,7 @@ bool scene_address_read(span text, char address[SHELF_ADDRESS_SIZE]) {
     return true;
 }
 
-bool opening_read_scene(const packet *opening, char address[SHELF_ADDRESS_SIZE]) {
+bool opening_read_scene(const packet *opening, char address[SCENE_ADDRESS_SIZE]) {
     cJSON *tree = json_parse(opening->head.bytes, opening->head.size);
     const char *named = json_text(tree, "scene");
     bool is_read =

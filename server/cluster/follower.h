@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "cluster/packet.h"
-#include "feed/shelf.h"
+#include "feed/scene_cache.h"
 #include "protocol/message.h"
 #include "protocol/stream.h"
 
@@ -23,10 +23,10 @@ typedef struct follower {
 void follower_free(follower *self);
 
 /* The address of the scene that an opening's hello names. False if it names none. */
-bool opening_read_scene(const packet *opening, char address[SHELF_ADDRESS_SIZE]);
+bool opening_read_scene(const packet *opening, char address[SCENE_ADDRESS_SIZE]);
 
 /* Whether `text` is a scene's address; if so, copies it. */
-bool scene_address_read(span text, char address[SHELF_ADDRESS_SIZE]);
+bool scene_address_read(span text, char address[SCENE_ADDRESS_SIZE]);
 
 /* Each returns whether the packet was good and has been applied. `arrived_ns` is by uv_hrtime(). */
 bool follower_open(follower *self, const packet *opening, uint64_t arrived_ns);

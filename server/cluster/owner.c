@@ -42,7 +42,8 @@ static void call_roll(owner *self, uint64_t node) {
 }
 
 static void open_epoch(owner *self) {
-    shelf_pin(feed_shelf(self->site->cluster->feed), room_scene(self->room)); /* for the courier */
+    scene_cache_pin(feed_scene_cache(self->site->cluster->feed),
+                    room_scene(self->room)); /* for the courier */
     self->is_new_epoch = self->is_unsaved = true;
     self->save_at_ns = 0; /* so that whoever comes next knows of this epoch */
 }
@@ -50,7 +51,7 @@ static void open_epoch(owner *self) {
 static void stop(owner *self, owner_state next) {
     if (self->room) {
         site_listen_to_relays(self->site, false);
-        shelf_unpin(feed_shelf(self->site->cluster->feed), room_scene(self->room));
+        scene_cache_unpin(feed_scene_cache(self->site->cluster->feed), room_scene(self->room));
         room_destroy(self->room);
         self->room = NULL;
         muster_free(&self->muster);
@@ -281,7 +282,7 @@ void owner_begin_epoch(owner *self, uint32_t above) {
         self->state = OWNER_SAVING;
         return;
     }
-    shelf_unpin(feed_shelf(in->cluster->feed), room_scene(self->room));
+    scene_cache_unpin(feed_scene_cache(in->cluster->feed), room_scene(self->room));
     room_reload(self->room, from, higher(above, room_epoch(self->room)) + 1);
     open_epoch(self);
 }

@@ -71,11 +71,11 @@ static bool is_in_step(const relay *self) {
 
 static void hear_opening(relay *self, const packet *opening, uint64_t arrived_ns) {
     cluster *on = self->site->cluster;
-    char address[SHELF_ADDRESS_SIZE];
+    char address[SCENE_ADDRESS_SIZE];
     scene_asset scene;
     if (!opening_read_scene(opening, address)) {
         on->tally.bad_packets++;
-    } else if (shelf_find_address(feed_shelf(on->feed), address, &scene)) {
+    } else if (scene_cache_find_address(feed_scene_cache(on->feed), address, &scene)) {
         show(self, opening, &scene, arrived_ns);
         scene_asset_drop(&scene);
     } else {

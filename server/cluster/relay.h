@@ -12,7 +12,7 @@ typedef struct relay {
     struct site *site;
     channel *channel; /* NULL while this node has no viewers in the room */
     follower follower;
-    char scene_address[SHELF_ADDRESS_SIZE]; /* of the scene that is being shown */
+    char scene_address[SCENE_ADDRESS_SIZE]; /* of the scene that is being shown */
     roster roster;
     uv_timer_t dispatch; /* sends the batch just in time for the owner's next step */
     uint64_t opened_ns, asked_ns, reported_ns, framed_ns;

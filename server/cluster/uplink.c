@@ -54,12 +54,12 @@ static void report(uplink *self, uplink_report letter) {
 }
 
 static void report_text(uplink *self, report_type type, const char *text) {
-    report(self, (uplink_report){.type = type, .content = parcel_make(text, strlen(text))});
+    report(self, (uplink_report){.type = type, .content = shared_buffer_make(text, strlen(text))});
 }
 
 void uplink_finish_report(uplink *self, const uplink_report *letter) {
     self->unread_bytes -= letter->content ? letter->content->size : 0;
-    parcel_drop(letter->content);
+    shared_buffer_drop(letter->content);
     free(letter->subject);
 }
 
@@ -79,8 +79,8 @@ static void on_message(natsConnection *connection, natsSubscription *subscriptio
     if (self->unread_bytes < MOST_UNREAD_BYTES) {
         letter.subject = letter.type == REPORT_MESSAGE ? memory_copy_text(subject) : NULL;
         if (letter.type == REPORT_MESSAGE || !natsMsg_IsNoResponders(message)) {
-            letter.content =
-                parcel_make(natsMsg_GetData(message), (size_t)natsMsg_GetDataLength(message));
+            letter.content = shared_buffer_make(natsMsg_GetData(message),
+                                                (size_t)natsMsg_GetDataLength(message));
         }
         report(self, letter);
     }
@@ -217,7 +217,7 @@ static void on_orders(uv_async_t *bell) {
             mailbox_close(&self->orders, NULL);
         }
         free(each->subject);
-        parcel_drop(each->content);
+        shared_buffer_drop(each->content);
     }
 }
 

@@ -5,9 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/shared_buffer.h"
 #include "cluster/dial.h"
 #include "feed/mailbox.h"
-#include "feed/parcel.h"
 
 enum { SUBJECT_SIZE = 384 };
 
@@ -20,9 +20,9 @@ typedef enum order_type {
 
 typedef struct uplink_order {
     order_type type;
-    char *subject;   /* held by the letter, */
-    parcel *content; /* as is this */
-    uint64_t ticket; /* names the answer; 0 if none is wanted */
+    char *subject;          /* held by the letter, */
+    shared_buffer *content; /* as is this */
+    uint64_t ticket;        /* names the answer; 0 if none is wanted */
 
     /* By moment_now(). What is not published by then is dropped, so no backlog can grow. */
     uint64_t deadline_ns;
@@ -41,8 +41,8 @@ typedef enum report_type {
 
 typedef struct uplink_report {
     report_type type;
-    char *subject;   /* held by the letter, */
-    parcel *content; /* as is this */
+    char *subject;          /* held by the letter, */
+    shared_buffer *content; /* as is this */
     uint64_t ticket;
     uint64_t arrived_ns; /* by uv_hrtime() */
 } uplink_report;

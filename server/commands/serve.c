@@ -89,7 +89,7 @@ static bool start_source(daemon_parts *self) {
 
 static bool serve(daemon_parts *self) {
     serve_options *options = &self->options;
-    self->scenes.shelf = feed_shelf(self->process.feed);
+    self->scenes.scene_cache = feed_scene_cache(self->process.feed);
     self->sources = scene_files_open(&self->process.loop, &self->scenes, &options->sources);
     if (!self->sources) {
         return false;

@@ -17,7 +17,7 @@ struct channel {
     void *room;
     subscription *subscriptions;
     feed_refusal refusal;
-    parcel *hello; /* NULL until the source has opened it */
+    shared_buffer *hello; /* NULL until the source has opened it */
     scene_asset scene;
     bool flowing; /* a keyframe has followed `hello` */
     uint64_t due_ns;
@@ -26,7 +26,7 @@ struct channel {
 struct feed {
     mailbox requests;
     uv_prepare_t before_sleep;
-    shelf *shelf;
+    scene_cache *scene_cache;
     atomic_uint_least32_t last_viewer;
     atomic_bool degraded;
     feed_source calls;
@@ -71,20 +71,20 @@ static void on_before_sleep(uv_prepare_t *handle) {
 
 static void forget_epoch(channel *self) {
     if (self->hello) {
-        parcel_drop(self->hello);
-        shelf_unpin(self->feed->shelf, &self->scene);
+        shared_buffer_drop(self->hello);
+        scene_cache_unpin(self->feed->scene_cache, &self->scene);
         scene_asset_drop(&self->scene);
     }
 }
 
 void channel_open(channel *self, const void *shared_hello, size_t size, const scene_asset *scene) {
-    shelf_pin(self->feed->shelf, scene);
+    scene_cache_pin(self->feed->scene_cache, scene);
     forget_epoch(self);
     self->scene = scene_asset_hold(scene);
-    self->hello = parcel_make(shared_hello, size);
+    self->hello = shared_buffer_make(shared_hello, size);
     self->flowing = false;
     for (subscription *each = self->subscriptions; each && !self->refusal; each = each->next) {
-        tell(each, (news){.type = NEWS_OPENED, .content = parcel_hold(self->hello)});
+        tell(each, (news){.type = NEWS_OPENED, .content = shared_buffer_hold(self->hello)});
     }
 }
 
@@ -92,11 +92,12 @@ void channel_send(channel *self, const void *frame, size_t size, uint64_t due_ns
     assert(self->hello);
     self->flowing = true;
     self->due_ns = due_ns;
-    parcel *shared = parcel_make(frame, size);
+    shared_buffer *shared = shared_buffer_make(frame, size);
     for (subscription *each = self->subscriptions; each && !self->refusal; each = each->next) {
-        tell(each, (news){.type = NEWS_FRAME, .content = parcel_hold(shared), .due_ns = due_ns});
+        tell(each,
+             (news){.type = NEWS_FRAME, .content = shared_buffer_hold(shared), .due_ns = due_ns});
     }
-    parcel_drop(shared);
+    shared_buffer_drop(shared);
 }
 
 void channel_refuse(channel *self, feed_refusal why) {
@@ -123,12 +124,12 @@ static void open_channel(feed *self, subscription *first) {
 
 static void catch_up(channel *self, subscription *late) {
     if (self->hello) {
-        tell(late, (news){.type = NEWS_OPENED, .content = parcel_hold(self->hello)});
+        tell(late, (news){.type = NEWS_OPENED, .content = shared_buffer_hold(self->hello)});
     }
     if (self->flowing) {
         buffer keyframe = {0};
         self->feed->calls.write_keyframe(self->room, &keyframe);
-        parcel *content = parcel_make(keyframe.bytes, keyframe.size);
+        shared_buffer *content = shared_buffer_make(keyframe.bytes, keyframe.size);
         tell(late, (news){.type = NEWS_FRAME, .content = content, .due_ns = self->due_ns});
         buffer_free(&keyframe);
     }
@@ -216,7 +217,7 @@ static void on_requests(uv_async_t *bell) {
 
 feed *feed_create(uv_loop_t *loop) {
     feed *self = memory_take(1, sizeof *self);
-    self->shelf = shelf_create();
+    self->scene_cache = scene_cache_create();
     mailbox_open(&self->requests, loop, sizeof(request), on_requests, self);
     uv_prepare_init(loop, &self->before_sleep);
     self->before_sleep.data = self;
@@ -232,7 +233,7 @@ void feed_attach(feed *self, const feed_source *calls, void *source) {
 static void on_closed(uv_handle_t *bell) {
     feed *self = bell->data;
     mailbox_free(&self->requests);
-    shelf_destroy(self->shelf);
+    scene_cache_destroy(self->scene_cache);
     free(self);
 }
 
@@ -246,8 +247,8 @@ void feed_destroy(feed *self) {
     uv_close((uv_handle_t *)&self->before_sleep, on_prepare_closed);
 }
 
-shelf *feed_shelf(feed *self) {
-    return self->shelf;
+scene_cache *feed_scene_cache(feed *self) {
+    return self->scene_cache;
 }
 
 uint32_t feed_next_viewer(feed *self) {

@@ -13,7 +13,7 @@
 
 #include <uv.h>
 
-#include "feed/shelf.h"
+#include "feed/scene_cache.h"
 
 enum { FEED_NAME_MAX = 64 };
 
@@ -44,7 +44,7 @@ void feed_destroy(feed *self);
 
 /* Any thread may call the rest. */
 
-shelf *feed_shelf(feed *self);
+scene_cache *feed_scene_cache(feed *self);
 
 /* An id that no other viewer has; never 0. */
 uint32_t feed_next_viewer(feed *self);

@@ -37,7 +37,7 @@ typedef struct news {
     news_type type;
     feed_refusal refusal;
     subscription *to;
-    parcel *content; /* held by the letter */
+    shared_buffer *content; /* held by the letter */
     uint64_t due_ns;
 } news;
 

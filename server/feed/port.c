@@ -29,7 +29,7 @@ static void read_news(feed_port *self) {
         if (!letters[i].to->ended) {
             deliver(self, &letters[i]);
         }
-        parcel_drop(letters[i].content);
+        shared_buffer_drop(letters[i].content);
         if (letters[i].type == NEWS_RELEASED) {
             free(letters[i].to);
         }

@@ -5,21 +5,21 @@
 
 #include <uv.h>
 
+#include "base/shared_buffer.h"
 #include "feed/feed.h"
-#include "feed/parcel.h"
 #include "protocol/input.h"
 
 typedef struct feed_port feed_port;
 typedef struct subscription subscription;
 
 /* A subscription hears `opened`, then a keyframe, then deltas. `opened` may come again, and a
- * keyframe may come in place of any delta. Parcels are borrowed: hold one to keep it. */
+ * keyframe may come in place of any delta. Shared buffers are borrowed: hold one to keep it. */
 typedef struct feed_listener {
     /* `shared_hello` is what hello_write wrote. */
-    void (*opened)(void *subscriber, parcel *shared_hello);
+    void (*opened)(void *subscriber, shared_buffer *shared_hello);
 
     /* `due_ns` is when, by uv_hrtime(), the room's clock stood at this frame's step. */
-    void (*frame)(void *subscriber, parcel *frame, uint64_t due_ns);
+    void (*frame)(void *subscriber, shared_buffer *frame, uint64_t due_ns);
 
     /* Nothing more will come. The subscriber still unsubscribes. */
     void (*refused)(void *subscriber, feed_refusal why);

@@ -41,7 +41,8 @@ uint32_t feed_last_viewer(feed *self);
 
 void feed_set_degraded(feed *self, bool degraded);
 
-/* Starts an epoch. The next frame must be a keyframe. `scene` is kept on the shelf meanwhile. */
+/* Starts an epoch. The next frame must be a keyframe. `scene` is kept in the scene cache meanwhile.
+ */
 void channel_open(channel *self, const void *shared_hello, size_t size, const scene_asset *scene);
 
 /* Sends a keyframe or a delta to every subscriber. See feed_listener for `due_ns`. */

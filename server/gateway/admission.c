@@ -7,7 +7,7 @@ reason admission_find_room(const service *shared, const request *asked, room_add
     *room = (room_address){.room = "main"};
     phrase scene = phrase_of(asked->scene ? asked->scene : settings->default_scene);
     if (!phrase_copy(scene, room->scene, sizeof room->scene) ||
-        !shelf_find_name(feed_shelf(shared->rooms), room->scene, NULL)) {
+        !scene_cache_find_name(feed_scene_cache(shared->rooms), room->scene, NULL)) {
         return REASON_UNKNOWN_SCENE;
     }
     if (asked->room) {

@@ -9,7 +9,7 @@ static const double NS_PER_S = 1e9;
 static void forget_epoch(audience *self) {
     stream_free(&self->decoder);
     layout_free(&self->hello.layout);
-    parcel_drop(self->shared_hello);
+    shared_buffer_drop(self->shared_hello);
     self->decoder = (stream){0};
     self->hello = (hello){0};
     self->shared_hello = NULL;
@@ -24,13 +24,13 @@ void audience_free(audience *self) {
     free(self->seats);
 }
 
-const char *audience_open(audience *self, parcel *shared_hello) {
+const char *audience_open(audience *self, shared_buffer *shared_hello) {
     forget_epoch(self);
     const char *problem = hello_read(&self->hello, shared_hello->bytes, shared_hello->size);
     if (problem) {
         return problem;
     }
-    self->shared_hello = parcel_hold(shared_hello);
+    self->shared_hello = shared_buffer_hold(shared_hello);
     self->openings++;
     stream_init(&self->decoder, &self->hello.layout, self->hello.rate);
     return NULL;
@@ -40,7 +40,8 @@ static size_t most_lag_frames(const audience *self) {
     return AUDIENCE_MOST_LAG_S * self->hello.rate;
 }
 
-const char *audience_follow(audience *self, const parcel *frame, uint64_t due_ns, buffer *scratch) {
+const char *audience_follow(audience *self, const shared_buffer *frame, uint64_t due_ns,
+                            buffer *scratch) {
     if (!self->shared_hello) {
         return "a frame came before hello";
     }

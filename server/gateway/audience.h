@@ -28,7 +28,7 @@ typedef struct audience {
     size_t json_seat_count;
     unsigned next_lane;
 
-    parcel *shared_hello; /* NULL until the room opens */
+    shared_buffer *shared_hello; /* NULL until the room opens */
     hello hello;
     unsigned openings; /* how many hellos there have been */
     stream decoder;    /* once it has started, the room is live */
@@ -43,8 +43,9 @@ typedef struct audience {
 void audience_free(audience *self);
 
 /* Each returns NULL, or why the room cannot be followed. */
-const char *audience_open(audience *self, parcel *shared_hello);
-const char *audience_follow(audience *self, const parcel *frame, uint64_t due_ns, buffer *scratch);
+const char *audience_open(audience *self, shared_buffer *shared_hello);
+const char *audience_follow(audience *self, const shared_buffer *frame, uint64_t due_ns,
+                            buffer *scratch);
 
 /* The rest need a live room. */
 

@@ -117,14 +117,14 @@ static void give_up(audience *room, const char *problem) {
     dismiss(room, REASON_INTERNAL_ERROR);
 }
 
-static void on_opened(void *subscriber, parcel *shared_hello) {
+static void on_opened(void *subscriber, shared_buffer *shared_hello) {
     const char *problem = audience_open(subscriber, shared_hello);
     if (problem) {
         give_up(subscriber, problem);
     }
 }
 
-static void on_frame(void *subscriber, parcel *frame, uint64_t due_ns) {
+static void on_frame(void *subscriber, shared_buffer *frame, uint64_t due_ns) {
     audience *room = subscriber;
     fanout *self = &room->worker->fanout;
     if (!self->began_ns) {

@@ -24,7 +24,7 @@ static const struct {
 
 void response_free(response *self) {
     buffer_free(&self->head);
-    parcel_drop(self->held);
+    shared_buffer_drop(self->held);
     *self = (response){0};
 }
 

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
-#include "feed/parcel.h"
+#include "base/shared_buffer.h"
 #include "protocol/reason.h"
 
 /* `{0}` is an empty response. */
@@ -14,7 +14,7 @@ typedef struct response {
     buffer head;         /* with the body too, if that was made for this request */
     const uint8_t *body; /* what is left to send of a body that many share */
     size_t body_size;
-    parcel *held; /* keeps `body`, unless that is built in */
+    shared_buffer *held; /* keeps `body`, unless that is built in */
 } response;
 
 void response_free(response *self);

@@ -86,16 +86,16 @@ static void answer_scene(const request *asked, scene_asset *scene, const char *c
         .gzip = {scene->gzip->bytes, scene->gzip->size},
     };
     answer_file(asked, &file, caching, out);
-    out->held = parcel_hold(out->body == scene->gzip->bytes ? scene->gzip : scene->json);
+    out->held = shared_buffer_hold(out->body == scene->gzip->bytes ? scene->gzip : scene->json);
     scene_asset_drop(scene);
 }
 
-static bool find_scene_by_path(shelf *scenes, const char *path, scene_asset *found) {
+static bool find_scene_by_path(scene_cache *scenes, const char *path, scene_asset *found) {
     char name[FEED_NAME_MAX + 1];
     phrase rest = phrase_of(path);
     return phrase_is(phrase_take_first(&rest, '/'), "scenes") &&
            phrase_is(phrase_take_last(&rest, '.'), "json") &&
-           phrase_copy(rest, name, sizeof name) && shelf_find_name(scenes, name, found);
+           phrase_copy(rest, name, sizeof name) && scene_cache_find_name(scenes, name, found);
 }
 
 static bool try_files(const service *shared, const request *asked, response *out) {
@@ -107,9 +107,9 @@ static bool try_files(const service *shared, const request *asked, response *out
         answer_file(asked, file, caching, out);
         return true;
     }
-    shelf *scenes = feed_shelf(shared->rooms);
+    scene_cache *scenes = feed_scene_cache(shared->rooms);
     scene_asset scene;
-    if (is_immutable ? shelf_find_address(scenes, path, &scene)
+    if (is_immutable ? scene_cache_find_address(scenes, path, &scene)
                      : find_scene_by_path(scenes, path, &scene)) {
         answer_scene(asked, &scene, caching, out);
         return true;

@@ -65,7 +65,7 @@ bool catalog_put(catalog *self, named_scene *added) {
     forget(self, added->name);
     added->next = self->scenes;
     self->scenes = added;
-    shelf_put(self->shelf, added->name, &added->asset);
+    scene_cache_put(self->scene_cache, added->name, &added->asset);
     if (self->changed) {
         self->changed(self->listener, added);
     }
@@ -73,6 +73,6 @@ bool catalog_put(catalog *self, named_scene *added) {
 }
 
 void catalog_withdraw(catalog *self, const char *name) {
-    shelf_put(self->shelf, name, NULL);
+    scene_cache_put(self->scene_cache, name, NULL);
     forget(self, name);
 }

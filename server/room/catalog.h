@@ -1,4 +1,5 @@
-/* The scenes that rooms can be made from, by name. It keeps the feed's shelf in step with itself.
+/* The scenes that rooms can be made from, by name. It keeps the feed's scene_cache in step with
+ * itself.
  */
 #pragma once
 
@@ -19,9 +20,9 @@ named_scene *named_scene_read(const char *name, const void *bytes, size_t size,
                               const scene_limits *limits, problems *found);
 void named_scene_free(named_scene *self);
 
-/* Start with `{.shelf = ...}`. For the feed's thread alone. */
+/* Start with `{.scene_cache = ...}`. For the feed's thread alone. */
 typedef struct catalog {
-    shelf *shelf;
+    scene_cache *scene_cache;
     named_scene *scenes;
 
     /* Called when a name gets a scene that differs from the last. May be NULL. */

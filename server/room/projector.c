@@ -109,7 +109,7 @@ projector *projector_create(uv_loop_t *loop, feed *to, const playback *sample) {
     metronome_init(&self->metronome, loop, sample->hello.rate, on_beat, self);
 
     scene_asset asset = scene_asset_make(sample->scene.bytes, sample->scene.size);
-    shelf_put(feed_shelf(to), sample->address.scene, &asset);
+    scene_cache_put(feed_scene_cache(to), sample->address.scene, &asset);
     scene_asset_drop(&asset);
     feed_number_viewers_from(to, FIRST_WATCHER);
     feed_attach(to, &CALLS, self);

@@ -18,7 +18,7 @@ static void apply(void *context, const batch_entry *happened) {
 }
 
 static void follow(follower *relay, const packet *heard, uint64_t now_ns) {
-    char address[SHELF_ADDRESS_SIZE];
+    char address[SCENE_ADDRESS_SIZE];
     scene_address_read(heard->head, address);
     if (heard->type == PACKET_OPENING && opening_read_scene(heard, address)) {
         follower_open(relay, heard, now_ns);

@@ -126,7 +126,7 @@ static void an_opening_names_its_scene_and_must_agree_with_its_hello(void **stat
     pair *self = *state;
     buffer keyframe = {0};
     packet opening = opening_of(self, &keyframe);
-    char address[SHELF_ADDRESS_SIZE];
+    char address[SCENE_ADDRESS_SIZE];
     assert_true(opening_read_scene(&opening, address));
     assert_string_equal(address, self->scene->asset.address);
     opening.epoch++;

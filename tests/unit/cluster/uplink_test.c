@@ -36,7 +36,7 @@ static void hear_until(int client, const char *text, buffer *heard) {
 
 static void publish(uplink *through, const char *subject, uint64_t deadline_ns) {
     uplink_post(through, &(uplink_order){ORDER_PUBLISH, memory_copy_text(subject),
-                                         parcel_make("x", 1), .deadline_ns = deadline_ns});
+                                         shared_buffer_make("x", 1), .deadline_ns = deadline_ns});
     uplink_wake(through);
 }
 

@@ -71,16 +71,16 @@ static void one_who_comes_between_hello_and_its_keyframe_waits_for_it(void **sta
 
 static void a_room_and_its_scene_stay_until_the_last_subscriber_goes(void **state) {
     pair *self = *state;
-    shelf *scenes = feed_shelf(self->rig.feed);
+    scene_cache *scenes = feed_scene_cache(self->rig.feed);
     subscriber_start(&self->second, self->ports[1], "glade", "a");
     subscriber_leave(&self->first);
     rig_settle(&self->rig);
     assert_non_null(self->rig.rooms[0].channel);
-    assert_true(shelf_find_address(scenes, self->rig.scene.address, NULL));
+    assert_true(scene_cache_find_address(scenes, self->rig.scene.address, NULL));
     subscriber_leave(&self->second);
     rig_settle(&self->rig);
     assert_null(self->rig.rooms[0].channel);
-    assert_false(shelf_find_address(scenes, self->rig.scene.address, NULL));
+    assert_false(scene_cache_find_address(scenes, self->rig.scene.address, NULL));
 }
 
 static void a_refused_subscriber_is_told_why_and_its_viewers_reach_no_room(void **state) {

@@ -79,11 +79,11 @@ void rig_advance(rig *self) {
 
 /* These may run on other threads, where cmocka cannot fail a test, so they only count. */
 
-static void on_opened(void *listener, parcel *shared_hello) {
+static void on_opened(void *listener, shared_buffer *shared_hello) {
     ((subscriber *)listener)->hellos++;
 }
 
-static void on_frame(void *listener, parcel *frame, uint64_t due_ns) {
+static void on_frame(void *listener, shared_buffer *frame, uint64_t due_ns) {
     subscriber *self = listener;
     uint64_t expected = self->frame + 1;
     memcpy(&self->frame, frame->bytes, sizeof self->frame);

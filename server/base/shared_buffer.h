@@ -5,15 +5,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct parcel {
+typedef struct shared_buffer {
     atomic_uint holders;
     size_t size;
     uint8_t bytes[]; /* followed by a NUL */
-} parcel;
+} shared_buffer;
 
 /* A copy of `bytes`, held once. */
-parcel *parcel_make(const void *bytes, size_t size);
-parcel *parcel_hold(parcel *self);
+shared_buffer *shared_buffer_make(const void *bytes, size_t size);
+shared_buffer *shared_buffer_hold(shared_buffer *self);
 
 /* NULL is allowed. */
-void parcel_drop(parcel *self);
+void shared_buffer_drop(shared_buffer *self);

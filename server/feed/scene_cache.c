@@ -1,4 +1,4 @@
-#include "feed/shelf.h"
+#include "feed/scene_cache.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -19,7 +19,7 @@ typedef struct entry {
     scene_asset asset;
 } entry;
 
-struct shelf {
+struct scene_cache {
     uv_mutex_t lock;
     entry *entries;
     size_t count, capacity;
@@ -34,7 +34,7 @@ static uint64_t content_hash(const uint8_t *bytes, size_t size) {
     return hash;
 }
 
-static parcel *gzip(const void *bytes, size_t size) {
+static shared_buffer *gzip(const void *bytes, size_t size) {
     enum { GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
     z_stream packer = {.next_in = bytes, .avail_in = (uInt)size};
     if (deflateInit2(&packer, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
@@ -44,38 +44,38 @@ static parcel *gzip(const void *bytes, size_t size) {
     packer.avail_out = (uInt)deflateBound(&packer, size);
     uint8_t *packed = packer.next_out = memory_take(packer.avail_out, 1);
     deflate(&packer, Z_FINISH);
-    parcel *result = parcel_make(packed, packer.total_out);
+    shared_buffer *result = shared_buffer_make(packed, packer.total_out);
     deflateEnd(&packer);
     free(packed);
     return result;
 }
 
 scene_asset scene_asset_make(const void *json, size_t size) {
-    scene_asset self = {.json = parcel_make(json, size), .gzip = gzip(json, size)};
+    scene_asset self = {.json = shared_buffer_make(json, size), .gzip = gzip(json, size)};
     snprintf(self.address, sizeof self.address, "assets/scene-%016" PRIx64 ".json",
              content_hash(json, size));
     return self;
 }
 
 scene_asset scene_asset_hold(const scene_asset *self) {
-    parcel_hold(self->json);
-    parcel_hold(self->gzip);
+    shared_buffer_hold(self->json);
+    shared_buffer_hold(self->gzip);
     return *self;
 }
 
 void scene_asset_drop(scene_asset *self) {
-    parcel_drop(self->json);
-    parcel_drop(self->gzip);
+    shared_buffer_drop(self->json);
+    shared_buffer_drop(self->gzip);
     *self = (scene_asset){0};
 }
 
-shelf *shelf_create(void) {
-    shelf *self = memory_take(1, sizeof *self);
+scene_cache *scene_cache_create(void) {
+    scene_cache *self = memory_take(1, sizeof *self);
     uv_mutex_init(&self->lock);
     return self;
 }
 
-static entry *add(shelf *self, const char *name, const scene_asset *asset) {
+static entry *add(scene_cache *self, const char *name, const scene_asset *asset) {
     self->entries =
         memory_grow(self->entries, &self->capacity, self->count + 1, sizeof *self->entries);
     self->entries[self->count] =
@@ -83,13 +83,13 @@ static entry *add(shelf *self, const char *name, const scene_asset *asset) {
     return &self->entries[self->count++];
 }
 
-static void discard(shelf *self, entry *gone) {
+static void discard(scene_cache *self, entry *gone) {
     free(gone->name);
     scene_asset_drop(&gone->asset);
     *gone = self->entries[--self->count];
 }
 
-void shelf_destroy(shelf *self) {
+void scene_cache_destroy(scene_cache *self) {
     while (self->count > 0) {
         discard(self, &self->entries[self->count - 1]);
     }
@@ -112,7 +112,7 @@ static bool is_pin(const entry *self, const char *address) {
 
 typedef bool entry_test(const entry *self, const char *text);
 
-static entry *find(shelf *self, entry_test *matches, const char *text) {
+static entry *find(scene_cache *self, entry_test *matches, const char *text) {
     for (size_t i = 0; i < self->count; i++) {
         if (matches(&self->entries[i], text)) {
             return &self->entries[i];
@@ -121,7 +121,7 @@ static entry *find(shelf *self, entry_test *matches, const char *text) {
     return NULL;
 }
 
-void shelf_put(shelf *self, const char *name, const scene_asset *asset) {
+void scene_cache_put(scene_cache *self, const char *name, const scene_asset *asset) {
     uv_mutex_lock(&self->lock);
     entry *old = find(self, has_name, name);
     if (old) {
@@ -133,14 +133,14 @@ void shelf_put(shelf *self, const char *name, const scene_asset *asset) {
     uv_mutex_unlock(&self->lock);
 }
 
-void shelf_pin(shelf *self, const scene_asset *asset) {
+void scene_cache_pin(scene_cache *self, const scene_asset *asset) {
     uv_mutex_lock(&self->lock);
     entry *pin = find(self, is_pin, asset->address);
     (pin ? pin : add(self, NULL, asset))->pins++;
     uv_mutex_unlock(&self->lock);
 }
 
-void shelf_unpin(shelf *self, const scene_asset *asset) {
+void scene_cache_unpin(scene_cache *self, const scene_asset *asset) {
     uv_mutex_lock(&self->lock);
     entry *pin = find(self, is_pin, asset->address);
     assert(pin);
@@ -150,7 +150,7 @@ void shelf_unpin(shelf *self, const scene_asset *asset) {
     uv_mutex_unlock(&self->lock);
 }
 
-static bool hand_out(shelf *self, entry_test *matches, const char *text, scene_asset *found) {
+static bool hand_out(scene_cache *self, entry_test *matches, const char *text, scene_asset *found) {
     uv_mutex_lock(&self->lock);
     const entry *match = find(self, matches, text);
     if (match && found) {
@@ -160,10 +160,10 @@ static bool hand_out(shelf *self, entry_test *matches, const char *text, scene_a
     return match;
 }
 
-bool shelf_find_name(shelf *self, const char *name, scene_asset *found) {
+bool scene_cache_find_name(scene_cache *self, const char *name, scene_asset *found) {
     return hand_out(self, has_name, name, found);
 }
 
-bool shelf_find_address(shelf *self, const char *address, scene_asset *found) {
+bool scene_cache_find_address(scene_cache *self, const char *address, scene_asset *found) {
     return hand_out(self, has_address, address, found);
 }

@@ -1,12 +1,12 @@
-#include "feed/parcel.h"
+#include "base/shared_buffer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 
-parcel *parcel_make(const void *bytes, size_t size) {
-    parcel *self = memory_resize(NULL, sizeof *self + size + 1, 1);
+shared_buffer *shared_buffer_make(const void *bytes, size_t size) {
+    shared_buffer *self = memory_resize(NULL, sizeof *self + size + 1, 1);
     atomic_init(&self->holders, 1);
     self->size = size;
     if (size > 0) {
@@ -16,12 +16,12 @@ parcel *parcel_make(const void *bytes, size_t size) {
     return self;
 }
 
-parcel *parcel_hold(parcel *self) {
+shared_buffer *shared_buffer_hold(shared_buffer *self) {
     atomic_fetch_add_explicit(&self->holders, 1, memory_order_relaxed);
     return self;
 }
 
-void parcel_drop(parcel *self) {
+void shared_buffer_drop(shared_buffer *self) {
     if (self && atomic_fetch_sub_explicit(&self->holders, 1, memory_order_acq_rel) == 1) {
         free(self);
     }

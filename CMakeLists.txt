@@ -43,7 +43,8 @@ function(meadow_warnings target)
 endfunction()
 
 # meadow_library(NAME DEPENDENCY...): every C file under the current folder, less main.c and any
-# library inside it. Each links only what it names, so the linker keeps dependencies one way.
+# library inside it. It may include the headers of what it links, directly or not, and no others:
+# tests/structure/run reads these calls and refuses the rest.
 function(meadow_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.h)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")

@@ -11,3 +11,4 @@ add_custom_command(
 
 add_library(web_assets STATIC ${table})
 target_include_directories(web_assets PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/server)
+target_link_libraries(web_assets PUBLIC gateway) # for the type of an asset

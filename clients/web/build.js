@@ -17,7 +17,7 @@ const CONTENT_TYPES = {
 };
 
 /** What page.html and embed.js may name as [[NAME]], to get its hashed address. */
-const ENTRIES = ["src/embed.ts", "page/page.ts", "page/page.css", "page/icon.svg"];
+const ENTRIES = ["src/element/embed.ts", "page/page.ts", "page/page.css", "page/icon.svg"];
 
 const readText = (path) => readFileSync(join(here, path), "utf8");
 

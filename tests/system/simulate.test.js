@@ -126,7 +126,7 @@ test("a long script is run to its end and five seconds beyond", async (t) => {
 });
 
 test("the browser works out the glow that the server does", async () => {
-  const { fireflyGlow } = await importTypeScript("views/view.ts");
+  const { fireflyGlow } = await importTypeScript("world/formulas.ts");
   for (const { time, fireflies } of await simulate("meadow", "--every", "97")) {
     for (const firefly of fireflies) {
       assert.ok(Math.abs(fireflyGlow(firefly, time) - firefly.glow) < 1e-12);

@@ -7,9 +7,9 @@ import { test } from "node:test";
 import { meadowd, run, scratch } from "../support/daemon.js";
 import { importTypeScript } from "../support/typescript.js";
 
-const { Flight, throwVelocity, Toss } = await importTypeScript(
-  "views/cloud/flight.ts",
-  "views/cloud/toss.ts",
+const { Flight, throwVelocity, OwnThrow } = await importTypeScript(
+  "widgets/cloud/flight.ts",
+  "widgets/cloud/own_throw.ts",
 );
 
 const HOME = { x: 800, y: 300 };
@@ -65,7 +65,7 @@ for (const [name, moves, upMs] of [
 function drawnPath({ behindS, hertz, guessErrorS, trueSpeed = 900 }) {
   const start = { x: 200, y: HOME.y };
   const truth = new Flight(start, { x: trueSpeed, y: 0 }, HOME.y);
-  const toss = new Toss(new Flight(start, { x: 900, y: 0 }, HOME.y), 10 + guessErrorS);
+  const toss = new OwnThrow(new Flight(start, { x: 900, y: 0 }, HOME.y), 10 + guessErrorS);
   const path = [];
   for (let time = 10 - behindS; time < 14; time += 1 / hertz) {
     const played = { ...truth.at(time - 10), holder: time < 10 ? 7 : null };

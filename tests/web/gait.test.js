@@ -11,14 +11,14 @@ function assertNear(actual, expected, what) {
 }
 
 test("the browser's ground is the server's", async () => {
-  const { groundAt } = await importTypeScript("views/lake/ground.ts");
+  const { groundAt } = await importTypeScript("views/lake/world/geography.ts");
   for (const [x, y] of vectors.heights) {
     assertNear(groundAt(ground, x), y, `the ground at ${x}`);
   }
 });
 
 test("the browser puts the cat's hips, knees and feet where the server does", async () => {
-  const { catLegs } = await importTypeScript("views/lake/gait.ts");
+  const { catLegs } = await importTypeScript("views/lake/actors/cat.ts");
   for (const [x, y, tilt, facing, ...expected] of vectors.cats) {
     const actual = catLegs(ground, { x, y, tilt, facing })
       .flatMap(({ root, knee, foot }) => [root, knee, foot])
@@ -31,7 +31,7 @@ test("the browser puts the cat's hips, knees and feet where the server does", as
 });
 
 test("the browser's contrail lasts from 3 to 83 seconds with the cover", async () => {
-  const { contrailSeconds } = await importTypeScript("views/lake/state.ts");
+  const { contrailSeconds } = await importTypeScript("views/lake/world/state.ts");
   const covers = [0, 0.2, 0.3375, 0.475, 0.75, 1];
   const seconds = [3, 3, 15.5, 43, 83, 83];
   for (const [index, cover] of covers.entries()) {

@@ -4,8 +4,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { importTypeScript } from "../support/typescript.js";
 
-const modules = ["orbit", "contrail", "wind", "../chance", "resolution", "actors/figure"];
-const lake = await importTypeScript(...modules.map((name) => `views/lake/${name}.ts`));
+const modules = ["actors/gate", "actors/aircraft", "world/wind", "resolution", "props/figure"];
+const lake = await importTypeScript(
+  ...modules.map((name) => `views/lake/${name}.ts`),
+  "math/chance.ts",
+);
 const TURN = 2 * Math.PI;
 const OPENING = 168;
 

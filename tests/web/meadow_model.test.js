@@ -5,9 +5,19 @@ import { test } from "node:test";
 import { canonicalScene, sceneFile } from "../support/easel.js";
 import { importTypeScript } from "../support/typescript.js";
 
-const modules = ["air", "breather", "lens", "scatter", "model/mesh", "model/model", "model/rig"];
-const { Air, createBreather, FLOATS_PER_VERTEX, Lens, Model, Rig, placeParts } =
-  await importTypeScript(...modules.map((name) => `views/meadow/${name}.ts`));
+const modules = [
+  "space/air",
+  "space/projection",
+  "space/scatter",
+  "model/mesh",
+  "model/model",
+  "model/rig",
+];
+const { Air, createTimeSlicer, FLOATS_PER_VERTEX, Projection, Model, Rig, placeParts } =
+  await importTypeScript(
+    ...modules.map((name) => `views/meadow/${name}.ts`),
+    "drawing/time_slicer.ts",
+  );
 
 const GRASS = {
   shape: "blade",
@@ -17,13 +27,13 @@ const GRASS = {
   animation: { rhythm: "breeze", bend: 0.5 },
 };
 
-async function built(t, parts, breathe = async () => {}) {
+async function built(t, parts, yieldIfDue = async () => {}) {
   const camera = { position: [0, 2, 0], target: [0, 2, -10] };
   const rhythms = { breeze: { period: 5 } };
   const scene = await canonicalScene(sceneFile(t, { camera, rhythms, parts }));
   const rig = new Rig(placeParts(scene.parts), scene.rhythms);
-  const model = new Model(rig, new Air(scene.sky, new Lens(scene.camera)), false);
-  await model.build(scene.ground, breathe);
+  const model = new Model(rig, new Air(scene.sky, new Projection(scene.camera)), false);
+  await model.build(scene.ground, yieldIfDue);
   return model;
 }
 
@@ -79,10 +89,10 @@ test("only the nearest part of a huge scene keeps moving, and nothing is left ou
   assert.equal(still + live, whole);
 });
 
-test("the veil shades grass in a trough, and neither a crest, a gust nor anything else", async (t) => {
-  const { veil } = await built(t, [GRASS]);
+test("the shading darkens grass in a trough, and neither a crest, a gust nor anything else", async (t) => {
+  const { shading } = await built(t, [GRASS]);
   const opacityAt = (x, y, breeze, gusts = []) => {
-    const { bytes, width, corner, pixel } = veil.pictureAt({
+    const { bytes, width, corner, pixel } = shading.pictureAt({
       phases: { breeze },
       state: { gusts },
     });
@@ -101,11 +111,11 @@ test("a build lets other work in, and stops once it is not wanted", async (t) =>
   let nowMs = 0;
   t.mock.method(performance, "now", () => nowMs);
   const wanting = new AbortController();
-  const breathe = createBreather(wanting.signal);
+  const yieldIfDue = createTimeSlicer(wanting.signal);
   const slowly = () => {
     nowMs += 100;
     setImmediate(() => wanting.abort());
-    return breathe();
+    return yieldIfDue();
   };
   await assert.rejects(built(t, [GRASS], slowly), { name: "AbortError" });
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { importTypeScript } from "../support/typescript.js";
 
-const { LEVELS, QualityController } = await importTypeScript("views/meadow/quality.ts");
+const { LEVELS, QualityController } = await importTypeScript("views/meadow/gl/quality.ts");
 
 const CHEAPEST = LEVELS.length - 1;
 const VSYNC_MS = 1000 / 60;

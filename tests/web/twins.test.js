@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { importTypeScript } from "../support/typescript.js";
 
-const { fireflyGlow, gustAt } = await importTypeScript("views/view.ts");
+const { fireflyGlow, gustAt } = await importTypeScript("world/formulas.ts");
 const vectors = JSON.parse(readFileSync(new URL("twins.vectors.json", import.meta.url)));
 
 test("a firefly glows as the vectors say", () => {

@@ -1,7 +1,7 @@
 /** The daemon's own page: the element fills the window, and the address bar keeps up with it. */
 
-import { DEFAULT_ROOT } from "../src/embed";
-import { preloadView } from "../src/views/projector";
+import { DEFAULT_ROOT } from "../src/element/embed";
+import { preloadView } from "../src/views/list";
 
 const element = document.querySelector("meadow-scene") as HTMLElement;
 const query = new URLSearchParams(location.search);

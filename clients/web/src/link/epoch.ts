@@ -1,14 +1,14 @@
 /** One run of a room's stream, from a `hello` until the next. It can be read after it has ended. */
 
-import type { Scene } from "../scene";
 import { Clock } from "../time/clock";
 import type { Pace } from "../time/pace";
 import { Playback } from "../time/playback";
 import { type Phases, phasesAhead } from "../time/rhythms";
-import type { State } from "../views/view";
 import { Decoder, type Frame } from "../wire/decoder";
 import { type Blend, readState } from "../wire/layout";
 import type { Hello } from "../wire/message";
+import type { Scene } from "../world/scene";
+import type { State } from "../world/state";
 
 type Replicated = State & { readonly rhythms?: Record<string, { readonly phase: number }> };
 

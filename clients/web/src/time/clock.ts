@@ -6,7 +6,7 @@
  * is the middle of what they all allow: one slow round trip cannot spoil it.
  */
 
-import { clamp } from "../numbers";
+import { clamp } from "../math/numbers";
 
 const PONGS_KEPT = 8;
 /** Bounds may cross by this much before we take it that one of the clocks has jumped. */

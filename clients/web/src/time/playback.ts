@@ -1,8 +1,7 @@
 /** Plays a room's frames a little behind the newest, so that there is always one to move toward. */
 
-import { clamp } from "../numbers";
-import type { WorldEvent } from "../views/view";
-import type { Frame } from "../wire/decoder";
+import { clamp } from "../math/numbers";
+import type { Frame, WorldEvent } from "../wire/decoder";
 import type { Pace } from "./pace";
 
 const FRAMES_BEHIND = 2;

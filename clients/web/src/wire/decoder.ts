@@ -1,6 +1,5 @@
 /** Follows a stream of keyframes and deltas, whatever its layout. */
 
-import type { WorldEvent } from "../views/view";
 import { BitReader, Fault } from "./bits";
 import { type Layout, readRecord, slotFields } from "./layout";
 import { CHECKED_DELTA, KEYFRAME, STEPS_PER_SECOND, viewOf } from "./message";
@@ -9,6 +8,13 @@ const KEYFRAME_HEADER = 13;
 const DELTA_HEADER = 2;
 const CHECKSUM_SIZE = 4;
 const MOST_EVENTS = 255;
+
+export interface WorldEvent {
+  readonly kind: string;
+  /** The room's clock when it happened, in seconds. */
+  readonly time: number;
+  readonly [field: string]: unknown;
+}
 
 export interface Frame {
   readonly step: number;

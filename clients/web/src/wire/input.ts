@@ -1,7 +1,7 @@
 /** What a viewer sends: each input has the shape of its JSON form, and is written as binary. */
 
-import { clamp } from "../numbers";
-import type { Point } from "../views/view";
+import type { Point } from "../math/coordinates";
+import { clamp } from "../math/numbers";
 
 const PHASES = ["down", "move", "up", "cancel", "leave"] as const;
 const TARGETS = ["gate", "cloud"] as const;

@@ -1,6 +1,6 @@
 /** What a frame's slots mean: turns them into named values, between one frame and the next. */
 
-import { cycle, shortWay, TURN_RAD } from "../numbers";
+import { cycle, shortWay, TURN_RAD } from "../math/numbers";
 
 export type Field = {
   readonly name: string;

@@ -1,17 +1,12 @@
 /** The 404 world: a lake at dusk, in cut paper, on one 2D canvas. */
 
-import {
-  type CreateView,
-  type Moment,
-  STAGE_HEIGHT,
-  type View,
-  type Viewport,
-  type ViewSetup,
-} from "../view";
+import type { CreateView, Moment, View, ViewSetup } from "../../drawing/view";
+import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
 import { Picture } from "./picture";
 import { Resolution, type Size } from "./resolution";
-import type { Geography, LakeEvent } from "./state";
-import { windOf } from "./wind";
+import type { Geography } from "./world/geography";
+import type { LakeEvent } from "./world/state";
+import { windOf } from "./world/wind";
 
 /** While a window is being dragged to size, the old picture serves until it has rested this long. */
 const SETTLE_MS = 200;

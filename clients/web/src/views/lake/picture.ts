@@ -1,7 +1,13 @@
 /** The whole picture at one size: its cached sheets, and the order in which all is painted. */
 
-import { clamp } from "../../numbers";
-import { ACTOR_DEPTH, type Point, parallaxShift, STAGE_HEIGHT, STAGE_WIDTH } from "../view";
+import {
+  ACTOR_DEPTH,
+  type Point,
+  parallaxShift,
+  STAGE_HEIGHT,
+  STAGE_WIDTH,
+} from "../../math/coordinates";
+import { clamp } from "../../math/numbers";
 import { paintAircraft } from "./actors/aircraft";
 import { paintAngler } from "./actors/angler";
 import { paintCat } from "./actors/cat";
@@ -13,7 +19,7 @@ import { paintPet } from "./actors/pet";
 import { paintRope } from "./actors/rope";
 import { paintStick } from "./actors/stick";
 import { paintTriathleteAfloat, paintTriathleteAshore } from "./actors/triathlete";
-import type { Frame } from "./frame";
+import type { Painting } from "./paper/painter";
 import { Pen } from "./paper/pen";
 import type { Sheet } from "./paper/sheet";
 import { Clouds } from "./scenery/clouds";
@@ -23,7 +29,7 @@ import { islandSheet } from "./scenery/island";
 import { ridgeSheet } from "./scenery/ridges";
 import { paintStarlight, skySheet } from "./scenery/sky";
 import { Water } from "./scenery/water";
-import type { Geography } from "./state";
+import type { Geography } from "./world/geography";
 
 const SKY_DEPTH = 0.1;
 const RIDGE_DEPTH = 0.18;
@@ -78,7 +84,7 @@ export class Picture {
 
   /** `centre` is the stage x in the middle of the window. */
   paint(
-    now: Pick<Frame, "state" | "events" | "time" | "wind">,
+    now: Pick<Painting, "state" | "events" | "time" | "wind">,
     centre: number,
     parallax: Point,
   ): void {
@@ -86,7 +92,7 @@ export class Picture {
     const half = Math.min(this.width, STAGE_WIDTH) / 2;
     const left = clamp(centre, half, STAGE_WIDTH - half) - this.width / 2;
     const visible = { from: left - MARGIN, to: left + this.width + MARGIN };
-    const frame: Frame = { ...now, pen, geography, visible };
+    const painting: Painting = { ...now, pen, geography, visible };
     const enterLayer = (depth: number) => {
       const { x, y } = parallaxShift(parallax, depth);
       const { scale } = pen;
@@ -96,24 +102,24 @@ export class Picture {
 
     enterLayer(SKY_DEPTH);
     this.sky.blit(pen);
-    paintStarlight(frame);
-    this.clouds.paint(frame);
-    paintAircraft(frame);
+    paintStarlight(painting);
+    this.clouds.paint(painting);
+    paintAircraft(painting);
 
     enterLayer(RIDGE_DEPTH);
     this.ridges.blit(pen);
 
     enterLayer(ACTOR_DEPTH);
-    this.rift.paintOpening(frame);
+    this.rift.paintOpening(painting);
     this.island.blit(pen);
-    this.rift.paintLight(frame);
-    paintGrass(frame);
-    for (const paint of ASHORE) paint(frame);
-    this.water.paint(frame);
-    for (const paint of AFLOAT) paint(frame);
-    this.fireflies.paint(frame);
+    this.rift.paintLight(painting);
+    paintGrass(painting);
+    for (const paint of ASHORE) paint(painting);
+    this.water.paint(painting);
+    for (const paint of AFLOAT) paint(painting);
+    this.fireflies.paint(painting);
 
     enterLayer(FOREGROUND_DEPTH);
-    this.foreground.paint(frame);
+    this.foreground.paint(painting);
   }
 }

@@ -1,6 +1,6 @@
 /** Chooses the canvas's size from the window and from how long frames take. It has no clock. */
 
-import { STAGE_HEIGHT, type Viewport, WIDEST } from "../view";
+import { STAGE_HEIGHT, type Viewport, WIDEST } from "../../math/coordinates";
 
 /** Each step down halves the number of pixels. */
 const STEP = Math.SQRT1_2;

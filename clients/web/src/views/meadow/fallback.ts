@@ -1,25 +1,19 @@
 /** The meadow without WebGL: the same sky and ridges, firs, a field of swaying grass and the fireflies,
  * in Canvas 2D. It stands in for any scene, and draws none of its parts. */
 
-import { smooth, TURN_RAD } from "../../numbers";
-import { dice } from "../chance";
-import { blend, css, type Rgb, rgb, WHITE } from "../color";
-import {
-  gustAt,
-  type Moment,
-  parallaxShift,
-  STAGE_HEIGHT,
-  STAGE_WIDTH,
-  type View,
-  type ViewSetup,
-} from "../view";
-import { Air, INK } from "./air";
+import type { Moment, View, ViewSetup } from "../../drawing/view";
+import { dice } from "../../math/chance";
+import { blend, css, type Rgb, rgb, WHITE } from "../../math/color";
+import { parallaxShift, STAGE_HEIGHT, STAGE_WIDTH } from "../../math/coordinates";
+import { smooth, TURN_RAD } from "../../math/numbers";
+import { gustAt } from "../../world/formulas";
+import { fireflyHalos } from "./actors/fireflies";
 import { Backdrop } from "./backdrop/backdrop";
 import { type Brush, brushFor, createLayer, glow, wash } from "./backdrop/brush";
 import { traceFir } from "./backdrop/ridges";
-import { fireflyHalos } from "./fireflies";
-import { Lens, type Span, spanOf } from "./lens";
-import { scaled } from "./transform";
+import { Air, INK } from "./space/air";
+import { Projection, type Span, spanOf } from "./space/projection";
+import { scaled } from "./space/transform";
 
 const CAMERA = { position: [0, 2, 0], target: [0, 3.2, -20], fov: 40 } as const;
 const ROWS = 9;
@@ -94,7 +88,7 @@ function paintFirs(brush: Brush, { air, span }: Field): void {
 }
 
 export function createFallback({ host, scene, repaint }: ViewSetup): View {
-  const air = new Air(scene.sky, new Lens(CAMERA));
+  const air = new Air(scene.sky, new Projection(CAMERA));
   const backdrop = new Backdrop(host, air, 0, repaint);
   const canvas = host.appendChild(createLayer());
   return {
@@ -107,7 +101,7 @@ export function createFallback({ host, scene, repaint }: ViewSetup): View {
       backdrop.show(viewport, moment.parallax);
       paintFirs(brush, field);
       for (let row = 1; row <= ROWS; row++) paintRow(brush, field, moment, (row / ROWS) ** 2);
-      for (const halo of fireflyHalos(moment, air.lens)) {
+      for (const halo of fireflyHalos(moment, air.projection)) {
         const { radius, color } = halo;
         glow(brush, halo, [radius, radius], color, halo.strength, 4);
         glow(brush, halo, [radius / 7, radius / 7], blend(color, WHITE, 0.6), halo.core);

@@ -1,32 +1,26 @@
 /** The meadow view: a painted backdrop, and the scene's parts in WebGL in front of it. */
 
-import {
-  type CreateView,
-  type Moment,
-  STAGE_HEIGHT,
-  type View,
-  type Viewport,
-  type ViewSetup,
-} from "../view";
-import { Air } from "./air";
+import { createTimeSlicer } from "../../drawing/time_slicer";
+import type { CreateView, Moment, View, ViewSetup } from "../../drawing/view";
+import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
 import { Backdrop } from "./backdrop/backdrop";
-import { createBreather } from "./breather";
 import { createFallback } from "./fallback";
-import { frameParts } from "./framing";
 import { type Context, closeContext, openContext } from "./gl/context";
+import { LEVELS, QualityController } from "./gl/quality";
 import { Renderer } from "./gl/renderer";
 import { Inspector } from "./inspector";
-import { Lens, NO_PARALLAX } from "./lens";
 import { Model } from "./model/model";
 import { Rig } from "./model/rig";
-import { LEVELS, QualityController } from "./quality";
-import { placeParts } from "./scatter";
+import { Air } from "./space/air";
+import { defaultCamera } from "./space/default_camera";
+import { NO_PARALLAX, Projection } from "./space/projection";
+import { placeParts } from "./space/scatter";
 
 /** In depths of the foreground: a large scene that is framed from far off is not lost in haze. */
 const FRAMED_VISIBILITY = 8;
 
 class Meadow implements View {
-  private readonly lens: Lens;
+  private readonly projection: Projection;
   private readonly backdrop: Backdrop;
   private readonly renderer: Renderer;
   private readonly controller: QualityController;
@@ -41,7 +35,7 @@ class Meadow implements View {
     model: Model,
   ) {
     const { rig, air } = model;
-    this.lens = air.lens;
+    this.projection = air.projection;
     const startOver = () => {
       this.renderer.forget();
       this.stillOf = "";
@@ -52,25 +46,27 @@ class Meadow implements View {
     this.controller = new QualityController(context.isSoftware);
     this.level = this.controller.level;
     host.append(context.canvas);
-    this.inspector = inspect ? new Inspector(host, rig, this.lens, repaint) : undefined;
+    this.inspector = inspect ? new Inspector(host, rig, this.projection, repaint) : undefined;
     context.canvas.addEventListener("webglcontextrestored", startOver);
   }
 
   draw(given: Moment, viewport: Viewport, frameMs: number): void {
     const moment = this.inspector ? { ...given, parallax: NO_PARALLAX } : given;
-    const lens = this.inspector?.lens ?? this.lens;
+    const projection = this.inspector?.projection ?? this.projection;
     this.inspector?.update(moment, viewport);
     // A still picture is costly, and an inspector asks for it again whenever the pointer moves.
     const { clock, time, parallax, state } = moment;
     const stillOf =
-      frameMs > 0 ? "" : JSON.stringify([clock, time, parallax, state.fireflies, viewport, lens]);
+      frameMs > 0
+        ? ""
+        : JSON.stringify([clock, time, parallax, state.fireflies, viewport, projection]);
     if (stillOf && stillOf === this.stillOf) return;
     this.stillOf = stillOf;
 
     if (frameMs > 0) this.controller.record(frameMs);
     this.level = frameMs > 0 ? this.controller.level : 0;
-    this.backdrop.show(viewport, parallax, lens.horizon);
-    this.renderer.draw({ moment, viewport, lens, quality: LEVELS[this.level] });
+    this.backdrop.show(viewport, parallax, projection.horizon);
+    this.renderer.draw({ moment, viewport, projection, quality: LEVELS[this.level] });
   }
 
   describe() {
@@ -93,14 +89,17 @@ class Meadow implements View {
 }
 
 async function modelOf({ scene, inspect, signal }: ViewSetup): Promise<Model> {
-  const breathe = createBreather(signal);
+  const yieldIfDue = createTimeSlicer(signal);
   const placed = placeParts(scene.parts);
-  await breathe();
-  const lens = new Lens(scene.camera ?? frameParts(placed));
-  const least = scene.camera ? 0 : FRAMED_VISIBILITY * lens.foreground;
-  const air = new Air({ ...scene.sky, visibility: Math.max(scene.sky.visibility, least) }, lens);
+  await yieldIfDue();
+  const projection = new Projection(scene.camera ?? defaultCamera(placed));
+  const least = scene.camera ? 0 : FRAMED_VISIBILITY * projection.foreground;
+  const air = new Air(
+    { ...scene.sky, visibility: Math.max(scene.sky.visibility, least) },
+    projection,
+  );
   const model = new Model(new Rig(placed, scene.rhythms), air, inspect);
-  await model.build(scene.ground, breathe);
+  await model.build(scene.ground, yieldIfDue);
   return model;
 }
 

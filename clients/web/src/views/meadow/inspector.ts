@@ -1,13 +1,13 @@
 /** `?inspect`: a drag orbits the camera, the wheel zooms, and a label names the part pointed at. */
 
-import { clamp } from "../../numbers";
-import type { Vector } from "../../scene";
-import { type Point, STAGE_HEIGHT, type Viewport } from "../view";
-import { bearing, Lens } from "./lens";
+import { type Point, STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
+import { clamp } from "../../math/numbers";
+import type { Vector } from "../../world/scene";
 import type { Rig } from "./model/rig";
 import { Picker } from "./picker";
-import type { PoseTime } from "./pose";
-import { difference, magnitude, scaled, sum } from "./transform";
+import type { PoseTime } from "./space/pose";
+import { bearing, Projection } from "./space/projection";
+import { difference, magnitude, scaled, sum } from "./space/transform";
 
 const RADIANS_PER_PIXEL = 0.005;
 const ZOOM_PER_PIXEL = 0.0012;
@@ -29,7 +29,7 @@ const LABEL_STYLE = {
 };
 
 export class Inspector {
-  lens: Lens;
+  projection: Projection;
   /** The name of the part under the pointer, after those of its ancestors. */
   pointedAt = "";
   private readonly label = document.createElement("div");
@@ -46,10 +46,10 @@ export class Inspector {
   constructor(
     private readonly host: HTMLElement,
     rig: Rig,
-    private readonly home: Lens,
+    private readonly home: Projection,
     private readonly repaint: () => void,
   ) {
-    this.lens = home;
+    this.projection = home;
     this.picker = new Picker(rig);
     this.homeDistance = magnitude(difference(home.camera.target, home.eye)) || 1;
     this.distance = this.homeDistance;
@@ -70,7 +70,9 @@ export class Inspector {
     const { pointer, label } = this;
     const units = STAGE_HEIGHT / viewport.height;
     const place = pointer && { x: viewport.left + pointer.x * units, y: pointer.y * units };
-    this.pointedAt = place ? this.picker.nameAt(this.lens.eye, this.lens.ray(place), time) : "";
+    this.pointedAt = place
+      ? this.picker.nameAt(this.projection.eye, this.projection.ray(place), time)
+      : "";
     label.textContent = this.pointedAt;
     label.hidden = this.pointedAt === "";
     if (pointer) Object.assign(label.style, { left: `${pointer.x}px`, top: `${pointer.y}px` });
@@ -114,6 +116,6 @@ export class Inspector {
     const lowest = Math.asin(clamp(target[1] / this.distance - CLEARANCE, -1, 1));
     this.elevation = clamp(this.elevation, -STEEPEST, Math.min(STEEPEST, lowest));
     const back: Vector = scaled(bearing(this.azimuth, this.elevation), -this.distance);
-    this.lens = new Lens({ position: sum(target, back), target, fov });
+    this.projection = new Projection({ position: sum(target, back), target, fov });
   }
 }

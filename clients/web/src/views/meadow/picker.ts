@@ -1,9 +1,17 @@
 /** Finds the part that a ray meets first. */
 
-import type { Shape, Vector } from "../../scene";
+import type { Shape, Vector } from "../../world/scene";
 import type { Rig } from "./model/rig";
-import type { PoseTime } from "./pose";
-import { difference, dot, magnitude, origin, scaleOf, type Transform, unit } from "./transform";
+import type { PoseTime } from "./space/pose";
+import {
+  difference,
+  dot,
+  magnitude,
+  origin,
+  scaleOf,
+  type Transform,
+  unit,
+} from "./space/transform";
 
 const SAMPLES = 12;
 

@@ -1,13 +1,38 @@
 /** Jets, high enough to be still in the sun, and propeller planes lower down. */
 
-import { contrailOf } from "../contrail";
-import type { Frame } from "../frame";
-import { faded, INK, LIGHT, LINEN, RUST, WOOD } from "../palette";
+import { wander } from "../../../math/chance";
+import type { Point } from "../../../math/coordinates";
+import type { Painting } from "../paper/painter";
+import { faded, INK, LIGHT, LINEN, RUST, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polygon } from "../paper/scissors";
-import type { Aircraft } from "../state";
+import { type Aircraft, contrailSeconds } from "../world/state";
 
-function paintContrail({ pen, state, visible }: Frame, jet: Aircraft): void {
+// A jet's contrail, as a function of the jet and the cover: it needs no memory.
+
+const SAMPLES = 36;
+
+export interface Wisp extends Point {
+  readonly halfWidth: number;
+}
+
+/** From the jet backward. Old air spreads, in puffs that stay where they were left. */
+export function contrailOf(jet: Aircraft, cover: number): Wisp[] {
+  const life = contrailSeconds(cover);
+  return Array.from({ length: SAMPLES + 1 }, (_, sample) => {
+    const share = (sample / SAMPLES) ** 1.5;
+    const age = share * life;
+    const x = jet.x - jet.vx * age;
+    const spread = Math.sqrt(age);
+    return {
+      x,
+      y: jet.y - jet.vy * age + 0.5 * spread * wander(1, x / 170),
+      halfWidth: 0.5 + 0.75 * spread * (1 + 0.3 * wander(2, x / 70)),
+    };
+  });
+}
+
+function paintContrail({ pen, state, visible }: Painting, jet: Aircraft): void {
   const wisps = contrailOf(jet, state.cover);
   const [head, end] = [jet.x, wisps[wisps.length - 1].x];
   if (Math.max(head, end) < visible.from || Math.min(head, end) > visible.to) return;
@@ -54,13 +79,13 @@ function paintBiplane(pen: Pen, time: number): void {
   pen.oval(LINEN[1], 25, 0, 1, 1 + 11 * Math.abs(Math.sin(time * 23)));
 }
 
-export function paintAircraft(frame: Frame): void {
-  const { pen, state, time } = frame;
+export function paintAircraft(painting: Painting): void {
+  const { pen, state, time } = painting;
   for (const craft of state.aircraft ?? []) {
     const facing = craft.vx < 0 ? -1 : 1;
     const angle = facing * Math.atan2(craft.vy, Math.abs(craft.vx));
     if (craft.kind === "jet") {
-      if (craft.vx) paintContrail(frame, craft);
+      if (craft.vx) paintContrail(painting, craft);
       pen.at({ ...craft, angle, facing, scale: 0.85 }, () => paintJet(pen, time));
     } else {
       const rock = 0.04 * Math.sin(time * 1.9 + craft.row);

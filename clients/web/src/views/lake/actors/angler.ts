@@ -1,17 +1,17 @@
 /** The angler, the boat, the rod and line, the float and the catch. */
 
-import { clamp, cycle, mix, smooth, TURN_RAD } from "../../../numbers";
-import type { Point } from "../../view";
-import { between, swell } from "../easing";
-import type { Frame } from "../frame";
-import { faded, GINGER, LIGHT, LINEN, RUST, TEAL, WATER, WOOD } from "../palette";
+import type { Point } from "../../../math/coordinates";
+import { clamp, cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
+import { between, swell } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { faded, GINGER, LIGHT, LINEN, RUST, TEAL, WATER, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
+import { type Outfit, paintFigure, poseOf } from "../props/figure";
+import { fishScale, paintFish } from "../props/fish";
+import { paintLantern } from "../props/lantern";
 import { paintAfloat, paintRings, paintSplash } from "../scenery/splashes";
-import { type Angler, progress } from "../state";
-import { type Outfit, paintFigure, poseOf } from "./figure";
-import { fishScale, paintFish } from "./fish";
-import { paintLantern } from "./lantern";
+import { type Angler, progress } from "../world/state";
 
 /** The boat is nearer than the island, so it is drawn larger. */
 const SIZE = 1.25;
@@ -132,7 +132,7 @@ function paintFloat(pen: Pen, at: Point): void {
 }
 
 /** Whatever is at the end of the line, or has just left it. */
-function paintTackle({ pen, geography, time }: Frame, angler: Angler): void {
+function paintTackle({ pen, geography, time }: Painting, angler: Angler): void {
   const surface = { x: angler.x, y: geography.boat.y + 1 };
   const scale = 1.1 * fishScale(angler.weight);
   const flap = 0.6 * Math.sin(time * 17);
@@ -158,8 +158,8 @@ function paintTackle({ pen, geography, time }: Frame, angler: Angler): void {
   }
 }
 
-export function paintAngler(frame: Frame): void {
-  const { pen, geography, state, time } = frame;
+export function paintAngler(painting: Painting): void {
+  const { pen, geography, state, time } = painting;
   const { angler } = state;
   if (!angler) return;
   const { boat } = geography;
@@ -200,5 +200,5 @@ export function paintAngler(frame: Frame): void {
   const middle = between(from, to, 0.5);
   const sag = Math.min(boat.y, middle.y + slack * Math.abs(to.x - from.x) * 2);
   pen.curve(faded(LIGHT.white, 0.6), 0.8, from, { x: middle.x, y: sag }, to);
-  paintTackle(frame, angler);
+  paintTackle(painting, angler);
 }

@@ -1,8 +1,8 @@
 /** Fireflies: each is a copy of one of a few ready-made halos, so that thousands stay cheap. */
 
-import { fireflyGlow } from "../../view";
-import type { Frame } from "../frame";
-import { faded, LIGHT } from "../palette";
+import { fireflyGlow } from "../../../world/formulas";
+import type { Painting } from "../paper/painter";
+import { faded, LIGHT } from "../paper/palette";
 import { Sheet, square } from "../paper/sheet";
 
 const LEVELS = 14;
@@ -22,7 +22,7 @@ export class Fireflies {
     });
   }
 
-  paint({ pen, state, time }: Frame): void {
+  paint({ pen, state, time }: Painting): void {
     for (const firefly of state.fireflies ?? []) {
       const level = Math.round(fireflyGlow(firefly, time) * LEVELS);
       this.halos[level].blit(pen, firefly.x, firefly.y);

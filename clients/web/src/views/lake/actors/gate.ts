@@ -1,15 +1,45 @@
 /** The rift: a paper whirl, motes that shine as its arms pass through them, and its light. */
 
-import { cycle, mix, smooth, TURN_RAD } from "../../../numbers";
-import { chance, dice } from "../../chance";
-import type { Frame } from "../frame";
-import { moteOf, orbitAngle } from "../orbit";
-import { faded, LIGHT, RIFT } from "../palette";
+import { chance, dice } from "../../../math/chance";
+import { cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
+import { swell } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { faded, LIGHT, RIFT } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar, polygon } from "../paper/scissors";
 import { addGrain, Sheet, square } from "../paper/sheet";
 import { paintRingLight } from "../scenery/ring";
-import type { Gate, Geography } from "../state";
+import type { Geography } from "../world/geography";
+import { type Gate, WHEEL_TURNS } from "../world/state";
+
+// Where the rift's motes are, as a function of the gate's replicated state.
+
+/** With inflow, a mote slides inward across a lane this wide, fades, and starts again. */
+const LANE = 36;
+/** Lanes crossed for each turn of `sink`. */
+const CROSSINGS = 48;
+
+export interface Mote {
+  readonly radius: number;
+  readonly angle: number;
+  /** 0 at the edges of its lane, and 1 in the middle. */
+  readonly presence: number;
+}
+
+/** How far something that orbits at `radius` has turned. Whole gears never jump as `wheel` wraps. */
+export function orbitAngle(gate: Pick<Gate, "wheel">, radius: number): number {
+  return gate.wheel * Math.round((WHEEL_TURNS * 180) / (radius + 90));
+}
+
+export function moteOf(gate: Pick<Gate, "wheel" | "sink">, index: number, opening: number): Mote {
+  const lane = mix(LANE / 2 + 6, opening - LANE / 2, chance(21, index) ** 0.7);
+  const across = cycle(chance(22, index) + (gate.sink / TURN_RAD) * CROSSINGS);
+  return {
+    radius: lane + LANE * (0.5 - across),
+    angle: TURN_RAD * chance(23, index) + orbitAngle(gate, lane),
+    presence: swell(0, 1, across),
+  };
+}
 
 const ARMS = 3;
 const MOTES = 150;
@@ -94,14 +124,14 @@ function paintRays(pen: Pen, { gate }: Geography): void {
 }
 
 /** Adds a sheet's light in step with the heat, which throbs. */
-function shine({ pen, time }: Frame, gate: Gate, sheet: Sheet): void {
+function shine({ pen, time }: Painting, gate: Gate, sheet: Sheet): void {
   if (gate.heat < 0.02) return;
   const strength = gate.heat * (0.85 + 0.06 * Math.sin(time * 5) + 0.1 * gate.inflow);
   pen.shining(() => pen.faint(strength, () => sheet.blit(pen)));
 }
 
 /** A ring of sparks flies out for each visitor who goes through. */
-function paintEntries({ pen, events, time }: Frame): void {
+function paintEntries({ pen, events, time }: Painting): void {
   const entries = events.filter(({ kind }) => kind === "gate_entered").slice(-MOST_BURSTS);
   for (const entry of entries) {
     const share = (time - entry.time) / BURST_SECONDS;
@@ -144,29 +174,29 @@ export class Rift {
   }
 
   /** What lies behind the stones. */
-  paintOpening(frame: Frame): void {
-    const { pen, geography, state, time } = frame;
+  paintOpening(painting: Painting): void {
+    const { pen, geography, state, time } = painting;
     if (!state.gate) return;
-    shine(frame, state.gate, this.rays);
+    shine(painting, state.gate, this.rays);
     const angle = whirlAngle(state.gate, time, geography.gate.radius);
     pen.at({ ...geography.gate, angle }, () => this.whirl.warp(pen));
   }
 
   /** What lies over them. */
-  paintLight(frame: Frame): void {
-    const { pen, geography, state } = frame;
+  paintLight(painting: Painting): void {
+    const { pen, geography, state } = painting;
     const { gate } = state;
     if (!gate) return;
     this.light.blit(pen);
-    shine(frame, gate, this.flare);
+    shine(painting, gate, this.flare);
     pen.at(geography.gate, () => {
-      paintMotes(frame, gate);
-      paintEntries(frame);
+      paintMotes(painting, gate);
+      paintEntries(painting);
     });
   }
 }
 
-function paintMotes({ pen, geography, time }: Frame, gate: Gate): void {
+function paintMotes({ pen, geography, time }: Painting, gate: Gate): void {
   const opening = geography.gate.radius;
   const whirl = whirlAngle(gate, time, opening);
   // The faster the rift, the longer the streak that each mote draws.

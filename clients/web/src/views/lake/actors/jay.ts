@@ -1,11 +1,11 @@
 /** The blue jay: crest, black collar, barred wings and a long tail. */
 
-import { smooth } from "../../../numbers";
-import { nowAndThen, swell } from "../easing";
-import type { Frame } from "../frame";
-import { BLUE, INK, LINEN } from "../palette";
+import { smooth } from "../../../math/numbers";
+import { nowAndThen, swell } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { BLUE, INK, LINEN } from "../paper/palette";
 import type { Pen } from "../paper/pen";
-import { progress } from "../state";
+import { progress } from "../world/state";
 
 const SIZE = 1.1;
 
@@ -27,7 +27,7 @@ function paintHead(pen: Pen): void {
   pen.oval(INK, 1.8, -0.8, 1.2);
 }
 
-export function paintJay({ pen, state, time }: Frame): void {
+export function paintJay({ pen, state, time }: Painting): void {
   const { jay } = state;
   if (!jay || jay.state === "away") return;
   const u = progress(jay);

@@ -1,11 +1,12 @@
 /** The tablet's text: ghosts on the stone, the letters still set in it, and those that fall. */
 
-import { smooth } from "../../../numbers";
-import type { Frame } from "../frame";
-import { faded, INK, LIGHT, STONE } from "../palette";
+import { smooth } from "../../../math/numbers";
+import type { Painting } from "../paper/painter";
+import { faded, INK, LIGHT, STONE } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { paintSplash } from "../scenery/splashes";
-import { type Glyph, progress, type Tablet } from "../state";
+import type { Glyph, Tablet } from "../world/geography";
+import { progress } from "../world/state";
 
 /** An Arabic letter, which the server has given a joiner on the side of a neighbour. */
 const JOINED = /^\u200d|\u200d$/;
@@ -34,7 +35,7 @@ function takeChisel({ context }: Pen, tablet: Tablet): void {
 }
 
 /** All that is on the stone, or in the air above the water line. */
-export function paintLetters({ pen, geography, state }: Frame): void {
+export function paintLetters({ pen, geography, state }: Painting): void {
   const { tablet } = geography;
   if (!state.letters) return;
   takeChisel(pen, tablet);
@@ -56,7 +57,7 @@ export function paintLetters({ pen, geography, state }: Frame): void {
   }
 }
 
-export function paintSinkingLetters({ pen, geography, state }: Frame): void {
+export function paintSinkingLetters({ pen, geography, state }: Painting): void {
   const { tablet, water } = geography;
   for (const letter of state.letters ?? []) {
     if (letter.state !== "sinking") continue;

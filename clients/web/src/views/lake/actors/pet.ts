@@ -1,13 +1,13 @@
 /** The pet: a round, long-eared creature with a plume of a tail, which lives on the keystone. */
 
-import { smooth } from "../../../numbers";
-import type { Point } from "../../view";
-import { nowAndThen, swell } from "../easing";
-import type { Frame } from "../frame";
-import { INK, LIGHT, LINEN, RUST, TEAL } from "../palette";
+import type { Point } from "../../../math/coordinates";
+import { smooth } from "../../../math/numbers";
+import { nowAndThen, swell } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { INK, LIGHT, LINEN, RUST, TEAL } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";
-import { type Pet, progress } from "../state";
+import { type Pet, progress } from "../world/state";
 
 /** From its feet to the middle that it spins about. */
 const MIDDLE = 18;
@@ -39,7 +39,7 @@ function stretchOf(pet: Pet, time: number): number {
   return 0.02 * Math.sin(time * 2.2) - 0.22 * Math.max(landing, gathering);
 }
 
-export function paintPet({ pen, state, time, wind }: Frame): void {
+export function paintPet({ pen, state, time, wind }: Painting): void {
   const { pet } = state;
   if (!pet || pet.state === "gone") return;
   const { facing, scale } = pet;

@@ -1,13 +1,13 @@
 /** The rope under the keystone, and the one who dangles from it to hold a lantern to the rift. */
 
-import { clamp } from "../../../numbers";
-import { between } from "../easing";
-import type { Frame } from "../frame";
-import { BLUE, LIGHT, LINEN, RUST, TEAL, WOOD } from "../palette";
+import { clamp } from "../../../math/numbers";
+import { between } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { BLUE, LIGHT, LINEN, RUST, TEAL, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
-import { type Outfit, paintFigure, poseOf } from "./figure";
-import { paintLantern } from "./lantern";
+import { type Outfit, paintFigure, poseOf } from "../props/figure";
+import { paintLantern } from "../props/lantern";
 
 const GRIP = { x: 0, y: 0 };
 const OUTFIT: Outfit = {
@@ -34,7 +34,7 @@ function paintScarf(pen: Pen, stream: number, time: number): void {
   pen.line(RUST[1], 4, ...path);
 }
 
-export function paintRope({ pen, geography, state, time }: Frame): void {
+export function paintRope({ pen, geography, state, time }: Painting): void {
   const { rope } = state;
   if (!rope) return;
   const { anchor } = geography;

@@ -1,14 +1,15 @@
 /** The child on the crag, who pokes the rift with a stick and keeps losing it. */
 
-import { clamp, mix, smooth } from "../../../numbers";
-import type { Point } from "../../view";
-import { swell } from "../easing";
-import type { Frame } from "../frame";
-import { LEAF, LIGHT, LINEN, RUST, SKIN, WOOD } from "../palette";
+import type { Point } from "../../../math/coordinates";
+import { clamp, mix, smooth } from "../../../math/numbers";
+import { swell } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { LEAF, LIGHT, LINEN, RUST, SKIN, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
-import { type Geography, progress, type Stick } from "../state";
-import { blendPoses, type Outfit, type Pose, paintFigure, poseOf } from "./figure";
+import { blendPoses, type Outfit, type Pose, paintFigure, poseOf } from "../props/figure";
+import type { Geography } from "../world/geography";
+import { progress, type Stick } from "../world/state";
 
 const SIZE = 0.72;
 const OUTFIT: Outfit = {
@@ -59,7 +60,7 @@ function childPose(geography: Geography, stick: Stick, time: number): Pose {
   return blendPoses(u < 0.5 ? glum : poking(geography, 0), stoop, smooth(0, 0.9, swell(0, 1, u)));
 }
 
-export function paintStick({ pen, geography, state, time }: Frame): void {
+export function paintStick({ pen, geography, state, time }: Painting): void {
   const { stick } = state;
   if (!stick) return;
   const { gate, ledge } = geography;

@@ -1,17 +1,57 @@
 /** The triathlete, in the lake, on the bicycle, on foot and on the mountain. */
 
-import { cycle, mix, smooth, TURN_RAD } from "../../../numbers";
-import type { Point } from "../../view";
-import { swell } from "../easing";
-import type { Frame } from "../frame";
-import { groundAt } from "../ground";
-import { faded, INK, LIGHT, LINEN, RUST, SKIN, STONE } from "../palette";
+import type { Point } from "../../../math/coordinates";
+import { cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
+import { swell } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { faded, INK, LIGHT, LINEN, RUST, SKIN, STONE, TEAL } from "../paper/palette";
 import type { Pen, Placing } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
+import {
+  blendPoses,
+  type Outfit,
+  type Pose,
+  paintFigure,
+  poseOf,
+  stridePose,
+} from "../props/figure";
 import { paintAfloat, paintRings, paintSplash } from "../scenery/splashes";
-import { type Geography, progress, type Triathlete } from "../state";
-import { HANDLEBAR, paintBicycle, pedalsAt, SADDLE } from "./bicycle";
-import { blendPoses, type Outfit, type Pose, paintFigure, poseOf, stridePose } from "./figure";
+import { type Geography, groundAt } from "../world/geography";
+import { progress, type Triathlete } from "../world/state";
+
+// The triathlete's bicycle, facing right, with the ground at the origin.
+
+const WHEEL_RADIUS = 14;
+const CRANK = 6;
+const BRACKET = { x: -3, y: -13 };
+/** Turns of the wheels for one of the pedals. */
+const GEAR = 1.15;
+export const SADDLE = { x: -11, y: -42 };
+export const HANDLEBAR = { x: 21, y: -39 };
+
+/** Where the pedals are after rolling `distance`. */
+export function pedalsAt(distance: number): Point[] {
+  return [0, Math.PI].map((lag) => polar(BRACKET, CRANK, distance / WHEEL_RADIUS / GEAR + lag));
+}
+
+export function paintBicycle(pen: Pen, distance: number): void {
+  for (const hub of points(-22, -WHEEL_RADIUS, 23, -WHEEL_RADIUS)) {
+    const tyre = new Path2D();
+    const spokes = new Path2D();
+    tyre.arc(hub.x, hub.y, WHEEL_RADIUS - 1, 0, TURN_RAD);
+    for (let spoke = 0; spoke < 7; spoke++) {
+      const end = polar(hub, WHEEL_RADIUS - 2, distance / WHEEL_RADIUS + (spoke * TURN_RAD) / 7);
+      spokes.moveTo(hub.x, hub.y);
+      spokes.lineTo(end.x, end.y);
+    }
+    pen.stroke(faded(LINEN[1], 0.6), 0.6, spokes);
+    pen.stroke(INK, 3, tyre);
+    pen.stroke(LINEN[1], 0.9, tyre);
+  }
+  pen.stroke(TEAL[2], 2.2, "M-22-14L-9-33H16L-3-13ZM-3-13L-10-37M23-14L15-38");
+  pen.stroke(INK, 2.4, "M-15-38.5H-6M15-38.5H22C27-38 26-32 21-32");
+  pen.line(LINEN[1], 1.5, ...pedalsAt(distance));
+}
 
 /** How large it looks on the summit, which is far off. */
 const SUMMIT_SCALE = 0.62;
@@ -101,7 +141,7 @@ function onWheels({ ground }: Geography, x: number): Placing {
   return { x, y: (rear + front) / 2, angle: Math.atan2(front - rear, 44) };
 }
 
-function paintParkedBicycle({ pen, geography }: Frame, athlete: Triathlete): void {
+function paintParkedBicycle({ pen, geography }: Painting, athlete: Triathlete): void {
   const { leg } = athlete;
   if (leg === "mount" || leg === "bike" || leg === "dismount") return;
   const returned = leg === "stroll" ? progress(athlete) : +(leg === "swim" || leg === "wade");
@@ -116,11 +156,11 @@ function isWet(athlete: Triathlete, { water }: Geography): boolean {
   return athlete.y > water;
 }
 
-export function paintTriathleteAshore(frame: Frame): void {
-  const { pen, geography, state, time } = frame;
+export function paintTriathleteAshore(painting: Painting): void {
+  const { pen, geography, state, time } = painting;
   const athlete = state.triathlete;
   if (!athlete) return;
-  paintParkedBicycle(frame, athlete);
+  paintParkedBicycle(painting, athlete);
   if (isWet(athlete, geography)) return;
   const { trail } = geography.course;
   const { leg, x, y, facing } = athlete;
@@ -145,7 +185,7 @@ function paintWake(pen: Pen, surface: Point, facing: number, age: number): void 
   });
 }
 
-export function paintTriathleteAfloat({ pen, geography, state, time }: Frame): void {
+export function paintTriathleteAfloat({ pen, geography, state, time }: Painting): void {
   const athlete = state.triathlete;
   if (!athlete || !isWet(athlete, geography)) return;
   const { leg, age, duration } = athlete;

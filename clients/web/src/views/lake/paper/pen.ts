@@ -1,8 +1,8 @@
 /** Lays coloured shapes on a canvas. Colour comes first in every call, and lengths are units. */
 
-import { TURN_RAD } from "../../../numbers";
-import type { Point } from "../../view";
-import { faded, LIGHT, SHADOW } from "../palette";
+import type { Point } from "../../../math/coordinates";
+import { TURN_RAD } from "../../../math/numbers";
+import { faded, LIGHT, SHADOW } from "./palette";
 
 export type Paint = string | CanvasGradient;
 

@@ -1,10 +1,10 @@
 /** Outlines that look cut by hand. */
 
-import { TURN_RAD } from "../../../numbers";
-import { chance, type Dice } from "../../chance";
-import type { Point } from "../../view";
-import { between } from "../easing";
-import type { Stretch } from "../state";
+import { chance, type Dice } from "../../../math/chance";
+import type { Point } from "../../../math/coordinates";
+import { TURN_RAD } from "../../../math/numbers";
+import type { Stretch } from "../world/geography";
+import { between } from "./easing";
 
 /** How far the scissors go in one snip, and how far they stray. */
 const SNIP = 11;

@@ -1,7 +1,7 @@
 /** A picture that is painted once and copied into every frame. */
 
-import { chance } from "../../chance";
-import type { Stretch } from "../state";
+import { chance } from "../../../math/chance";
+import type { Stretch } from "../world/geography";
 import { Pen } from "./pen";
 
 /** A part of the stage. */

@@ -1,10 +1,10 @@
 /** Long evening clouds, lit from below. More of them show as `cover` rises. */
 
-import { cycle, mix, smooth } from "../../../numbers";
-import { type Dice, dice } from "../../chance";
-import { swell } from "../easing";
-import type { Frame } from "../frame";
-import { CLOUD, LIGHT, toneAt } from "../palette";
+import { type Dice, dice } from "../../../math/chance";
+import { cycle, mix, smooth } from "../../../math/numbers";
+import { swell } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { CLOUD, LIGHT, toneAt } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { addGrain, Sheet } from "../paper/sheet";
 
@@ -85,7 +85,7 @@ export class Clouds {
     }).sort((one, other) => other.y - one.y);
   }
 
-  paint({ pen, state, time, visible }: Frame): void {
+  paint({ pen, state, time, visible }: Painting): void {
     for (const { start, y, width, speed, threshold, sheet } of this.banks) {
       const first = visible.from - width;
       const along = CIRCUIT * cycle(start + (time * speed - first) / CIRCUIT);

@@ -1,14 +1,14 @@
 /** What frames the picture: boughs in the upper corners, and reeds in the lower. */
 
-import { mix, TURN_RAD } from "../../../numbers";
-import { type Dice, dice } from "../../chance";
-import { type Point, STAGE_HEIGHT } from "../../view";
-import type { Frame } from "../frame";
-import { BOUGH, WOOD } from "../palette";
+import { type Dice, dice } from "../../../math/chance";
+import { type Point, STAGE_HEIGHT } from "../../../math/coordinates";
+import { mix, TURN_RAD } from "../../../math/numbers";
+import type { Painting } from "../paper/painter";
+import { BOUGH, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { blade, leaf, points, polar } from "../paper/scissors";
 import { Sheet, square } from "../paper/sheet";
-import type { Stretch } from "../state";
+import type { Stretch } from "../world/geography";
 import { limb } from "./trees";
 
 /** Each bough's root, pull and tip, from the corner and toward the middle of the picture. */
@@ -42,7 +42,7 @@ interface Spray extends Point {
   readonly outline: Path2D;
 }
 
-/** One side of the frame. It is built facing right, from x = 0 at the window's edge. */
+/** One side of the foreground. It is built facing right, from x = 0 at the window's edge. */
 class Wing {
   private readonly still: Sheet;
   /** The reeds at the back, which are sheltered and stand still. */
@@ -85,8 +85,8 @@ class Wing {
     }
   }
 
-  paint(frame: Frame): void {
-    const { pen, wind, time, visible } = frame;
+  paint(painting: Painting): void {
+    const { pen, wind, time, visible } = painting;
     const { edge, facing } = this;
     if (facing > 0 ? visible.from > edge + 440 : visible.to < edge - 440) return;
     this.still.blit(pen);
@@ -129,7 +129,7 @@ export class Foreground {
     this.wings = [new Wing(stretch.from, 1, scale), new Wing(stretch.to, -1, scale)];
   }
 
-  paint(frame: Frame): void {
-    for (const wing of this.wings) wing.paint(frame);
+  paint(painting: Painting): void {
+    for (const wing of this.wings) wing.paint(painting);
   }
 }

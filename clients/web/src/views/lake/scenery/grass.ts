@@ -1,17 +1,17 @@
 /** The tufts along the bank. A crest of the breeze lays them over and shows their pale side. */
 
-import { clamp, TURN_RAD } from "../../../numbers";
-import { strew } from "../../chance";
-import type { Frame } from "../frame";
-import { groundAt } from "../ground";
-import { LEAF, LINEN, toneAt } from "../palette";
+import { strew } from "../../../math/chance";
+import { clamp, TURN_RAD } from "../../../math/numbers";
+import type { Painting } from "../paper/painter";
+import { LEAF, LINEN, toneAt } from "../paper/palette";
 import { polar } from "../paper/scissors";
+import { groundAt } from "../world/geography";
 
 const SPACING = 17;
 const LEAN_RAD = 0.5;
 const SHADES = Array.from({ length: 12 }, (_, shade) => toneAt(LEAF, 0.6 + shade * 0.036));
 
-export function paintGrass({ pen, geography, wind, visible }: Frame): void {
+export function paintGrass({ pen, geography, wind, visible }: Painting): void {
   const { ground, water } = geography;
   strew(14, { from: visible.from - 20, to: visible.to + 20 }, SPACING, (x, roll) => {
     const y = groundAt(ground, x) + 3;

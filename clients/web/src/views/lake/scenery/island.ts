@@ -1,12 +1,11 @@
 /** The island, from back to front: the spur, the jay's tree, the crag with its ring, the bank. */
 
-import { dice, strew, wander } from "../../chance";
-import { groundAt } from "../ground";
-import { faded, INK, LEAF, LIGHT, LINEN, STONE, TABLET, toneAt, WOOD } from "../palette";
+import { dice, strew, wander } from "../../../math/chance";
+import { faded, INK, LEAF, LIGHT, LINEN, STONE, TABLET, toneAt, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { cut, leaf, points, skyline } from "../paper/scissors";
 import { addGrain, Sheet } from "../paper/sheet";
-import type { Geography, Stretch } from "../state";
+import { type Geography, groundAt, type Stretch } from "../world/geography";
 import { paintMountain } from "./mountain";
 import { paintRing } from "./ring";
 import { paintBoulder, paintMoss, paintRock, paintWear } from "./rocks";

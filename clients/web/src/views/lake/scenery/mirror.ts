@@ -1,6 +1,6 @@
 /** The reflection: rows of whatever has been painted above the water, turned over and rippled. */
 
-import type { Frame } from "../frame";
+import type { Painting } from "../paper/painter";
 import { blankContext } from "../paper/sheet";
 
 /** The height of one strip, which ripples as a whole. */
@@ -30,7 +30,7 @@ export class Mirror {
     this.strips.imageSmoothingEnabled = false;
   }
 
-  paint({ pen, geography, time }: Frame): void {
+  paint({ pen, geography, time }: Painting): void {
     const { context, scale } = pen;
     const { width, height } = this.strips.canvas;
     const shore = Math.round(context.getTransform().f + geography.water * scale);

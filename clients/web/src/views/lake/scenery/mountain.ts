@@ -1,14 +1,13 @@
 /** The near ridge on the right, and the trail that the triathlete climbs. */
 
-import { mix, smooth } from "../../../numbers";
-import { type Dice, dice, strew, wander } from "../../chance";
-import type { Point } from "../../view";
-import { between } from "../easing";
-import { groundAt } from "../ground";
-import { faded, HILL, LIGHT, NEAR_RIDGE, RUST, STONE, toneAt, WOOD } from "../palette";
+import { type Dice, dice, strew, wander } from "../../../math/chance";
+import type { Point } from "../../../math/coordinates";
+import { mix, smooth } from "../../../math/numbers";
+import { between } from "../paper/easing";
+import { faded, HILL, LIGHT, NEAR_RIDGE, RUST, STONE, toneAt, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { cut, points, skyline, tuffet } from "../paper/scissors";
-import type { Geography, Stretch } from "../state";
+import { type Geography, groundAt, type Stretch } from "../world/geography";
 import { forest } from "./trees";
 
 /** The skyline, from the summit. */

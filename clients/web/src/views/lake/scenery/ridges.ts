@@ -1,12 +1,12 @@
 /** The far shore: bare peaks in the haze, wooded hills before them, and the distant water. */
 
-import { mix, smooth } from "../../../numbers";
-import { type Dice, strew, wander } from "../../chance";
-import { FAR_RIDGE, faded, LIGHT, NEAR_RIDGE, SKY, toneAt, WATER } from "../palette";
+import { type Dice, strew, wander } from "../../../math/chance";
+import { mix, smooth } from "../../../math/numbers";
+import { FAR_RIDGE, faded, LIGHT, NEAR_RIDGE, SKY, toneAt, WATER } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { cut, leaf, points, skyline } from "../paper/scissors";
 import { addGrain, Sheet } from "../paper/sheet";
-import type { Stretch } from "../state";
+import type { Stretch } from "../world/geography";
 import { SUNSET_X } from "./sky";
 import { forest } from "./trees";
 

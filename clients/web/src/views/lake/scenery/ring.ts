@@ -1,12 +1,12 @@
 /** The ring of stones, and the light that the rift throws on it. */
 
-import { mix, TURN_RAD } from "../../../numbers";
-import { type Dice, dice } from "../../chance";
-import type { Point } from "../../view";
-import { faded, INK, LEAF, LIGHT, STONE, toneAt } from "../palette";
+import { type Dice, dice } from "../../../math/chance";
+import type { Point } from "../../../math/coordinates";
+import { mix, TURN_RAD } from "../../../math/numbers";
+import { faded, INK, LEAF, LIGHT, STONE, toneAt } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { cut, polar, tuffet } from "../paper/scissors";
-import type { Geography } from "../state";
+import type { Geography } from "../world/geography";
 import { paintWear } from "./rocks";
 import { paintIvy } from "./trees";
 

@@ -1,9 +1,9 @@
 /** Stone: a lit face, a shaded face, cracks, lichen, and moss on top. */
 
-import { mix } from "../../../numbers";
-import { type Dice, dice } from "../../chance";
-import type { Point } from "../../view";
-import { faded, INK, LEAF, LIGHT, STONE, toneAt } from "../palette";
+import { type Dice, dice } from "../../../math/chance";
+import type { Point } from "../../../math/coordinates";
+import { mix } from "../../../math/numbers";
+import { faded, INK, LEAF, LIGHT, STONE, toneAt } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { blade, cut, points, polygon } from "../paper/scissors";
 

@@ -1,12 +1,12 @@
 /** The mainland, which a wide window shows to both sides of the lake. */
 
-import { smooth } from "../../../numbers";
-import { strew, wander } from "../../chance";
-import type { Point } from "../../view";
-import { HILL, LIGHT, LINEN, STONE, toneAt, WOOD } from "../palette";
+import { strew, wander } from "../../../math/chance";
+import type { Point } from "../../../math/coordinates";
+import { smooth } from "../../../math/numbers";
+import { HILL, LIGHT, LINEN, STONE, toneAt, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { skyline } from "../paper/scissors";
-import type { Geography, Stretch } from "../state";
+import type { Geography, Stretch } from "../world/geography";
 import { paintBoulder } from "./rocks";
 import { forest, paintSpruce } from "./trees";
 

@@ -1,14 +1,14 @@
 /** The dusk: bands of paper that arch over the place where the sun went down, stars and a moon. */
 
-import { cycle, smooth } from "../../../numbers";
-import { dice, strew, wander } from "../../chance";
-import { swell } from "../easing";
-import type { Frame } from "../frame";
-import { faded, LIGHT, MOONLIGHT, SKY, toneAt } from "../palette";
+import { dice, strew, wander } from "../../../math/chance";
+import { cycle, smooth } from "../../../math/numbers";
+import { swell } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { faded, LIGHT, MOONLIGHT, SKY, toneAt } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { skyline } from "../paper/scissors";
 import { addGrain, Sheet } from "../paper/sheet";
-import type { Stretch } from "../state";
+import type { Stretch } from "../world/geography";
 
 export const SUNSET_X = 170;
 const BANDS = 15;
@@ -64,7 +64,7 @@ export function skySheet(stretch: Stretch, scale: number): Sheet {
 }
 
 /** The brightest stars twinkle, and now and then one falls. */
-export function paintStarlight({ pen, time, visible }: Frame): void {
+export function paintStarlight({ pen, time, visible }: Painting): void {
   strew(4, { from: visible.from - 9, to: visible.to + 9 }, 150, (x, roll) => {
     const scale = roll(0.7, 1.1) + 0.25 * Math.sin(time * roll(1, 2.4) + x);
     pen.at({ x, y: roll(14, 170), scale }, () => pen.fill(faded(LIGHT.white, 0.75), SPARKLE));

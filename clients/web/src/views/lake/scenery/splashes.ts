@@ -1,9 +1,9 @@
 /** What things do to the water that they fall into or float on. */
 
-import { TURN_RAD } from "../../../numbers";
-import type { Point } from "../../view";
-import type { Frame } from "../frame";
-import { faded, LIGHT } from "../palette";
+import type { Point } from "../../../math/coordinates";
+import { TURN_RAD } from "../../../math/numbers";
+import type { Painting } from "../paper/painter";
+import { faded, LIGHT } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 
 /** A circle on the water is this much flatter than it is wide. */
@@ -45,7 +45,7 @@ export function paintAfloat(pen: Pen, { x, y }: Point, draw: () => void): void {
   pen.inside(above, () => pen.rimmed(draw));
 }
 
-export function paintPassingSplashes({ pen, events, time }: Frame): void {
+export function paintPassingSplashes({ pen, events, time }: Painting): void {
   for (const event of events) {
     if (event.kind === "splash") paintSplash(pen, event, event.size, time - event.time);
   }

@@ -1,13 +1,13 @@
 /** Trees and smaller plants that stand still. */
 
-import { mix, TURN_RAD } from "../../../numbers";
-import { type Dice, dice, strew } from "../../chance";
-import type { Point } from "../../view";
-import { between } from "../easing";
-import { LEAF, LIGHT, toneAt, WOOD } from "../palette";
+import { type Dice, dice, strew } from "../../../math/chance";
+import type { Point } from "../../../math/coordinates";
+import { mix, TURN_RAD } from "../../../math/numbers";
+import { between } from "../paper/easing";
+import { LEAF, LIGHT, toneAt, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { leaf, polar, polygon, tuffet } from "../paper/scissors";
-import type { Stretch } from "../state";
+import type { Stretch } from "../world/geography";
 
 /** Adds a distant fir to `path`, as one jagged piece. */
 function fir(path: Path2D, roll: Dice, x: number, y: number, height: number): void {

@@ -1,14 +1,14 @@
 /** The near water: the reflection, and the waves, lilies and glints that lie on it. */
 
-import { cycle, mix } from "../../../numbers";
-import { strew, wander } from "../../chance";
-import { swell } from "../easing";
-import type { Frame } from "../frame";
-import { faded, LEAF, LIGHT, LINEN, toneAt, WATER } from "../palette";
+import { strew, wander } from "../../../math/chance";
+import { cycle, mix } from "../../../math/numbers";
+import { swell } from "../paper/easing";
+import type { Painting } from "../paper/painter";
+import { faded, LEAF, LIGHT, LINEN, toneAt, WATER } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { leaf, skyline } from "../paper/scissors";
 import { addGrain, Sheet } from "../paper/sheet";
-import type { Geography, Stretch } from "../state";
+import type { Geography, Stretch } from "../world/geography";
 import { Mirror } from "./mirror";
 import { FORESHORTENING, paintPassingSplashes } from "./splashes";
 
@@ -59,19 +59,19 @@ export class Water {
     });
   }
 
-  paint(frame: Frame): void {
-    this.mirror.paint(frame);
-    const { pen, state } = frame;
+  paint(painting: Painting): void {
+    this.mirror.paint(painting);
+    const { pen, state } = painting;
     this.tissue.blit(pen);
     const gleam = state.gate ? 0.65 + 0.35 * state.gate.heat : 0;
     pen.shining(() => pen.faint(gleam, () => this.gleam.blit(pen)));
-    paintGlints(frame);
-    paintPassingSplashes(frame);
+    paintGlints(painting);
+    paintPassingSplashes(painting);
   }
 }
 
 /** Slivers of light that open, drift and close: gold under the rift, and pale elsewhere. */
-function paintGlints({ pen, geography, state, time, visible }: Frame): void {
+function paintGlints({ pen, geography, state, time, visible }: Painting): void {
   const { water, gate } = geography;
   const glint = (color: string, x: number, near: number, length: number, life: number) => {
     const open = swell(0, 1, life);

@@ -1,9 +1,8 @@
 /** The sky and the ridges. They never change, so each is painted once, at the screen's own
  * resolution, on a canvas behind the WebGL one, and from then on only slid about. A slow
- * machine's still picture, and its veil, hang here too. */
+ * machine's still picture, and the shading of its grass, are kept here too. */
 
-import { clamp } from "../../../numbers";
-import { css } from "../../color";
+import { css } from "../../../math/color";
 import {
   type Point,
   parallaxShift,
@@ -11,11 +10,11 @@ import {
   STAGE_WIDTH,
   type Viewport,
   WIDEST,
-} from "../../view";
-import type { Air } from "../air";
-import { INK } from "../air";
-import { SKY_DEPTH, type Span, spanOf } from "../lens";
-import type { VeilPicture } from "../model/veil";
+} from "../../../math/coordinates";
+import { clamp } from "../../../math/numbers";
+import type { ShadingPicture } from "../model/grass_shading";
+import { type Air, INK } from "../space/air";
+import { SKY_DEPTH, type Span, spanOf } from "../space/projection";
 import { type Brush, brushFor, createLayer } from "./brush";
 import { paintRidges, RIDGES_ABOVE, RIDGES_BELOW } from "./ridges";
 import { paintSky } from "./sky";
@@ -28,7 +27,7 @@ const MARGIN = 16;
 /** The widest canvas that every browser can make, in pixels. */
 const MOST_PIXELS_ACROSS = 8192;
 
-interface Cloth {
+interface Sheet {
   readonly canvas: HTMLCanvasElement;
   readonly depth: number;
   /** The stage y of its top and its bottom. */
@@ -45,9 +44,9 @@ export function reachOf(viewport: Viewport): Span {
 
 export class Backdrop {
   private readonly element = document.createElement("div");
-  private readonly cloths: Cloth[];
+  private readonly sheets: Sheet[];
   private readonly still = createLayer();
-  private readonly veil = createLayer();
+  private readonly shading = createLayer();
   private reach: Span = { left: 0, right: 0 };
   private pixelsPerUnit = 1;
   private size = { width: 1, height: 1 };
@@ -64,7 +63,7 @@ export class Backdrop {
   ) {
     const horizon = air.sunset.y;
     const skyFoot = clamp(horizon + RIDGES_BELOW, 0, STAGE_HEIGHT + MARGIN);
-    this.cloths = [
+    this.sheets = [
       {
         canvas: createLayer(),
         depth: SKY_DEPTH,
@@ -86,7 +85,7 @@ export class Backdrop {
     };
     this.element.addEventListener("contextrestored", forget, { capture: true });
     this.showStill(false);
-    this.element.append(...this.cloths.map(({ canvas }) => canvas), this.still, this.veil);
+    this.element.append(...this.sheets.map(({ canvas }) => canvas), this.still, this.shading);
     host.append(this.element);
   }
 
@@ -100,7 +99,7 @@ export class Backdrop {
     this.paintedFor = paintedFor;
     // By whole pixels, which keeps the stars sharp and makes compositing a plain copy.
     const snapped = (units: number) => Math.round(units * pixelsPerUnit * pixelRatio) / pixelRatio;
-    for (const { canvas, depth, band } of this.cloths) {
+    for (const { canvas, depth, band } of this.sheets) {
       const shift = parallaxShift(parallax, depth);
       const x = snapped(reach.left - viewport.left + shift.x);
       const y = snapped(band[0] + horizon - this.air.sunset.y + shift.y);
@@ -125,16 +124,17 @@ export class Backdrop {
 
   showStill(isShown: boolean): void {
     this.still.hidden = !isShown;
-    this.veil.hidden = !isShown;
+    this.shading.hidden = !isShown;
   }
 
-  /** Hangs it over the still picture, wherever `show` last put that. */
-  showVeil({ bytes, width, height, corner, pixel }: VeilPicture): void {
-    const { veil, pixelsPerUnit, reach } = this;
-    if (veil.width !== width || veil.height !== height) Object.assign(veil, { width, height });
-    veil.getContext("2d")?.putImageData(new ImageData(bytes, width, height), 0, 0);
+  /** Lays it over the still picture, wherever `show` last put that. */
+  showShading({ bytes, width, height, corner, pixel }: ShadingPicture): void {
+    const { shading, pixelsPerUnit, reach } = this;
+    if (shading.width !== width || shading.height !== height)
+      Object.assign(shading, { width, height });
+    shading.getContext("2d")?.putImageData(new ImageData(bytes, width, height), 0, 0);
     const length = (units: number) => `${units * pixelsPerUnit}px`;
-    Object.assign(veil.style, {
+    Object.assign(shading.style, {
       left: length(corner.x - reach.left),
       top: length(corner.y),
       width: length(width * pixel.x),
@@ -145,7 +145,7 @@ export class Backdrop {
 
   /** Copies what `show` last painted, for the water to mirror. */
   copyTo(brush: Brush, { left, right }: Span): void {
-    for (const { canvas, band } of this.cloths) {
+    for (const { canvas, band } of this.sheets) {
       brush.drawImage(canvas, left, band[0], right - left, band[1] - band[0]);
     }
   }
@@ -159,12 +159,12 @@ export class Backdrop {
     this.pixelsPerUnit = pixelsPerUnit;
     const densest = MOST_PIXELS_ACROSS / (reach.right - reach.left);
     const density = Math.min(pixelsPerUnit * pixelRatio, densest);
-    for (const { canvas, band, paint } of this.cloths) {
+    for (const { canvas, band, paint } of this.sheets) {
       paint(brushFor(canvas, reach, density, band), this.air, reach);
       canvas.style.width = `${(canvas.width * pixelsPerUnit) / density}px`;
       canvas.style.height = `${(canvas.height * pixelsPerUnit) / density}px`;
     }
-    const [{ canvas: sky }] = this.cloths;
+    const [{ canvas: sky }] = this.sheets;
     this.size = { width: sky.width, height: Math.round(STAGE_HEIGHT * density) };
     this.still.style.width = sky.style.width;
   }

@@ -1,9 +1,9 @@
 /** Canvas 2D, in stage units. */
 
-import { smooth } from "../../../numbers";
-import { css, type Rgb } from "../../color";
-import { type Point, STAGE_HEIGHT } from "../../view";
-import type { Span } from "../lens";
+import { css, type Rgb } from "../../../math/color";
+import { type Point, STAGE_HEIGHT } from "../../../math/coordinates";
+import { smooth } from "../../../math/numbers";
+import type { Span } from "../space/projection";
 
 export type Brush = CanvasRenderingContext2D;
 

@@ -1,10 +1,10 @@
 /** Paints the ridges on the horizon: bare mountains far off, then hills of firs in the mist. */
 
-import { smooth } from "../../../numbers";
-import { dice, noise } from "../../chance";
-import { blend, css } from "../../color";
-import { type Air, GLOW_REACH, GLOW_SHARE, INK } from "../air";
-import type { Span } from "../lens";
+import { dice, noise } from "../../../math/chance";
+import { blend, css } from "../../../math/color";
+import { smooth } from "../../../math/numbers";
+import { type Air, GLOW_REACH, GLOW_SHARE, INK } from "../space/air";
+import type { Span } from "../space/projection";
 import { type Brush, glow, wash } from "./brush";
 
 /** How far the ridges reach above and below the horizon, in stage units. */

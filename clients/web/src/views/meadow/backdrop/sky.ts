@@ -1,11 +1,11 @@
 /** Paints the sky: its gradient, the afterglow, stars, the moon and a few low streaks of cloud. */
 
-import { smooth, TURN_RAD } from "../../../numbers";
-import { type Dice, dice } from "../../chance";
-import { blend, css, WHITE } from "../../color";
-import { type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../view";
-import type { Air } from "../air";
-import type { Span } from "../lens";
+import { type Dice, dice } from "../../../math/chance";
+import { blend, css, WHITE } from "../../../math/color";
+import { type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../../math/coordinates";
+import { smooth, TURN_RAD } from "../../../math/numbers";
+import type { Air } from "../space/air";
+import type { Span } from "../space/projection";
 import { type Brush, glow, wash } from "./brush";
 
 /** From the horizon to where the sky is its zenith colour, in stage units. */
@@ -112,8 +112,8 @@ function paintStreak(brush: Brush, air: Air, centre: Point, roll: Dice): void {
 }
 
 export function paintSky(brush: Brush, air: Air, span: Span): void {
-  const moon = air.lens.projectDirection(air.toMoon);
-  const moonRadius = moon.depth > 0.3 ? (air.lens.focal * air.sky.moon.size) / 2 : 0;
+  const moon = air.projection.projectDirection(air.toMoon);
+  const moonRadius = moon.depth > 0.3 ? (air.projection.focal * air.sky.moon.size) / 2 : 0;
   paintGradient(brush, air, span);
   paintStars(brush, air, moon, moonRadius);
   if (moonRadius > 0) paintMoon(brush, air, moon, moonRadius);

@@ -1,18 +1,19 @@
 /** Draws the model with three.js, on a canvas that is clear wherever the backdrop shows. */
 
 import { type BufferAttribute, Camera, Scene, WebGLRenderer } from "three";
-import type { Moment, Viewport } from "../../view";
+import type { Moment } from "../../../drawing/view";
+import type { Viewport } from "../../../math/coordinates";
+import { fireflyHalos } from "../actors/fireflies";
 import { type Backdrop, reachOf } from "../backdrop/backdrop";
-import { fireflyHalos } from "../fireflies";
-import { type Lens, NO_PARALLAX, type Span, spanOf } from "../lens";
-import { Beacons } from "../model/beacons";
+import { PartHalos } from "../model/halos";
 import { LAYERS, type Layer } from "../model/mesh";
 import type { Model } from "../model/model";
 import { CHOSEN_LAYERS, type Choice } from "../model/pieces";
-import type { Quality } from "../quality";
+import { NO_PARALLAX, type Projection, type Span, spanOf } from "../space/projection";
 import { type Context, closeContext } from "./context";
-import { Halos } from "./halos";
+import { HaloMesh } from "./halo_mesh";
 import { createLayers, type Layers } from "./layers";
+import type { Quality } from "./quality";
 import { Uniforms } from "./uniforms";
 import { Water } from "./water";
 
@@ -35,20 +36,20 @@ const SHOWN: Record<Choice["pass"] | "mirror", readonly Layer[]> = {
 export interface Shot {
   readonly moment: Moment;
   readonly viewport: Viewport;
-  readonly lens: Lens;
+  readonly projection: Projection;
   readonly quality: Quality;
 }
 
 export class Renderer {
   private readonly three: WebGLRenderer;
   private readonly scene = new Scene();
-  /** three.js wants one, though the shaders take their matrices from the lens. */
+  /** three.js wants one, though the shaders take their matrices from the projection. */
   private readonly camera = new Camera();
   private readonly uniforms: Uniforms;
   private readonly water = new Water();
   private readonly layers: Layers;
-  private readonly beacons: Beacons;
-  private readonly halos: Halos;
+  private readonly partHalos: PartHalos;
+  private readonly halos: HaloMesh;
   /** For each thing that is kept from frame to frame, what it was made for. */
   private readonly madeFor = new Map<"choice" | "mirror" | "still", string>();
 
@@ -63,8 +64,8 @@ export class Renderer {
     this.uniforms = new Uniforms(model);
     const uniforms = { ...this.uniforms.values, ...this.water.uniforms };
     this.layers = createLayers(model, uniforms);
-    this.beacons = new Beacons(model.rig, model.air.lens);
-    this.halos = new Halos(this.beacons.count + fireflyCount);
+    this.partHalos = new PartHalos(model.rig, model.air.projection);
+    this.halos = new HaloMesh(this.partHalos.count + fireflyCount);
     this.scene.add(...Object.values(this.layers), this.halos.mesh);
   }
 
@@ -78,7 +79,7 @@ export class Renderer {
   }
 
   draw(shot: Shot): void {
-    const { moment, viewport, lens, quality } = shot;
+    const { moment, viewport, projection, quality } = shot;
     const { orbits } = this.model;
     const reach = reachOf(viewport);
     const span = spanOf(viewport);
@@ -87,17 +88,17 @@ export class Renderer {
     this.water.setTime(moment.clock);
     if (isSplit && this.isStale("still", this.backdrop.paintedFor)) this.paintStill(reach);
     this.backdrop.showStill(isSplit);
-    if (isSplit) this.backdrop.showVeil(this.model.veil.pictureAt(moment));
-    this.uniforms.setGusts(moment.state.gusts, lens);
+    if (isSplit) this.backdrop.showShading(this.model.shading.pictureAt(moment));
+    this.uniforms.setGusts(moment.state.gusts, projection);
     if (this.model.mesh.triangles.water.length > 0) this.fillWater(shot, reach);
 
     const affordable = Math.sqrt((1e6 * quality.megapixels) / (viewport.width * viewport.height));
     const density = Math.min(affordable, viewport.pixelRatio, MOST_PIXEL_RATIO);
     this.resize(viewport.width * density, viewport.height * density);
     this.choose({ pass: isSplit ? "live" : "whole", grass: quality.grass, span: reach });
-    const beacons = this.beacons.halos(moment, lens, moment.parallax);
-    this.halos.show([...beacons, ...fireflyHalos(moment, lens)], span);
-    this.uniforms.setCamera(lens, span, moment.parallax, this.context.canvas);
+    const partHalos = this.partHalos.halos(moment, projection, moment.parallax);
+    this.halos.show([...partHalos, ...fireflyHalos(moment, projection)], span);
+    this.uniforms.setCamera(projection, span, moment.parallax, this.context.canvas);
     this.render(isSplit ? "live" : "whole");
   }
 
@@ -154,24 +155,24 @@ export class Renderer {
   }
 
   private paintStill(reach: Span): void {
-    const { lens } = this.model.air;
+    const { projection } = this.model.air;
     const { canvas } = this.context;
     const { width, height } = this.backdrop.stillSize;
     this.resize(width, height);
     this.choose({ pass: "still", grass: 1, span: reach });
-    this.uniforms.setGusts([], lens);
-    this.uniforms.setCamera(lens, reach, NO_PARALLAX, canvas);
+    this.uniforms.setGusts([], projection);
+    this.uniforms.setCamera(projection, reach, NO_PARALLAX, canvas);
     this.render("still");
     this.backdrop.keepStill(canvas);
   }
 
-  private fillWater({ lens, quality }: Shot, reach: Span): void {
+  private fillWater({ projection, quality }: Shot, reach: Span): void {
     const isStale = this.isStale("mirror", `${reach.left}`);
-    if (isStale) this.water.cover(reach, this.backdrop, this.model.air.lens);
+    if (isStale) this.water.cover(reach, this.backdrop, this.model.air.projection);
     else if (!quality.liveMirror && !this.model.orbits) return;
     this.choose({ pass: "whole", grass: this.model.orbits ? quality.grass : 1, span: reach });
-    this.uniforms.setCamera(lens, reach, NO_PARALLAX, this.water.mirror);
-    this.water.reflect(this.uniforms.values.worldToClip.value, lens.eye);
+    this.uniforms.setCamera(projection, reach, NO_PARALLAX, this.water.mirror);
+    this.water.reflect(this.uniforms.values.worldToClip.value, projection.eye);
     this.three.setRenderTarget(this.water.mirror);
     this.render("mirror");
     this.three.setRenderTarget(null);

@@ -1,7 +1,7 @@
 /** Rows of four numbers that a vertex shader can look up, however many there are. */
 
 import { DataTexture, FloatType, RGBAFormat } from "three";
-import { clamp } from "../../../numbers";
+import { clamp } from "../../../math/numbers";
 
 /** 2,048 rows to a line of the texture, which is the least that WebGL 2 promises. */
 export const TABLE_WIDTH_BITS = 11;

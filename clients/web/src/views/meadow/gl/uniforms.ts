@@ -1,10 +1,12 @@
 /** What the shaders are told, and the textures that carry some of it. */
 
 import { Matrix4 } from "three";
-import { type Gust, type Moment, type Point, STAGE_HEIGHT } from "../../view";
-import { type Lens, NO_PARALLAX, type Span } from "../lens";
+import type { Moment } from "../../../drawing/view";
+import { type Point, STAGE_HEIGHT } from "../../../math/coordinates";
+import type { Gust } from "../../../world/state";
 import type { Model } from "../model/model";
-import { cross, scaled, sum } from "../transform";
+import { NO_PARALLAX, type Projection, type Span } from "../space/projection";
+import { cross, scaled, sum } from "../space/transform";
 import { MOST_GUSTS } from "./shaders";
 import { Table } from "./table";
 
@@ -53,24 +55,32 @@ export class Uniforms {
   }
 
   /** A gust is on the stage: a part feels it where its pivot is seen, and leans the way it goes. */
-  setGusts(gusts: readonly Gust[], lens: Lens): void {
+  setGusts(gusts: readonly Gust[], projection: Projection): void {
     const { gustCount, gustPlaces, gustAxes, worldToStage } = this.values;
-    const toViewer = cross(lens.right, [0, 1, 0]);
+    const toViewer = cross(projection.right, [0, 1, 0]);
     gustCount.value = Math.min(gusts.length, MOST_GUSTS);
     gusts.slice(0, MOST_GUSTS).forEach(({ x, y, radius, strength, heading }, at) => {
-      const way = sum(scaled(lens.right, Math.cos(heading)), scaled(toViewer, Math.sin(heading)));
+      const way = sum(
+        scaled(projection.right, Math.cos(heading)),
+        scaled(toViewer, Math.sin(heading)),
+      );
       gustPlaces.value.set([x, y, Math.max(radius, 1) ** -2, strength], 4 * at);
       gustAxes.value.set(cross([0, 1, 0], way), 3 * at);
     });
-    worldToStage.value.fromArray(lens.clipMatrix(UNIT_SPAN, NO_PARALLAX));
+    worldToStage.value.fromArray(projection.clipMatrix(UNIT_SPAN, NO_PARALLAX));
     worldToStage.value.premultiply(CLIP_TO_STAGE);
   }
 
   /** `size` is that of what is drawn on, in pixels. */
-  setCamera(lens: Lens, span: Span, parallax: Point, size: { width: number; height: number }) {
-    this.values.worldToClip.value.fromArray(lens.clipMatrix(span, parallax));
+  setCamera(
+    projection: Projection,
+    span: Span,
+    parallax: Point,
+    size: { width: number; height: number },
+  ) {
+    this.values.worldToClip.value.fromArray(projection.clipMatrix(span, parallax));
     this.values.pixel.value = [2 / size.width, 2 / size.height];
-    this.values.focalPixels.value = (lens.focal * size.height) / STAGE_HEIGHT;
+    this.values.focalPixels.value = (projection.focal * size.height) / STAGE_HEIGHT;
   }
 
   dispose(): void {

@@ -1,12 +1,12 @@
 /** What a pond mirrors: a small copy of the backdrop, and a picture of the parts from below. */
 
 import { CanvasTexture, LinearFilter, Matrix4, WebGLRenderTarget } from "three";
-import { cycleAngle } from "../../../numbers";
-import type { Vector } from "../../../scene";
-import { STAGE_HEIGHT } from "../../view";
+import { STAGE_HEIGHT } from "../../../math/coordinates";
+import { cycleAngle } from "../../../math/numbers";
+import type { Vector } from "../../../world/scene";
 import type { Backdrop } from "../backdrop/backdrop";
 import { brushFor, createLayer } from "../backdrop/brush";
-import { type Lens, NO_PARALLAX, type Span } from "../lens";
+import { NO_PARALLAX, type Projection, type Span } from "../space/projection";
 
 const RIPPLE_PERIOD_S = 9;
 /** How far ripples displace a reflection, in stage units. */
@@ -35,15 +35,15 @@ export class Water {
     this.sky.minFilter = LinearFilter;
   }
 
-  /** Makes its pictures cover a span of the stage. `lens` is the one the backdrop was painted for. */
-  cover(span: Span, backdrop: Backdrop, lens: Lens): void {
+  /** Makes its pictures cover a span of the stage, in the projection that the backdrop has. */
+  cover(span: Span, backdrop: Backdrop, projection: Projection): void {
     const units = span.right - span.left;
     backdrop.copyTo(brushFor(this.sky.image, span, SKY_DENSITY), span);
     this.sky.dispose(); // or three.js would keep its old size
     this.sky.needsUpdate = true;
     const width = Math.min(MOST_PIXELS_ACROSS, Math.round(units * MIRROR_DENSITY));
     this.mirror.setSize(width, STAGE_HEIGHT * MIRROR_DENSITY);
-    this.uniforms.worldToSky.value.fromArray(lens.clipMatrix(span, NO_PARALLAX));
+    this.uniforms.worldToSky.value.fromArray(projection.clipMatrix(span, NO_PARALLAX));
     this.uniforms.rippleSize.value = [RIPPLE_SIZE / units, RIPPLE_SIZE / STAGE_HEIGHT];
   }
 

@@ -1,18 +1,121 @@
 /** Works out once what colour each vertex has at dusk, so that the shaders have little to do. */
 
-import { clamp, smooth } from "../../../numbers";
-import type { Vector } from "../../../scene";
-import { BLACK, blend, product, type Rgb, WHITE } from "../../color";
-import type { Air } from "../air";
-import { difference, dot, magnitude, scaled, sum, unit } from "../transform";
-import { falloff, type Lamp, type Lamps, NO_LAMP } from "./lamps";
+import { BLACK, blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
+import { clamp, smooth } from "../../../math/numbers";
+import type { Vector } from "../../../world/scene";
+import type { Air } from "../space/air";
+import type { PoseTime } from "../space/pose";
+import type { Projection } from "../space/projection";
+import { difference, dot, magnitude, origin, scaled, scaleOf, sum, unit } from "../space/transform";
+import { NO_JOINT, type Rig } from "./rig";
 
+export const NO_LAMP = -1;
+/** The CPU poses each of these in every frame. Any beyond them shine steadily from their rest. */
+const MOST_LIVE = 1024;
+/** So many lamps that overlap have long since made their surroundings white. */
+const MOST_IN_A_CELL = 48;
 /** Even the farthest things keep a little of their own colour. */
 const THICKEST_HAZE = 0.93;
 /** Mist lies in the lowest few metres, as a share of the visibility. */
 const MIST_HEIGHT = 0.03;
 /** How much of the ambient light reaches the very foreground, which is dark to frame the rest. */
 const FOREGROUND_LIGHT = 0.58;
+
+export interface Lamp {
+  /** Its index among the placed parts. */
+  readonly index: number;
+  readonly position: Vector;
+  readonly range: number;
+  /** Its colour times its intensity. */
+  readonly power: Rgb;
+  readonly meanBrightness: number;
+  readonly travel: number;
+  /** Its place in the shader's table, or NO_LAMP. */
+  slot: number;
+}
+
+/** The share of a lamp's power at a distance, given as (distance / range)^2. Twin of the shader's. */
+function falloff(squaredShare: number): number {
+  const near = Math.max(0, 1 - squaredShare);
+  return (near * near) / (1 + 5 * squaredShare);
+}
+
+function cellKey(column: number, row: number): number {
+  return ((column & 0x7fff) << 15) | (row & 0x7fff);
+}
+
+/**
+ * The parts that cast light. There may be any number, because their light is baked into the
+ * vertices. Only the strongest one that glows or moves is left, for each vertex, to the shader.
+ */
+export class Lamps {
+  readonly live: Lamp[] = [];
+  /** A grid on the ground for each power of two of reach, so that a lamp is in at most 9 cells. */
+  private readonly grids = new Map<number, Map<number, Lamp[]>>();
+
+  constructor(
+    private readonly rig: Rig,
+    projection: Projection,
+  ) {
+    const lamps = rig.placed.flatMap(({ part: { light, animation }, rest }, index): Lamp | [] => {
+      if (!light || light.range <= 0) return [];
+      return {
+        index,
+        position: origin(rest),
+        range: light.range * scaleOf(rest),
+        power: scaled(rgb(light.color), light.intensity),
+        meanBrightness: 1 - (animation?.glow ?? 0) / 2,
+        travel: rig.sweepOf(index, 0).travel,
+        slot: NO_LAMP,
+      };
+    });
+    const prominence = (lamp: Lamp) => lamp.range * projection.scaleAt(lamp.position);
+    for (const lamp of lamps.sort((a, b) => prominence(b) - prominence(a))) {
+      if (rig.jointOf[lamp.index] !== NO_JOINT && this.live.length < MOST_LIVE) {
+        lamp.slot = this.live.push(lamp) - 1;
+      }
+      this.file(lamp);
+    }
+  }
+
+  /** Calls `visit` for each lamp that may reach a point. */
+  near(point: Vector, visit: (lamp: Lamp) => void): void {
+    for (const [size, cells] of this.grids) {
+      cells.get(cellKey(Math.floor(point[0] / size), Math.floor(point[2] / size)))?.forEach(visit);
+    }
+  }
+
+  /** The colour that the shader gives a vertex at `point`, with its live lamp at its mean. */
+  lightOnAverage({ color, lamp, reflectance }: Shade, point: Vector): Rgb {
+    if (lamp === NO_LAMP) return color;
+    const { position, range, power, meanBrightness } = this.live[lamp];
+    const share = meanBrightness * falloff((magnitude(difference(position, point)) / range) ** 2);
+    return sum(color, scaled(product(reflectance, power), share));
+  }
+
+  /** Two rows of four for each live lamp: its place and 1 / range^2, then its present power. */
+  write(time: PoseTime, rows: Float32Array): void {
+    for (const { index, range, power, slot } of this.live) {
+      const { matrix, brightness } = this.rig.poseOf(index, time);
+      rows.set([...origin(matrix), range ** -2, ...scaled(power, brightness)], 8 * slot);
+    }
+  }
+
+  private file(lamp: Lamp): void {
+    const reach = lamp.range + lamp.travel;
+    const size = 2 ** Math.ceil(Math.log2(reach));
+    const cells = this.grids.get(size) ?? new Map<number, Lamp[]>();
+    this.grids.set(size, cells);
+    const [x, , z] = lamp.position;
+    for (let column = Math.floor((x - reach) / size); column * size < x + reach; column++) {
+      for (let row = Math.floor((z - reach) / size); row * size < z + reach; row++) {
+        const cell = cells.get(cellKey(column, row)) ?? [];
+        if (cell.length < MOST_IN_A_CELL) cell.push(lamp);
+        cells.set(cellKey(column, row), cell);
+      }
+    }
+  }
+}
 
 /** A point of a surface, before it is lit. */
 export interface Surface {
@@ -45,18 +148,20 @@ export class Lighting {
     private readonly air: Air,
     private readonly lamps: Lamps,
   ) {
-    const { lens } = air;
+    const { projection } = air;
     this.skyLight = blend(blend(air.zenith, air.middle, 0.6), [0.8, 0.98, 1], 0.58);
     this.groundLight = scaled(blend(this.skyLight, air.haze, 0.4), 0.5);
     this.sunLight = scaled(air.sunColor, air.sky.sun.intensity);
-    this.fill = unit(sum(sum(scaled(lens.right, 0.7), scaled(lens.forward, -0.5)), [0, 0.5, 0]));
+    this.fill = unit(
+      sum(sum(scaled(projection.right, 0.7), scaled(projection.forward, -0.5)), [0, 0.5, 0]),
+    );
   }
 
   shade(surface: Surface): Shade {
     const { position, albedo, emissive } = surface;
-    const { lens, sky } = this.air;
-    const { x, depth } = lens.project(position);
-    const distance = magnitude(difference(position, lens.eye));
+    const { projection, sky } = this.air;
+    const { x, depth } = projection.project(position);
+    const distance = magnitude(difference(position, projection.eye));
     const mist = 1 + 0.9 * Math.exp(-Math.max(0, position[1]) / (MIST_HEIGHT * sky.visibility));
     const thickness =
       THICKEST_HAZE * (1 - Math.exp(-1.3 * mist * (distance / sky.visibility) ** 1.6));
@@ -77,18 +182,19 @@ export class Lighting {
 
   /** What shines is brightest where it faces the camera, which keeps it from looking flat. */
   private shine({ normal, albedo, emissive }: Surface): Rgb {
-    const core = clamp(emissive - 0.6) * Math.max(0, -dot(normal, this.air.lens.forward)) ** 2;
+    const core =
+      clamp(emissive - 0.6) * Math.max(0, -dot(normal, this.air.projection.forward)) ** 2;
     return blend(scaled(albedo, emissive * (1 + 0.5 * core)), WHITE, clamp((emissive - 1) / 6));
   }
 
   /** The sun is behind most things, so its light is drawn round to the side that is nearer to it. */
   private daylight({ normal, albedo, rim }: Surface, x: number, depth: number): Rgb {
-    const { lens, sunset, toSun } = this.air;
+    const { projection, sunset, toSun } = this.air;
     const side = clamp((sunset.x - x) / 150, -1, 1);
-    const toLight = 0.8 * side * dot(normal, lens.right) + 0.5 * dot(normal, toSun);
+    const toLight = 0.8 * side * dot(normal, projection.right) + 0.5 * dot(normal, toSun);
     const sunlit = smooth(0.1, 1, toLight + 0.3 * normal[1]) * 0.5;
     const warmth = this.air.warmthAt(x);
-    const open = smooth(0.75, 2, depth / lens.foreground);
+    const open = smooth(0.75, 2, depth / projection.foreground);
     const exposure = (FOREGROUND_LIGHT + (1 - FOREGROUND_LIGHT) * open) * (0.86 + 0.2 * warmth);
     const ambient = scaled(
       blend(this.groundLight, this.skyLight, 0.5 + 0.5 * normal[1]),

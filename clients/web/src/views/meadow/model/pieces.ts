@@ -4,12 +4,12 @@
  * A slow machine draws in two passes. The `still` one runs once, and its picture joins the
  * backdrop: the ground, all the grass, and whatever is far off and hardly moves. The `live` one
  * runs in every frame, in front of that: the rest, with a share of the near grass. Between
- * them hangs the veil.
+ * them lies the image that grass_shading.ts makes.
  */
 
-import { clamp } from "../../../numbers";
-import { STAGE_WIDTH } from "../../view";
-import type { Span } from "../lens";
+import { STAGE_WIDTH } from "../../../math/coordinates";
+import { clamp } from "../../../math/numbers";
+import type { Span } from "../space/projection";
 import type { Mesh } from "./mesh";
 
 /** The layers whose triangles are chosen part by part. */

@@ -7,10 +7,10 @@
  * precision, so it is as smooth after a year as after a second.
  */
 
-import { clamp, cycleAngle, TURN_RAD } from "../../../numbers";
-import type { Animation, Scene, Vector } from "../../../scene";
-import { bendAxis, type Pose, type PoseTime, phaseLag, pivotOf, posePart } from "../pose";
-import type { Placed } from "../scatter";
+import { clamp, cycleAngle, TURN_RAD } from "../../../math/numbers";
+import type { Animation, Scene, Vector } from "../../../world/scene";
+import { bendAxis, type Pose, type PoseTime, phaseLag, pivotOf, posePart } from "../space/pose";
+import type { Placed } from "../space/scatter";
 import {
   applyToVector,
   difference,
@@ -21,7 +21,7 @@ import {
   scaleOf,
   sum,
   unit,
-} from "../transform";
+} from "../space/transform";
 
 const ZERO: Vector = [0, 0, 0];
 

@@ -1,11 +1,11 @@
 /** The solid shapes. Each is a profile turned on a lathe, with as many sides as its size needs. */
 
-import { clamp, TURN_RAD } from "../../../numbers";
-import type { Vector } from "../../../scene";
-import { noise } from "../../chance";
-import { applyToVector, cross, difference, dot, scaled, sum, unit } from "../transform";
+import { noise } from "../../../math/chance";
+import { clamp, TURN_RAD } from "../../../math/numbers";
+import type { Vector } from "../../../world/scene";
+import { applyToVector, cross, difference, dot, scaled, sum, unit } from "../space/transform";
 import type { Vertex } from "./mesh";
-import type { Pen } from "./pen";
+import type { PartBuilder } from "./part_builder";
 
 /** Below this size, in stage units, a solid has no facets of its own and no outline. */
 const SMALL = 11;
@@ -82,20 +82,20 @@ interface Corner {
 }
 
 /** The corners, a row for each point of the profile. All of a row on the axis are one corner. */
-function turnOnLathe(pen: Pen, form: Form, sides: number, steps: number): Corner[][] {
-  const [width, height, depth] = pen.part.size.map((extent) => Math.max(extent, 1e-6));
+function turnOnLathe(builder: PartBuilder, form: Form, sides: number, steps: number): Corner[][] {
+  const [width, height, depth] = builder.part.size.map((extent) => Math.max(extent, 1e-6));
   const { roughness: rough = 0, gnarl = 0 } = form;
-  const twist = pen.roll(0, TURN_RAD);
+  const twist = builder.roll(0, TURN_RAD);
   const corner = (radius: number, level: number, side: number): Corner => {
-    const angle = (TURN_RAD * (side + 0.5 + rough * pen.roll(-1.5, 1.5))) / sides;
+    const angle = (TURN_RAD * (side + 0.5 + rough * builder.roll(-1.5, 1.5))) / sides;
     const furrow = 1 - 2 * gnarl * noise(1.7 * side, 5 * level + twist);
     const wind = gnarl * Math.sin(8 * level + twist) * Math.cos(Math.PI * level);
     const reach = radius * furrow;
     const local: Vector = [wind + reach * Math.sin(angle), level, reach * Math.cos(angle)];
-    const [x, y, z] = scaled(local, 1 - rough * pen.roll());
-    const outward = unit(applyToVector(pen.placed.rest, [x / width, y / height, z / depth]));
+    const [x, y, z] = scaled(local, 1 - rough * builder.roll());
+    const outward = unit(applyToVector(builder.placed.rest, [x / width, y / height, z / depth]));
     return {
-      position: pen.place(x, y, z),
+      position: builder.place(x, y, z),
       outward,
       height: level + 0.5,
       tone: 1 + 3 * (furrow - 1 + gnarl),
@@ -127,8 +127,8 @@ function facetsOf(rows: Corner[][], eye: Vector): Facet[][] {
   );
 }
 
-function addFacet(pen: Pen, [a, b, c, d]: number[]): void {
-  const { solids } = pen.easel.mesh.triangles;
+function addFacet(builder: PartBuilder, [a, b, c, d]: number[]): void {
+  const { solids } = builder.context.mesh.triangles;
   if (a !== b) solids.push(a, b, c);
   if (c !== d) solids.push(a, c, d);
 }
@@ -144,7 +144,13 @@ function once<T>(make: (corner: Corner) => T): (corner: Corner) => T {
 }
 
 /** A hairline along the silhouette smooths it, at far less cost than multisampling. */
-function outline(pen: Pen, facets: Facet[][], row: number, side: number, vertices: Vertex[]): void {
+function outline(
+  builder: PartBuilder,
+  facets: Facet[][],
+  row: number,
+  side: number,
+  vertices: Vertex[],
+): void {
   const ring = facets[row];
   const neighbours = [
     facets[row - 1]?.[side],
@@ -155,37 +161,37 @@ function outline(pen: Pen, facets: Facet[][], row: number, side: number, vertice
   neighbours.forEach((neighbour, edge) => {
     if (!neighbour || neighbour.facing > 0) return;
     const ends = [vertices[edge], vertices[(edge + 1) % 4]];
-    pen.stroke(
+    builder.stroke(
       ends.map((vertex) => ({ vertex, width: HAIRLINE })),
       // It joins the sorted foliage, unless that would need the larger shader for its sake.
-      pen.binding.onlyLeans ? "foliage" : "outlines",
+      builder.binding.onlyLeans ? "foliage" : "outlines",
     );
   });
 }
 
-export function drawSolid(pen: Pen, form: Form): void {
-  const { mesh, lens } = pen.easel;
-  const across = Math.max(pen.size[0], pen.size[2]) * pen.scale;
-  const largest = Math.max(across, pen.size[1] * pen.scale);
+export function drawSolid(builder: PartBuilder, form: Form): void {
+  const { mesh, projection } = builder.context;
+  const across = Math.max(builder.size[0], builder.size[2]) * builder.scale;
+  const largest = Math.max(across, builder.size[1] * builder.scale);
   const sides = form.sides ?? 4 * Math.round(clamp(Math.sqrt(across) / 2.9, 1, 7));
   const steps = Math.round(clamp(0.85 * Math.sqrt((largest + across) / 2), 1, 14));
-  const facets = facetsOf(turnOnLathe(pen, form, sides, steps), lens.eye);
+  const facets = facetsOf(turnOnLathe(builder, form, sides, steps), projection.eye);
   if (largest < SMALL) {
     const indexOf = once(({ position, outward, height, tone }) =>
-      mesh.add(pen.binding, pen.vertex(position, { height, normal: outward, tone })),
+      mesh.add(builder.binding, builder.vertex(position, { height, normal: outward, tone })),
     );
-    for (const { corners } of facets.flat()) addFacet(pen, corners.map(indexOf));
+    for (const { corners } of facets.flat()) addFacet(builder, corners.map(indexOf));
     return;
   }
   facets.forEach((ring, row) => {
     ring.forEach(({ corners, normal: flat, facing }, side) => {
-      if (facing < HIDDEN && !pen.binding.showsBack) return;
+      if (facing < HIDDEN && !builder.binding.showsBack) return;
       const vertexOf = once(({ position, outward, height, tone }) => {
         const normal = unit(sum(scaled(flat, 1 - form.softness), scaled(outward, form.softness)));
-        return pen.vertex(position, { height, normal, tone });
+        return builder.vertex(position, { height, normal, tone });
       });
-      addFacet(pen, corners.map(once((corner) => mesh.add(pen.binding, vertexOf(corner)))));
-      if (facing > 0) outline(pen, facets, row, side, corners.map(vertexOf));
+      addFacet(builder, corners.map(once((corner) => mesh.add(builder.binding, vertexOf(corner)))));
+      if (facing > 0) outline(builder, facets, row, side, corners.map(vertexOf));
     });
   });
 }

@@ -1,16 +1,16 @@
 /** What lies flat: the ground, its tufts, the soft shadows on it, and ponds. */
 
-import { smooth, TURN_RAD } from "../../../numbers";
-import type { Ground, Vector } from "../../../scene";
-import { dice, noise } from "../../chance";
-import { blend, type Rgb, rgb } from "../../color";
-import { INK } from "../air";
-import { halfExtent } from "../framing";
-import type { Lens } from "../lens";
-import { scaled, sum } from "../transform";
-import { NO_LAMP } from "./lamps";
+import { dice, noise } from "../../../math/chance";
+import { blend, type Rgb, rgb } from "../../../math/color";
+import { smooth, TURN_RAD } from "../../../math/numbers";
+import type { Ground, Vector } from "../../../world/scene";
+import { INK } from "../space/air";
+import { halfExtent } from "../space/default_camera";
+import type { Projection } from "../space/projection";
+import { scaled, sum } from "../space/transform";
+import { NO_LAMP } from "./lighting";
 import type { Knot, Vertex } from "./mesh";
-import { type Easel, type Pen, UP } from "./pen";
+import { type BuildContext, type PartBuilder, UP } from "./part_builder";
 import { NO_JOINT } from "./rig";
 
 const STILL = { joint: NO_JOINT, glows: false, rank: -1, showsBack: false, onlyLeans: true };
@@ -38,15 +38,15 @@ function albedoAt(ground: Ground, x: number, z: number): Rgb {
 }
 
 /** Goes round the camera from straight ahead, more slowly where the picture is. */
-function aroundEye({ eye, right }: Lens, radius: number, angle: number): Vector {
+function aroundEye({ eye, right }: Projection, radius: number, angle: number): Vector {
   const azimuth = Math.atan2(right[2], right[0]) + angle - 0.62 * Math.sin(angle);
   return [eye[0] + radius * Math.sin(azimuth), 0, eye[2] - radius * Math.cos(azimuth)];
 }
 
 /** A web around the camera, finest in the foreground, so that pools of light look round. */
-export function drawGround({ mesh, lens, lighting }: Easel, ground: Ground): void {
+export function drawGround({ mesh, projection, lighting }: BuildContext, ground: Ground): void {
   const vertexAt = (radius: number, angle: number): Vertex => {
-    const position = aroundEye(lens, radius * lens.foreground, angle);
+    const position = aroundEye(projection, radius * projection.foreground, angle);
     const albedo = albedoAt(ground, position[0], position[2]);
     const rim = 0.35 * smooth(1, 6, radius);
     const shade = lighting.shade({ position, normal: UP, albedo, emissive: 0, rim });
@@ -61,14 +61,15 @@ export function drawGround({ mesh, lens, lighting }: Easel, ground: Ground): voi
 }
 
 /** Short grass that keeps bare ground from looking bare, sized to the picture, from far to near. */
-export function drawTufts({ mesh, lens, lighting }: Easel, ground: Ground): void {
+export function drawTufts({ mesh, projection, lighting }: BuildContext, ground: Ground): void {
   const roll = dice(3);
   const count = Math.round(MOST_TUFTS * ground.tufts);
   for (let tuft = 1; tuft <= count; tuft++) {
-    const radius = lens.foreground / (0.12 + (0.95 * tuft) / count);
-    const foot = aroundEye(lens, radius, roll(-1.7, 1.7));
+    const radius = projection.foreground / (0.12 + (0.95 * tuft) / count);
+    const foot = aroundEye(projection, radius, roll(-1.7, 1.7));
     const albedo = albedoAt(ground, foot[0], foot[2]);
-    const height = TUFT_HEIGHT * lens.foreground * roll(0.5, 1) * (0.5 + mottle(foot[2], foot[0]));
+    const height =
+      TUFT_HEIGHT * projection.foreground * roll(0.5, 1) * (0.5 + mottle(foot[2], foot[0]));
     const knot = (position: Vector, width: number, tone: number, rim: number): Knot => {
       const surface = { position, normal: UP, albedo: scaled(albedo, tone), emissive: 0, rim };
       return { vertex: { position, shade: lighting.shade(surface), sheen: 0, cover: 1 }, width };
@@ -76,7 +77,11 @@ export function drawTufts({ mesh, lens, lighting }: Easel, ground: Ground): void
     const root = knot(foot, 0.15 * height, 0.9, 0);
     const { vertex: tip } = knot(sum(foot, [0, height, 0]), 0, roll(1.4, 2.3), 0.6 * roll() ** 2);
     for (const splay of [-0.5, 0.1, 0.6]) {
-      const offset = sum(scaled(lens.right, splay + roll(-0.2, 0.2)), [0, roll(-0.4, 0.1), 0]);
+      const offset = sum(scaled(projection.right, splay + roll(-0.2, 0.2)), [
+        0,
+        roll(-0.4, 0.1),
+        0,
+      ]);
       const position = sum(tip.position, scaled(offset, height));
       mesh.addStroke(STILL, [root, { vertex: { ...tip, position }, width: 0 }], "tufts");
     }
@@ -84,13 +89,13 @@ export function drawTufts({ mesh, lens, lighting }: Easel, ground: Ground): void
 }
 
 /** Seats a part on the ground, if it is near enough to it and large enough to need it. */
-export function drawShadow(pen: Pen): void {
-  const [halfX, halfY, halfZ] = halfExtent(pen.placed);
-  const [x, y, z] = pen.centre;
+export function drawShadow(builder: PartBuilder): void {
+  const [halfX, halfY, halfZ] = halfExtent(builder.placed);
+  const [x, y, z] = builder.centre;
   const spread = halfX + halfZ;
   const cover = SHADOW_OPACITY * smooth(1.5 * spread, 0, y - halfY);
-  if (cover < 0.05 || y < 0 || spread * pen.scale < 14 || pen.part.emissive > 0) return;
-  const { color, haze } = pen.vertex([x, 0, z], { height: 0, tone: 0 }).shade;
+  if (cover < 0.05 || y < 0 || spread * builder.scale < 14 || builder.part.emissive > 0) return;
+  const { color, haze } = builder.vertex([x, 0, z], { height: 0, tone: 0 }).shade;
   const shade = { color: blend(INK, color, 0.5 + haze / 2), haze, lamp: NO_LAMP, reflectance: INK };
   const ring = (reach: number, opacity: number) =>
     circle(12, (angle): Vertex => {
@@ -102,20 +107,20 @@ export function drawShadow(pen: Pen): void {
       return { position, shade, sheen: 0, cover: opacity };
     });
   const middle: Vertex = { position: [x, 0, z], shade, sheen: 0, cover };
-  pen.easel.mesh.addFan(STILL, middle, [ring(1, 0.8 * cover), ring(1.8, 0)], "shadows");
+  builder.context.mesh.addFan(STILL, middle, [ring(1, 0.8 * cover), ring(1.8, 0)], "shadows");
 }
 
 /** The top of its box, with a wandering shore that fades into the bank. */
-export function drawPond(pen: Pen): void {
-  const [first, second] = [pen.roll(0, TURN_RAD), pen.roll(0, TURN_RAD)];
+export function drawPond(builder: PartBuilder): void {
+  const [first, second] = [builder.roll(0, TURN_RAD), builder.roll(0, TURN_RAD)];
   const shore = (reach: number, cover: number) =>
-    circle(pen.size[0] * pen.scale > 60 ? 48 : 8, (angle) => {
+    circle(builder.size[0] * builder.scale > 60 ? 48 : 8, (angle) => {
       const wander =
         0.46 + 0.025 * Math.sin(3 * angle + first) + 0.015 * Math.sin(5 * angle + second);
       const radius = reach * wander;
-      const position = pen.place(radius * Math.cos(angle), 0.5, radius * Math.sin(angle));
-      return pen.vertex(position, { height: 0, cover });
+      const position = builder.place(radius * Math.cos(angle), 0.5, radius * Math.sin(angle));
+      return builder.vertex(position, { height: 0, cover });
     });
-  const middle = pen.vertex(pen.place(0, 0.5, 0), { height: 1 });
-  pen.easel.mesh.addFan(pen.binding, middle, [shore(0.93, 1), shore(1, 0)], "water");
+  const middle = builder.vertex(builder.place(0, 0.5, 0), { height: 1 });
+  builder.context.mesh.addFan(builder.binding, middle, [shore(0.93, 1), shore(1, 0)], "water");
 }

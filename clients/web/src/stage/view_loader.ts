@@ -1,0 +1,131 @@
+/** Loads the view that an epoch's scene asks for, and goes on showing the old one until it is ready. */
+
+import type { Moment, View } from "../drawing/view";
+import type { Epoch } from "../link/epoch";
+import type { Point, Viewport } from "../math/coordinates";
+import { easeFrom, type Phases } from "../time/rhythms";
+import { add } from "../ui/dom";
+import { VIEWS } from "../views/list";
+import type { Scene } from "../world/scene";
+
+const CROSSFADE_MS = 500;
+
+interface LoadedView {
+  /** Equal for two epochs that the same view can show. */
+  readonly key: string;
+  readonly scene: Scene;
+  readonly host: HTMLElement;
+  readonly view: View;
+}
+
+export interface Showing extends LoadedView {
+  readonly epoch: Epoch;
+}
+
+export interface ViewLoaderListener {
+  inspects(): boolean;
+  repaint(): void;
+}
+
+export class ViewLoader {
+  showing?: Showing;
+  readonly #layer: HTMLElement;
+  readonly #listener: ViewLoaderListener;
+  #loading?: AbortController;
+  /** Stays on the screen until its successor has been drawn. */
+  #outgoing?: LoadedView;
+  #ease = (phases: Phases, _nowMs: number) => phases;
+
+  constructor(parent: HTMLElement, listener: ViewLoaderListener) {
+    this.#layer = add(parent, "div", "views", { role: "img" });
+    this.#listener = listener;
+  }
+
+  /** Resolves once `epoch` is showing. Another `load` or a `clear` before then makes it reject. */
+  async load(epoch: Epoch, root: URL): Promise<void> {
+    this.#loading?.abort();
+    this.#loading = new AbortController();
+    const { signal } = this.#loading;
+    const address = new URL(epoch.hello.scene, root);
+    const key = JSON.stringify([address, epoch.hello.geography, this.#listener.inspects()]);
+    const old = this.showing;
+    const loaded = old?.key === key ? old : await this.#create(key, address, epoch, signal);
+    if (signal.aborted) discard(loaded);
+    signal.throwIfAborted();
+    const nowMs = performance.now();
+    const phases = epoch.phases(loaded.scene, nowMs);
+    this.#ease = easeFrom(old ? this.#phases(old, nowMs) : phases, phases, nowMs);
+    if (old && old !== loaded) {
+      if (this.#outgoing) discard(old);
+      else this.#outgoing = old;
+    }
+    this.showing = { ...loaded, epoch };
+    this.#layer.setAttribute("aria-label", describe(loaded.scene));
+  }
+
+  moment(showing: Showing, nowMs: number, parallax: Point): Moment {
+    const phases = this.#phases(showing, nowMs);
+    return { ...showing.epoch.play(nowMs), clock: showing.epoch.clock.at(nowMs), phases, parallax };
+  }
+
+  draw({ host, view, scene }: Showing, moment: Moment, viewport: Viewport, frameMs: number): void {
+    host.toggleAttribute("hidden", false);
+    view.draw(moment, viewport, frameMs);
+    const outgoing = this.#outgoing;
+    if (!outgoing) return;
+    this.#outgoing = undefined;
+    if (outgoing.scene.view === scene.view || frameMs === 0) discard(outgoing);
+    else host.animate({ opacity: [0, 1] }, CROSSFADE_MS).onfinish = () => discard(outgoing);
+  }
+
+  clear(): void {
+    for (const loaded of [this.showing, this.#outgoing]) if (loaded) discard(loaded);
+    this.showing = this.#outgoing = undefined;
+    this.#loading?.abort();
+  }
+
+  #phases({ epoch, scene }: Showing, nowMs: number): Phases {
+    return this.#ease(epoch.phases(scene, nowMs), nowMs);
+  }
+
+  async #create(
+    key: string,
+    address: URL,
+    { hello }: Epoch,
+    signal: AbortSignal,
+  ): Promise<LoadedView> {
+    const response = await fetch(address, { signal });
+    if (!response.ok) throw new Error(`${address} answered ${response.status}`);
+    const scene: Scene = await response.json();
+    const { createView } = await VIEWS[scene.view]();
+    signal.throwIfAborted();
+    const host = add(this.#layer, "div", "view", { hidden: "" });
+    const { inspects, repaint } = this.#listener;
+    try {
+      const setup = {
+        host,
+        scene,
+        geography: hello.geography,
+        inspect: inspects(),
+        repaint,
+        signal,
+      };
+      return { key, scene, host, view: await createView(setup) };
+    } catch (error) {
+      host.remove();
+      throw error;
+    }
+  }
+}
+
+function discard({ view, host }: LoadedView): void {
+  view.dispose();
+  host.remove();
+}
+
+function describe({ name, view, cast }: Scene): string {
+  const picture = view === "404" ? "a lake at dusk, and a ring of stones" : "a landscape at dusk";
+  const fireflies = cast.fireflies ? " Fireflies gather at each visitor's pointer." : "";
+  const tablet = cast.tablet ? ` A stone tablet reads: ${cast.tablet.text}.` : "";
+  return `${name}: ${picture}, shared by everyone here.${tablet}${fireflies}`;
+}

@@ -1,0 +1,96 @@
+/** Draws one placed part into the mesh. */
+
+import { type Dice, dice, hash } from "../../../math/chance";
+import { blend, type Rgb, rgb } from "../../../math/color";
+import { smooth } from "../../../math/numbers";
+import type { Part, Vector } from "../../../world/scene";
+import type { Projection } from "../space/projection";
+import type { Placed } from "../space/scatter";
+import { applyToPoint, origin, scaled, scaleOf } from "../space/transform";
+import type { Lighting } from "./lighting";
+import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";
+
+export const UP: Vector = [0, 1, 0];
+
+/** The most that a crest of the breeze adds to a colour. */
+const SHEEN = 0.62;
+
+/** What is nearly black stays a silhouette, and what is bright has little room. */
+function roomForSheen([, green]: Rgb): number {
+  return Math.min(SHEEN * smooth(0.06, 0.3, green), 1 - 0.8 * green);
+}
+
+/** What all the builders of one model share. */
+export interface BuildContext {
+  readonly mesh: Mesh;
+  readonly lighting: Lighting;
+  readonly projection: Projection;
+  /** Below 1 in a scene of so many parts that each must make do with fewer triangles. */
+  readonly detail: number;
+}
+
+/** How a vertex is coloured. */
+export interface Finish {
+  /** From the part's `color` at 0 to its `tip` at 1. */
+  readonly height: number;
+  readonly normal?: Vector;
+  /** Multiplies the colour. */
+  readonly tone?: number;
+  readonly rim?: number;
+  readonly sheen?: number;
+  readonly cover?: number;
+}
+
+export class PartBuilder {
+  readonly part: Part;
+  readonly centre: Vector;
+  /** In metres, with the copy's own scale. */
+  readonly size: Vector;
+  /** The stage units that a metre covers here, less in a crowded scene. It decides the detail. */
+  readonly scale: number;
+  readonly roll: Dice;
+  private readonly foot: Rgb;
+  private readonly tip: Rgb;
+
+  constructor(
+    readonly context: BuildContext,
+    readonly placed: Placed,
+    readonly binding: Binding,
+  ) {
+    const { part, rest, key, tint } = placed;
+    this.part = part;
+    this.centre = origin(rest);
+    this.size = scaled(part.size, scaleOf(rest));
+    this.scale = context.projection.scaleAt(this.centre) * context.detail;
+    this.roll = dice(hash(key, Math.round(997 * (part.position[0] + 3 * part.position[2]))));
+    this.foot = scaled(rgb(part.color), tint);
+    this.tip = part.tip ? scaled(rgb(part.tip), tint) : this.foot;
+  }
+
+  /** To the world from the part's box, which runs from -0.5 to 0.5 along each axis. */
+  place(x: number, y: number, z: number): Vector {
+    const { size } = this.part;
+    return applyToPoint(this.placed.rest, [x * size[0], y * size[1], z * size[2]]);
+  }
+
+  vertex(position: Vector, finish: Finish): Vertex {
+    const { height, normal = UP, tone = 1, rim = 0, sheen = 0, cover = 1 } = finish;
+    const albedo = scaled(blend(this.foot, this.tip, height), tone);
+    const { emissive } = this.part;
+    const shade = this.context.lighting.shade({ position, normal, albedo, emissive, rim });
+    return {
+      position,
+      shade,
+      sheen: sheen * roomForSheen(shade.color),
+      cover,
+    };
+  }
+
+  knot(position: Vector, width: number, finish: Finish): Knot {
+    return { vertex: this.vertex(position, finish), width };
+  }
+
+  stroke(knots: readonly Knot[], layer: Layer = "foliage"): void {
+    this.context.mesh.addStroke(this.binding, knots, layer);
+  }
+}

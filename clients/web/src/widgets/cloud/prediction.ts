@@ -1,0 +1,184 @@
+/**
+ * Where this viewer sees the cloud. That is where playback has it, except in this viewer's own hand
+ * and just after. The server still decides: when it disagrees, the cloud glides to where it is.
+ */
+
+import type { Moment } from "../../drawing/view";
+import type { Epoch } from "../../link/epoch";
+import type { Point } from "../../math/coordinates";
+import { gapLeft } from "../../math/numbers";
+import type { Sample } from "../../wire/input";
+import { STEPS_PER_SECOND } from "../../wire/message";
+import type { Cloud } from "../../world/state";
+import * as flight from "./flight";
+import { OwnThrow } from "./own_throw";
+
+/** The share of a disagreement that closes each 1/60 s. */
+const GLIDE = 0.12;
+const UNSEEN_GAP = 0.05;
+/** How long, beyond the round trip, the server may take to agree that we hold it. */
+const PATIENCE_S = 0.6;
+/** In a still picture the cloud moves only to where it has lain for this long. */
+const AT_REST_S = 0.1;
+const NOWHERE: Point = { x: 0, y: 0 };
+
+interface Grip {
+  /** From the pointer to the cloud's centre. */
+  readonly offset: Point;
+  /** From this time on the room's clock, we hold it only while the server says so. */
+  readonly deadlineS: number;
+  samples: Sample[];
+}
+
+export class CloudPrediction {
+  /** As it was last drawn, and the wall that it touched in that picture. */
+  cloud?: Cloud;
+  hit?: flight.Wall;
+  readonly #epoch: Epoch;
+  readonly #homeY: number;
+  #grip?: Grip;
+  #ownThrow?: OwnThrow;
+  #source: unknown;
+  #gap = NOWHERE;
+  /** The time on the room's clock that `cloud` shows. */
+  #seenS = 0;
+  /** For a still picture: the newest frame's cloud, and since when it has lain there. */
+  #lying?: { readonly place: Point; readonly sinceS: number };
+
+  /** The cloud glides over from where `earlier` had it, as after a reload. */
+  constructor(epoch: Epoch, homeY: number, earlier?: CloudPrediction) {
+    this.#epoch = epoch;
+    this.#homeY = homeY;
+    this.cloud = earlier?.cloud;
+    const grip = earlier ? earlier.#grip : undefined;
+    this.#grip = grip && { ...grip, deadlineS: 0 };
+  }
+
+  get holds(): boolean {
+    return this.#grip !== undefined;
+  }
+
+  get seenStep(): number {
+    return Math.round(this.#seenS * STEPS_PER_SECOND);
+  }
+
+  covers(point: Point): boolean {
+    return this.cloud !== undefined && flight.covers(this.cloud, point);
+  }
+
+  /** Takes it at once, in the hope that the server will agree. */
+  grab(sample: Sample): void {
+    const { cloud } = this;
+    if (!cloud || this.#isAnother(cloud.holder)) return;
+    const offset = { x: cloud.x - sample.x, y: cloud.y - sample.y };
+    this.#grip = { offset, deadlineS: this.#arrivalS + PATIENCE_S, samples: [sample] };
+    this.#ownThrow = undefined;
+  }
+
+  move(samples: readonly Sample[]): void {
+    if (!this.#grip) return;
+    const sinceMs = samples[samples.length - 1].t - flight.THROW_WINDOW_MS;
+    this.#grip.samples = [...this.#grip.samples, ...samples].filter(({ t }) => t >= sinceMs);
+  }
+
+  /** `throws` is false for a drag that was cancelled. */
+  release(upMs: number, throws: boolean): void {
+    if (!this.#grip) return;
+    const velocity = throws ? flight.throwVelocity(this.#grip.samples, upMs) : NOWHERE;
+    const path = new flight.Flight(heldAt(this.#grip), velocity, this.#homeY);
+    this.#ownThrow = new OwnThrow(path, this.#arrivalS);
+    this.#grip = undefined;
+  }
+
+  /** Takes note of the newest frame, which is the first to know who holds the cloud. */
+  listen(): void {
+    const { frame, state, hello } = this.#epoch;
+    const { cloud } = state;
+    if (!cloud) return;
+    const { place } = this.#lying ?? {};
+    if (place?.x !== cloud.x || place.y !== cloud.y)
+      this.#lying = { place: cloud, sinceS: frame.time };
+    if (this.#isAnother(cloud.holder)) this.#grip = this.#ownThrow = undefined;
+    const isOverdue = frame.time > (this.#grip?.deadlineS ?? 0);
+    if (isOverdue && cloud.holder !== hello.viewer) this.#grip = undefined;
+  }
+
+  /** Works out `cloud` and `hit` for the next picture. */
+  advance(moment: Moment, elapsedMs: number): void {
+    const played = moment.state.cloud;
+    const thrown = played && this.#ownThrow?.advance(played, moment, elapsedMs / 1000);
+    if (!thrown) this.#ownThrow = undefined;
+    this.hit = this.#grip ? undefined : (thrown ?? hitSince(this.#seenS, moment)).hit;
+    this.#seenS = this.#ownThrow?.timeS ?? moment.time;
+    if (!played) {
+      this.cloud = undefined;
+      return;
+    }
+    const wanted = this.#grip ? inHand(played, this.#grip) : { ...played, ...thrown?.pose };
+    const place = this.#glide(wanted, elapsedMs);
+    this.cloud = { ...wanted, ...(this.hit ? flight.against(this.hit, place) : place) };
+  }
+
+  /** The same for a still picture, in which the cloud is never seen to fly. */
+  advanceStill(): void {
+    const { frame, state } = this.#epoch;
+    this.hit = this.#source = undefined;
+    if (!state.cloud) {
+      this.cloud = undefined;
+      return;
+    }
+    const restsS = frame.time - (this.#lying?.sinceS ?? frame.time);
+    const awaitsUs =
+      this.#ownThrow !== undefined && frame.time < this.#ownThrow.timeS + 2 * AT_REST_S;
+    const isCurrent = !this.cloud || (restsS >= AT_REST_S && !awaitsUs);
+    if (isCurrent) this.#seenS = frame.time;
+    if (!awaitsUs) this.#ownThrow = undefined;
+    const { x, y } = this.#ownThrow?.start ?? (isCurrent ? state.cloud : (this.cloud as Cloud));
+    const cloud = { ...state.cloud, x, y, squash: 0 };
+    this.cloud = this.#grip ? inHand(cloud, this.#grip) : cloud;
+  }
+
+  /** Hides the step when we go back to playback. Our own hand and throw start from where it is. */
+  #glide(wanted: Point, elapsedMs: number): Point {
+    const source = this.#grip ?? this.#ownThrow ?? this.#epoch;
+    const last = this.cloud;
+    if (source !== this.#source) {
+      const glides = last && source === this.#epoch && !this.#isLevel;
+      this.#gap = glides ? { x: last.x - wanted.x, y: last.y - wanted.y } : NOWHERE;
+    }
+    this.#source = source;
+    const left = Math.hypot(this.#gap.x, this.#gap.y) < UNSEEN_GAP ? 0 : gapLeft(GLIDE, elapsedMs);
+    this.#gap = { x: this.#gap.x * left, y: this.#gap.y * left };
+    return flight.withinBounds({ x: wanted.x + this.#gap.x, y: wanted.y + this.#gap.y });
+  }
+
+  /** Whether the last picture was of a throw that has run its course. */
+  get #isLevel(): boolean {
+    return this.#source instanceof OwnThrow && this.#source.isLevel;
+  }
+
+  #isAnother(holder: number | null): boolean {
+    return holder !== null && holder !== this.#epoch.hello.viewer;
+  }
+
+  /** When what we send now reaches the server, on the room's clock. */
+  get #arrivalS(): number {
+    const { clock } = this.#epoch;
+    return clock.at(performance.now()) + clock.roundTripMs / 2000;
+  }
+}
+
+function heldAt({ offset, samples }: Grip): Point {
+  const { x, y } = samples[samples.length - 1];
+  return flight.withinBounds({ x: x + offset.x, y: y + offset.y });
+}
+
+function inHand(cloud: Cloud, grip: Grip): Cloud {
+  return { ...cloud, ...heldAt(grip), mood: cloud.mood === "calm" ? "happy" : cloud.mood };
+}
+
+/** A bounce falls between two frames, where a straight line would cut the corner. */
+function hitSince(seenS: number, { events }: Moment): { hit?: flight.Wall } {
+  const event = events.find(({ kind, time }) => kind === "wall_hit" && time > seenS);
+  return { hit: seenS ? (event?.wall as flight.Wall | undefined) : undefined };
+}

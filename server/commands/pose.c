@@ -1,4 +1,4 @@
-#include "world/pose.h"
+#include "world/parts/pose.h"
 
 #include <stdio.h>
 #include <stdlib.h>

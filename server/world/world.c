@@ -1,18 +1,19 @@
-#include "world/anatomy.h"
+#include "world/world.h"
+#include "world/world_internal.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "world/geography.h"
+#include "world/engine/geography.h"
 
 static const input POINTER_LEAVES = {.type = INPUT_POINTER, .pointer.phase = POINTER_LEAVE};
 
 /* Counts the rows that the scene decides, and returns the size of the struct that holds them. */
-static size_t role_take_tables(role *self, const scene *from) {
-    size_t size = self->actor->size;
-    while (self->table_count < ACTOR_MAX_TABLES && self->actor->tables[self->table_count].members) {
-        table *own = &self->tables[self->table_count];
-        *own = self->actor->tables[self->table_count++];
+static size_t actor_take_tables(actor *self, const scene *from) {
+    size_t size = self->kind->size;
+    while (self->table_count < ACTOR_MAX_TABLES && self->kind->tables[self->table_count].fields) {
+        state_table *own = &self->tables[self->table_count];
+        *own = self->kind->tables[self->table_count++];
         own->rows = own->count_rows ? own->count_rows(from) : own->rows;
         size_t end = own->offset + own->rows * own->stride;
         size = end > size ? end : size;
@@ -20,33 +21,33 @@ static size_t role_take_tables(role *self, const scene *from) {
     return size;
 }
 
-static void cast_roles(world *self, const scene *from, uint64_t seed) {
-    stage *on = &self->stage;
-    for (const actor *const *each = full_cast; *each; each++) {
-        role part = {.actor = *each, .notes_offset = self->crowd.notes_size};
-        part.state = memory_take(1, role_take_tables(&part, from));
-        if (!part.actor->start(part.state, from, random_seeded(seed, part.actor->name))) {
+static void cast_actors(world *self, const scene *from, uint64_t seed) {
+    environment *env = &self->env;
+    for (const actor_kind *const *each = ACTOR_KINDS; *each; each++) {
+        actor part = {.kind = *each, .notes_offset = self->viewers.notes_size};
+        part.state = memory_take(1, actor_take_tables(&part, from));
+        if (!part.kind->start(part.state, from, random_seeded(seed, part.kind->name))) {
             free(part.state);
             continue;
         }
-        size_t words = (part.actor->notes_size + sizeof(double) - 1) / sizeof(double);
-        self->crowd.notes_size += words * sizeof(double);
-        on->roles = memory_resize(on->roles, on->role_count + 1, sizeof part);
-        on->roles[on->role_count++] = part;
+        size_t words = (part.kind->notes_size + sizeof(double) - 1) / sizeof(double);
+        self->viewers.notes_size += words * sizeof(double);
+        env->actors = memory_resize(env->actors, env->actor_count + 1, sizeof part);
+        env->actors[env->actor_count++] = part;
     }
 }
 
 world *world_create(const scene *from, uint64_t seed) {
     world *self = memory_take(1, sizeof *self);
-    stage *on = &self->stage;
-    on->crowd = &self->crowd;
-    on->rhythms = memory_take(from->rhythm_count, sizeof *on->rhythms);
-    for (; on->rhythm_count < from->rhythm_count; on->rhythm_count++) {
-        on->rhythms[on->rhythm_count] = rhythm_start(&from->rhythms[on->rhythm_count]);
+    environment *env = &self->env;
+    env->viewers = &self->viewers;
+    env->rhythms = memory_take(from->rhythm_count, sizeof *env->rhythms);
+    for (; env->rhythm_count < from->rhythm_count; env->rhythm_count++) {
+        env->rhythms[env->rhythm_count] = rhythm_start(&from->rhythms[env->rhythm_count]);
     }
     self->weather = weather_start(&from->weather, random_seeded(seed, "weather"));
-    on->cover = weather_cover(&self->weather, 0);
-    cast_roles(self, from, seed);
+    env->cover = weather_cover(&self->weather, 0);
+    cast_actors(self, from, seed);
     world_lay_out(self);
     if (from->view == VIEW_404) {
         geography_write(from, &self->geography);
@@ -60,39 +61,40 @@ void world_destroy(world *self) {
     if (!self) {
         return;
     }
-    for (size_t index = 0; index < self->stage.role_count; index++) {
-        free(self->stage.roles[index].state);
+    for (size_t index = 0; index < self->env.actor_count; index++) {
+        free(self->env.actors[index].state);
     }
-    free(self->stage.roles);
-    free(self->stage.rhythms);
-    free(self->stage.pointers);
-    free(self->stage.events);
+    free(self->env.actors);
+    free(self->env.rhythms);
+    free(self->env.pointers);
+    free(self->env.events);
     free(self->last_events);
-    free(self->exhibits);
-    crowd_free(&self->crowd);
+    free(self->shown_tables);
+    viewer_list_free(&self->viewers);
     layout_free(&self->layout);
     buffer_free(&self->geography);
     free(self);
 }
 
 /* Passes an input through the cast from front to back; NULL tells them that the viewer goes. */
-static void cue_cast(world *self, viewer *from, const input *sent) {
+static void deliver(world *self, viewer *from, const input *sent) {
     if (sent && sent->type == INPUT_POINTER) {
-        pointer_follow(&from->pointer, &sent->pointer, self->stage.step);
+        pointer_follow(&from->pointer, &sent->pointer, self->env.step);
     }
-    for (size_t index = self->stage.role_count; index-- > 0;) {
-        const role *part = &self->stage.roles[index];
-        void (*hear)(void *, const cue *) = sent ? part->actor->input : part->actor->leave;
+    for (size_t index = self->env.actor_count; index-- > 0;) {
+        const actor *part = &self->env.actors[index];
+        void (*hear)(void *, const actor_input *) = sent ? part->kind->input : part->kind->leave;
         if (hear) {
-            hear(part->state, &(cue){&self->stage, from, from->notes + part->notes_offset, sent});
+            hear(part->state,
+                 &(actor_input){&self->env, from, from->notes + part->notes_offset, sent});
         }
     }
 }
 
 void world_join(world *self, uint32_t viewer_id) {
     if (viewer_id) {
-        crowd_add(&self->crowd, viewer_id);
-        self->stage.viewer_count = (int)self->crowd.count;
+        viewer_list_add(&self->viewers, viewer_id);
+        self->env.viewer_count = (int)self->viewers.count;
     }
 }
 
@@ -100,7 +102,7 @@ void world_input(world *self, uint32_t viewer_id, const input *sent) {
     if (sent->type == INPUT_PING) {
         return;
     }
-    viewer *from = crowd_hear(&self->crowd, viewer_id, self->stage.step);
+    viewer *from = viewer_list_hear(&self->viewers, viewer_id, self->env.step);
     if (!from) {
         return;
     }
@@ -109,48 +111,48 @@ void world_input(world *self, uint32_t viewer_id, const input *sent) {
             from->reduced_motion = sent->viewer.reduced_motion == SWITCH_ON;
         }
         if (sent->viewer.hidden == SWITCH_ON) {
-            cue_cast(self, from, &POINTER_LEAVES);
+            deliver(self, from, &POINTER_LEAVES);
         }
     }
-    cue_cast(self, from, sent);
+    deliver(self, from, sent);
 }
 
 void world_leave(world *self, uint32_t viewer_id) {
-    viewer *from = crowd_find(&self->crowd, viewer_id);
+    viewer *from = viewer_list_find(&self->viewers, viewer_id);
     if (from) {
-        cue_cast(self, from, &POINTER_LEAVES);
-        cue_cast(self, from, NULL);
+        deliver(self, from, &POINTER_LEAVES);
+        deliver(self, from, NULL);
     }
-    crowd_remove(&self->crowd, viewer_id);
-    self->stage.viewer_count = (int)self->crowd.count;
+    viewer_list_remove(&self->viewers, viewer_id);
+    self->env.viewer_count = (int)self->viewers.count;
 }
 
 /* The stage's events become the last step's, and the two lists trade memory. */
 static void close_events(world *self) {
-    stage *on = &self->stage;
+    environment *env = &self->env;
     event *spare = self->last_events;
     size_t spare_capacity = self->last_event_capacity;
-    self->last_events = on->events;
-    self->last_event_count = on->event_count;
-    self->last_event_capacity = on->event_capacity;
-    on->events = spare;
-    on->event_count = 0;
-    on->event_capacity = spare_capacity;
+    self->last_events = env->events;
+    self->last_event_count = env->event_count;
+    self->last_event_capacity = env->event_capacity;
+    env->events = spare;
+    env->event_count = 0;
+    env->event_capacity = spare_capacity;
 }
 
 void world_step(world *self) {
-    stage *on = &self->stage;
-    stage_advance(on);
-    on->cover = weather_cover(&self->weather, on->time_s);
-    for (size_t index = 0; index < on->role_count; index++) {
-        const role *part = &on->roles[index];
-        if (part->actor->step) {
-            part->actor->step(part->state, on);
+    environment *env = &self->env;
+    environment_advance(env);
+    env->cover = weather_cover(&self->weather, env->time_s);
+    for (size_t index = 0; index < env->actor_count; index++) {
+        const actor *part = &env->actors[index];
+        if (part->kind->step) {
+            part->kind->step(part->state, env);
         }
     }
     close_events(self);
 }
 
 uint64_t world_step_count(const world *self) {
-    return self->stage.step;
+    return self->env.step;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "scene/scene.h"
-#include "world/pose.h"
+#include "world/parts/pose.h"
 
 static void check_pose(void *context, const pose *each) {
     const transform *m = &each->matrix;

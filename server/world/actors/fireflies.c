@@ -1,6 +1,6 @@
 #include "world/actors/fireflies.h"
 
-#include "world/pointer_grid.h"
+#include "world/engine/pointer_grid.h"
 
 enum { SLOWEST = 18, FASTEST = 40 };
 enum { LEFT = 200, RIGHT = 1400, TOP = 360, BOTTOM = 960 };
@@ -27,7 +27,7 @@ static double derive_glow(const void *record, double time_s) {
     return firefly_glow(record, time_s);
 }
 
-static const member firefly_members[] = {
+static const state_field firefly_fields[] = {
     {"x", REAL(firefly, x, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1.0 / 8)},
     {"y", REAL(firefly, y, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1.0 / 8)},
     {"phi", REAL(firefly, phi_rad, 0, TAU), WIRE_ANGLE(PHI_BITS, PREDICT_HELD)},
@@ -38,7 +38,7 @@ static const member firefly_members[] = {
     {0},
 };
 
-static const member swarm_members[] = {{"random", RANDOM(fireflies, random)}, {0}};
+static const state_field swarm_fields[] = {{"random", RANDOM(fireflies, random)}, {0}};
 
 static size_t fireflies_count(const scene *from) {
     return from->cast.fireflies.count;
@@ -90,10 +90,10 @@ static void firefly_step(firefly *self, double uniform, const pointer *lure) {
     self->y += vy * STEP_S;
 }
 
-static void fireflies_step(void *state, stage *on) {
+static void fireflies_step(void *state, environment *env) {
     fireflies *self = state;
     pointer_grid lures;
-    pointer_grid_fill(&lures, on->pointers, on->pointer_count);
+    pointer_grid_fill(&lures, env->pointers, env->pointer_count);
     for (firefly *each = self->rows; each < self->rows + self->count; each++) {
         const pointer *lure =
             lures.count ? pointer_grid_nearest(&lures, each->x, each->y, LURE_NEAR, LURE_FAR)
@@ -102,12 +102,12 @@ static void fireflies_step(void *state, stage *on) {
     }
 }
 
-const actor fireflies_actor = {
+const actor_kind fireflies_kind = {
     .name = "fireflies",
     .size = sizeof(fireflies),
-    .tables = {{.name = "swarm", .members = swarm_members},
+    .tables = {{.name = "swarm", .fields = swarm_fields},
                {.name = "fireflies",
-                .members = firefly_members,
+                .fields = firefly_fields,
                 OPEN_ROWS(fireflies, rows),
                 .count_rows = fireflies_count}},
     .start = fireflies_start,

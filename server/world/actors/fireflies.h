@@ -1,7 +1,7 @@
 /* Fireflies: they wander over the meadow, drift toward pointers, and each glows to its own beat. */
 #pragma once
 
-#include "world/actor.h"
+#include "world/engine/actor.h"
 
 typedef struct firefly {
     double x, y;
@@ -16,7 +16,7 @@ typedef struct fireflies {
     firefly rows[];
 } fireflies;
 
-extern const actor fireflies_actor;
+extern const actor_kind fireflies_kind;
 
 /* From 0.15 to 1. The browser's fireflyGlow is its twin. */
 double firefly_glow(const firefly *self, double time_s);

@@ -16,7 +16,7 @@ typedef struct sweeper {
     uint64_t ready_step;
 } sweeper;
 
-static const member gust_members[] = {
+static const state_field gust_fields[] = {
     {"x", REAL(gust, x, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1)},
     {"y", REAL(gust, y, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1)},
     {"heading", REAL(gust, heading_rad, 0, TAU), WIRE_ANGLE(10, PREDICT_HELD), .key = true},
@@ -27,7 +27,7 @@ static const member gust_members[] = {
     {0},
 };
 
-static const member sweeper_members[] = {{"ready_step", STEP(sweeper, ready_step)}, {0}};
+static const state_field sweeper_fields[] = {{"ready_step", STEP(sweeper, ready_step)}, {0}};
 
 double gust_at(const gust *self, double x, double y) {
     double squared = (x - self->x) * (x - self->x) + (y - self->y) * (y - self->y);
@@ -70,8 +70,8 @@ static void gust_step(gust *self) {
     self->radius = FIRST_RADIUS + (LAST_RADIUS - FIRST_RADIUS) * spent;
 }
 
-static void gusts_step(void *state, stage *on) {
-    (void)on;
+static void gusts_step(void *state, environment *env) {
+    (void)env;
     gusts *self = state;
     for (gust *each = self->rows; each < self->rows + GUSTS_MAX; each++) {
         if (each->present) {
@@ -89,32 +89,32 @@ static gust *find_vacancy(gusts *self) {
     return NULL;
 }
 
-static void gusts_input(void *state, const cue *given) {
+static void gusts_input(void *state, const actor_input *given) {
     const pointer *hand = &given->from->pointer;
     sweeper *notes = given->notes;
     if (given->sent->type != INPUT_POINTER || given->sent->pointer.phase != POINTER_MOVE ||
-        hand->taken || given->stage->step < notes->ready_step) {
+        hand->taken || given->env->step < notes->ready_step) {
         return;
     }
     double speed = trig_length(hand->vx, hand->vy);
     gust *vacancy = speed > SWEEP_SPEED ? find_vacancy(state) : NULL;
-    if (vacancy && stage_is_empty_at(given->stage, hand->x, hand->y)) {
+    if (vacancy && environment_is_empty_at(given->env, hand->x, hand->y)) {
         *vacancy = (gust){.present = true,
                           .x = hand->x,
                           .y = hand->y,
                           .heading_rad = trig_wrap(trig_atan2(hand->vy, hand->vx)),
                           .radius = FIRST_RADIUS,
                           .peak = fmin(1, speed / FULL_SWEEP_SPEED)};
-        notes->ready_step = given->stage->step + PAUSE_STEPS;
+        notes->ready_step = given->env->step + PAUSE_STEPS;
     }
 }
 
-const actor gusts_actor = {
+const actor_kind gusts_kind = {
     .name = "gusts",
     .size = sizeof(gusts),
-    .tables = {{.name = "gusts", .members = gust_members, ROWS(gusts, rows), SPARSE(gust)}},
+    .tables = {{.name = "gusts", .fields = gust_fields, ROWS(gusts, rows), SPARSE(gust)}},
     .notes_size = sizeof(sweeper),
-    .notes = sweeper_members,
+    .notes = sweeper_fields,
     .start = gusts_start,
     .step = gusts_step,
     .input = gusts_input,

@@ -1,7 +1,7 @@
 /* Gusts: a quick sweep of a pointer over empty ground sends a puff of wind on its way. */
 #pragma once
 
-#include "world/actor.h"
+#include "world/engine/actor.h"
 
 enum { GUSTS_MAX = 4 };
 
@@ -19,7 +19,7 @@ typedef struct gusts {
     gust rows[GUSTS_MAX];
 } gusts;
 
-extern const actor gusts_actor;
+extern const actor_kind gusts_kind;
 
 /* How much of it is felt at a place, from 0 to 1. The browser's gustAt is its twin. */
 double gust_at(const gust *self, double x, double y);

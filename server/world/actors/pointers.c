@@ -1,7 +1,7 @@
 /* The pointers that everyone sees. All of them act on the world, but only a few have a slot on the
  * wire, so that a frame's size does not grow with the crowd. */
-#include "world/actor.h"
-#include "world/crowd.h"
+#include "world/engine/actor.h"
+#include "world/engine/viewer_list.h"
 
 enum { SLOT_COUNT = 16, REST_STEPS = 2 * STEPS_PER_SECOND };
 
@@ -16,7 +16,7 @@ typedef struct pointers {
     slot slots[SLOT_COUNT];
 } pointers;
 
-static const member slot_members[] = {
+static const state_field slot_fields[] = {
     {"viewer", VIEWER(slot, viewer), WIRE, .key = true},
     {"x", REAL(slot, x, -POINTER_RANGE, POINTER_RANGE), WIRE_LINEAR(0.5)},
     {"y", REAL(slot, y, -POINTER_RANGE, POINTER_RANGE), WIRE_LINEAR(0.5)},
@@ -45,7 +45,7 @@ static slot showing(const pointer *shown) {
     return (slot){true, shown->viewer, shown->x, shown->y, shown->moved_step};
 }
 
-static void pointers_input(void *state, const cue *given) {
+static void pointers_input(void *state, const actor_input *given) {
     if (given->sent->type == INPUT_POINTER) {
         slot *own = find_slot(state, given->from->id);
         own = own ? own : find_slot(state, 0);
@@ -55,12 +55,12 @@ static void pointers_input(void *state, const cue *given) {
     }
 }
 
-static bool has_rested(uint64_t moved_step, const stage *on) {
-    return on->step > moved_step + REST_STEPS;
+static bool has_rested(uint64_t moved_step, const environment *env) {
+    return env->step > moved_step + REST_STEPS;
 }
 
 /* A free slot, or else the one that has rested longest, or else NULL. */
-static slot *find_opening(pointers *self, const stage *on) {
+static slot *find_opening(pointers *self, const environment *env) {
     slot *stillest = self->slots;
     for (slot *each = self->slots; each < self->slots + SLOT_COUNT; each++) {
         if (!each->present) {
@@ -68,41 +68,41 @@ static slot *find_opening(pointers *self, const stage *on) {
         }
         stillest = each->moved_step < stillest->moved_step ? each : stillest;
     }
-    return has_rested(stillest->moved_step, on) ? stillest : NULL;
+    return has_rested(stillest->moved_step, env) ? stillest : NULL;
 }
 
 /* Seats those who wait. One that is itself at rest takes only a free slot. */
-static void pointers_step(void *state, stage *on) {
-    slot *opening = find_opening(state, on);
-    for (size_t index = 0; opening && index < on->pointer_count; index++) {
-        const pointer *each = &on->pointers[index];
-        if ((!opening->present || !has_rested(each->moved_step, on)) &&
+static void pointers_step(void *state, environment *env) {
+    slot *opening = find_opening(state, env);
+    for (size_t index = 0; opening && index < env->pointer_count; index++) {
+        const pointer *each = &env->pointers[index];
+        if ((!opening->present || !has_rested(each->moved_step, env)) &&
             !find_slot(state, each->viewer)) {
             *opening = showing(each);
-            opening = find_opening(state, on);
+            opening = find_opening(state, env);
         }
     }
 }
 
-static void pointers_mend(void *state, const stage *on) {
+static void pointers_repair(void *state, const environment *env) {
     pointers *self = state;
     for (slot *each = self->slots; each < self->slots + SLOT_COUNT; each++) {
-        const viewer *owner = crowd_find(on->crowd, each->viewer);
+        const viewer *owner = viewer_list_find(env->viewers, each->viewer);
         bool sound = owner && find_slot(self, each->viewer) == each;
         *each = sound ? showing(&owner->pointer) : (slot){0};
     }
 }
 
-const actor pointers_actor = {
+const actor_kind pointers_kind = {
     .name = "pointers",
     .size = sizeof(pointers),
     .tables = {{.name = "pointers",
-                .members = slot_members,
+                .fields = slot_fields,
                 ROWS(pointers, slots),
                 SPARSE(slot),
                 .starts_zeroed = true}},
     .start = pointers_start,
     .step = pointers_step,
     .input = pointers_input,
-    .mend = pointers_mend,
+    .repair = pointers_repair,
 };

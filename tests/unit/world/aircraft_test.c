@@ -1,18 +1,18 @@
-#include "lakeside.h"
+#include "lake_fixture.h"
 
 #include <string.h>
 
 static world *open_under(double cover, uint64_t seed) {
-    scene from = lakeside_scene("aircraft");
+    scene from = lake_scene("aircraft");
     from.weather.cover[0] = from.weather.cover[1] = cover;
     return world_create(&from, seed);
 }
 
 static size_t row_of(world *run, const char *kind) {
-    const table *flights = &run->stage.roles[run->stage.role_count - 1].tables[0];
+    const state_table *flights = &run->env.actors[run->env.actor_count - 1].tables[0];
     for (size_t row = 0; row < flights->rows; row++) {
-        if (*lakeside_row_real(run, "aircraft.vx", row) != 0 &&
-            strcmp(lakeside_row_choice(run, "aircraft.kind", row), kind) == 0) {
+        if (*lake_row_real(run, "aircraft.vx", row) != 0 &&
+            strcmp(lake_row_choice(run, "aircraft.kind", row), kind) == 0) {
             return row;
         }
     }
@@ -26,29 +26,29 @@ static void check_model(const char *kind, double base, double steepest, double t
     int gentle = 0;
     for (uint64_t seed = 0; seed < FLIGHTS; seed++) {
         world *run = open_under(0.5, seed);
-        event told = *lakeside_await(run, "aircraft");
-        if (strcmp(kind, told.type->fields[0].names[(int)lakeside_field(&told, "model")]) != 0) {
-            told = *lakeside_await(run, "aircraft");
+        event told = *lake_await(run, "aircraft");
+        if (strcmp(kind, told.type->fields[0].names[(int)lake_field(&told, "model")]) != 0) {
+            told = *lake_await(run, "aircraft");
         }
-        double speed = lakeside_field(&told, "speed");
-        double climb = lakeside_field(&told, "climb");
+        double speed = lake_field(&told, "speed");
+        double climb = lake_field(&told, "climb");
         assert_near(speed / base, 1, 0.1 + 1e-12);
         assert_near(climb, 0, steepest);
         slow += speed < 0.95 * base;
         gentle += fabs(climb) < steepest / 2;
 
         size_t row = row_of(run, kind);
-        const double *x = lakeside_row_real(run, "aircraft.x", row);
-        const double *y = lakeside_row_real(run, "aircraft.y", row);
+        const double *x = lake_row_real(run, "aircraft.x", row);
+        const double *y = lake_row_real(run, "aircraft.y", row);
         place before = {*x, *y};
         assert_near(*y, (top + bottom) / 2, (bottom - top) / 2);
-        lakeside_run(run, 1);
+        lake_run(run, 1);
         assert_near(fabs(*x - before.x), speed, 1e-9);
         assert_near(before.y - *y, climb * speed, 1e-9);
         world_destroy(run);
     }
-    lakeside_check_share(slow, FLIGHTS, 0.25);
-    lakeside_check_share(gentle, FLIGHTS, 0.5);
+    lake_check_share(slow, FLIGHTS, 0.25);
+    lake_check_share(gentle, FLIGHTS, 0.5);
 }
 
 static void jets_fly_high_at_about_26_and_nearly_level(void **state) {
@@ -66,24 +66,24 @@ static void a_contrail_lasts_from_3_to_83_seconds_with_the_cover(void **state) {
     const double cases[][2] = {{0, 3},      {0.2, 3},   {0.2 + 0.55 / 4, 3 + 80 * 5 / 32.0},
                                {0.475, 43}, {0.75, 83}, {1, 83}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        world *run = open_under(cases[i][0], LAKESIDE_SEED);
+        world *run = open_under(cases[i][0], LAKE_SEED);
         world_step(run);
-        assert_near(*lakeside_real(run, "aircraft.contrail"), cases[i][1], 1e-9);
+        assert_near(*lake_real(run, "aircraft.contrail"), cases[i][1], 1e-9);
         world_destroy(run);
     }
 }
 
 static void a_jet_is_kept_until_its_contrail_has_left_a_wide_window(void **state) {
     (void)state;
-    world *run = open_under(1, LAKESIDE_SEED);
+    world *run = open_under(1, LAKE_SEED);
     world_step(run);
-    const double *x = lakeside_real(run, "aircraft.x");
-    const double *vx = lakeside_real(run, "aircraft.vx");
+    const double *x = lake_real(run, "aircraft.x");
+    const double *vx = lake_real(run, "aircraft.vx");
     double own_vx = *vx;
     double tail_x = 0;
     for (; *vx == own_vx; world_step(run)) {
         tail_x = *x - 83 * *vx;
-        assert_true(run->stage.time_s < 300);
+        assert_true(run->env.time_s < 300);
     }
     assert_true(own_vx > 0 ? tail_x > 2100 : tail_x < -500);
     world_destroy(run);

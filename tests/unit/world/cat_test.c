@@ -1,7 +1,7 @@
-#include "lakeside.h"
+#include "lake_fixture.h"
 
-#include "world/actors/cat.h"
-#include "world/gait.h"
+#include "world/actors/lake/cat.h"
+#include "world/actors/lake/gait.h"
 
 static leg leg_of(const cat *walker, int index) {
     return gait_leg(walker->at, walker->tilt_rad, walker->facing, index);
@@ -13,8 +13,8 @@ static bool is_planted(leg limb) {
 
 /* Calls `check` for each step of walking, until the cat has been from end to end both ways. */
 static void patrol(void (*check)(const cat *before, const cat *after, void *notes), void *notes) {
-    world *run = lakeside_with("cat");
-    const cat *walker = stage_find(&run->stage, &cat_actor);
+    world *run = lake_with("cat");
+    const cat *walker = environment_find(&run->env, &cat_kind);
     for (int turns = 0; turns < 3;) {
         cat before = *walker;
         if (before.state == CAT_WALKING) {
@@ -22,10 +22,10 @@ static void patrol(void (*check)(const cat *before, const cat *after, void *note
             check(&before, walker, notes);
             assert_true(walker->at.x >= lake.bank.from && walker->at.x <= lake.bank.to);
         } else {
-            lakeside_hurry(run, "cat");
+            lake_hurry(run, "cat");
         }
         turns += walker->facing != before.facing;
-        assert_true(run->stage.step < THREE_MINUTES);
+        assert_true(run->env.step < THREE_MINUTES);
     }
     world_destroy(run);
 }
@@ -86,14 +86,14 @@ static void the_body_dips_just_enough_that_no_leg_spans_more_than_1_96_bones(voi
 
 static void no_leg_over_reaches_anywhere_on_the_bank_facing_either_way(void **state) {
     (void)state;
-    world *run = lakeside_with("cat");
-    const cat *walker = stage_find(&run->stage, &cat_actor);
-    lakeside_until(run, "cat.state", "standing");
+    world *run = lake_with("cat");
+    const cat *walker = environment_find(&run->env, &cat_kind);
+    lake_until(run, "cat.state", "standing");
     int at_full_stretch = 0;
     for (int twentieths = 0; twentieths <= 20 * (lake.bank.to - lake.bank.from); twentieths++) {
-        *lakeside_real(run, "cat.x") = lake.bank.from + twentieths / 20.0;
-        *lakeside_whole(run, "cat.facing") = twentieths % 2 ? 1 : -1;
-        *lakeside_real(run, "cat.age") = 0;
+        *lake_real(run, "cat.x") = lake.bank.from + twentieths / 20.0;
+        *lake_whole(run, "cat.facing") = twentieths % 2 ? 1 : -1;
+        *lake_real(run, "cat.age") = 0;
         world_step(run);
         check_bones(walker, walker, &at_full_stretch);
     }
@@ -119,43 +119,43 @@ static void each_foot_strides_52_a_quarter_cycle_after_the_one_before(void **sta
 
 static void it_lies_rises_walks_stands_on_all_fours_and_settles(void **state) {
     (void)state;
-    world *run = lakeside_with("cat");
-    const cat *walker = stage_find(&run->stage, &cat_actor);
+    world *run = lake_with("cat");
+    const cat *walker = environment_find(&run->env, &cat_kind);
     assert_near(walker->rise, 0, 0);
-    lakeside_until(run, "cat.state", "rising");
-    lakeside_until(run, "cat.state", "walking");
-    lakeside_until(run, "cat.state", "standing");
+    lake_until(run, "cat.state", "rising");
+    lake_until(run, "cat.state", "walking");
+    lake_until(run, "cat.state", "standing");
     for (int i = 0; i < GAIT_LEGS; i++) {
         assert_true(is_planted(leg_of(walker, i)));
     }
-    lakeside_until(run, "cat.state", "settling");
-    lakeside_until(run, "cat.state", "lying");
+    lake_until(run, "cat.state", "settling");
+    lake_until(run, "cat.state", "lying");
     world_destroy(run);
 }
 
 static void it_opens_an_eye_at_a_near_pointer_and_purrs_when_stroked(void **state) {
     (void)state;
-    world *run = lakeside_with("cat");
-    place at = lakeside_place(run, "cat");
+    world *run = lake_with("cat");
+    place at = lake_place(run, "cat");
     const struct {
         double away;
         const char *mood;
     } approach[] = {{400, "calm"}, {100, "watchful"}, {10, "purring"}};
     for (size_t i = 0; i < 3; i++) {
-        lakeside_point(run, 1, POINTER_MOVE, (place){at.x + approach[i].away, at.y});
-        lakeside_run(run, 0.5);
-        assert_string_equal(lakeside_choice(run, "cat.mood"), approach[i].mood);
+        lake_point(run, 1, POINTER_MOVE, (place){at.x + approach[i].away, at.y});
+        lake_run(run, 0.5);
+        assert_string_equal(lake_choice(run, "cat.mood"), approach[i].mood);
     }
     world_leave(run, 1);
-    assert_true(lakeside_until(run, "cat.mood", "calm") < 2);
+    assert_true(lake_until(run, "cat.mood", "calm") < 2);
     world_destroy(run);
 }
 
 static void a_hot_gate_wakes_it(void **state) {
     (void)state;
-    world *run = lakeside_with("cat gate");
-    lakeside_point(run, 1, POINTER_MOVE, lake.gate);
-    assert_near(lakeside_until(run, "cat.state", "rising"), DT, 0);
+    world *run = lake_with("cat gate");
+    lake_point(run, 1, POINTER_MOVE, lake.gate);
+    assert_near(lake_until(run, "cat.state", "rising"), DT, 0);
     world_destroy(run);
 }
 

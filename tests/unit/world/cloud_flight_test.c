@@ -1,4 +1,4 @@
-#include "rehearsal.h"
+#include "world_fixture.h"
 
 #define NUDGE_RIGHT "{\"type\": \"nudge\", \"x\": 1, \"y\": 0}"
 
@@ -128,9 +128,9 @@ static void the_shape_recovers_with_one_visible_rebound(void **state) {
 
 static void a_nudge_wakes_it_and_adds_500_in_its_direction(void **state) {
     const flight *body = &cloud_of(*state)->flight;
-    say(*state, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": 0}");
+    send_json(*state, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": 0}");
     assert_true(body->still);
-    say(*state, 1, "{\"type\": \"nudge\", \"x\": -1, \"y\": 1}");
+    send_json(*state, 1, "{\"type\": \"nudge\", \"x\": -1, \"y\": 1}");
     assert_false(body->still);
     assert_near(body->velocity.x, -500 * sqrt(0.5), 1e-9);
     assert_near(body->velocity.y, 500 * sqrt(0.5), 1e-9);
@@ -141,14 +141,14 @@ static void nudges_never_raise_the_speed_past_1500(void **state) {
     const double after[] = {1499, 1500, 2000, -1900};
     for (int index = 0; index < 4; index++) {
         const flight *body = launch(*state, 800, 300, before[index], 0);
-        say(*state, 1, NUDGE_RIGHT);
+        send_json(*state, 1, NUDGE_RIGHT);
         assert_near(body->velocity.x, after[index], 1e-9);
     }
 }
 
 static bool nudge_counts(world *self, uint32_t viewer_id) {
     const flight *body = launch(self, 800, 300, 0, 0);
-    say(self, viewer_id, NUDGE_RIGHT);
+    send_json(self, viewer_id, NUDGE_RIGHT);
     return body->velocity.x > 0;
 }
 
@@ -172,11 +172,11 @@ static void a_held_cloud_takes_no_nudge(void **state) {
 
 static void with_reduced_motion_a_nudge_puts_it_40_units_on_and_there_it_stays(void **state) {
     const flight *body = &cloud_of(*state)->flight;
-    say(*state, 1, "{\"type\": \"viewer\", \"reduced_motion\": true}");
-    say(*state, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": 1}");
+    send_json(*state, 1, "{\"type\": \"viewer\", \"reduced_motion\": true}");
+    send_json(*state, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": 1}");
     run_steps(*state, 300);
     assert_true(body->at.x == 800 && body->at.y == 340);
-    say(*state, 2, NUDGE_RIGHT);
+    send_json(*state, 2, NUDGE_RIGHT);
     run_steps(*state, 30);
     assert_true(body->at.x > 800 && body->at.y < 340);
 }

@@ -1,4 +1,4 @@
-#include "rehearsal.h"
+#include "world_fixture.h"
 
 static uint32_t holder_of(world *self) {
     return cloud_of(self)->holder;
@@ -50,7 +50,7 @@ static void the_first_to_arrive_wins_and_the_other_can_do_nothing_to_it(void **s
     point(self, 1, POINTER_DOWN, 800, 300, 100);
     point(self, 1, POINTER_MOVE, 500, 300, 110);
     point(self, 1, POINTER_UP, 500, 300, 120);
-    assert_true(crowd_find(&self->crowd, 1)->pointer.taken);
+    assert_true(viewer_list_find(&self->viewers, 1)->pointer.taken);
     world_step(self);
     assert_int_equal(holder_of(self), 2);
     assert_near(cloud_of(self)->flight.at.x, 800, 0);
@@ -155,7 +155,7 @@ static void cancel_leave_a_hidden_tab_and_a_lost_viewer_drop_it_with_no_throw(vo
         if (way < 2) {
             point(self, 1, way ? POINTER_LEAVE : POINTER_CANCEL, 0, 0, 30);
         } else if (way == 2) {
-            say(self, 1, "{\"type\": \"viewer\", \"hidden\": true}");
+            send_json(self, 1, "{\"type\": \"viewer\", \"hidden\": true}");
         } else {
             world_leave(self, 1);
         }
@@ -203,13 +203,13 @@ static void an_up_with_no_down_does_nothing(void **state) {
 }
 
 static void with_reduced_motion_it_stays_where_it_is_let_go(void **state) {
-    say(*state, 1, "{\"type\": \"viewer\", \"reduced_motion\": true}");
+    send_json(*state, 1, "{\"type\": \"viewer\", \"reduced_motion\": true}");
     assert_null(flick(*state, (planar){200, 100}, 0, 20, 20));
     run_steps(*state, 300);
     const cloud *sky = cloud_of(*state);
     assert_true(sky->flight.at.x == 910 && sky->flight.at.y == 510);
     assert_int_equal(sky->temper.mood, MOOD_CALM);
-    say(*state, 1, "{\"type\": \"viewer\", \"reduced_motion\": false}");
+    send_json(*state, 1, "{\"type\": \"viewer\", \"reduced_motion\": false}");
     assert_non_null(flick(*state, (planar){200, 100}, 0, 20, 20));
 }
 

@@ -1,4 +1,4 @@
-#include "rehearsal.h"
+#include "world_fixture.h"
 
 static mood next_mood(world *self) {
     world_step(self);
@@ -94,9 +94,9 @@ static void only_a_pet_ends_a_sulk_sooner(void **state) {
     point(*state, 2, POINTER_DOWN, 950, 300, 0);
     assert_int_equal(next_mood(*state), MOOD_SULKING);
     point(*state, 2, POINTER_UP, 950, 300, 1000);
-    say(*state, 2, "{\"type\": \"nudge\", \"x\": 1, \"y\": 0}");
+    send_json(*state, 2, "{\"type\": \"nudge\", \"x\": 1, \"y\": 0}");
     assert_int_equal(next_mood(*state), MOOD_SULKING);
-    say(*state, 2, "{\"type\": \"pet\"}");
+    send_json(*state, 2, "{\"type\": \"pet\"}");
     assert_int_equal(steps_in_mood(*state, MOOD_PETTED), 90);
     assert_int_equal(next_mood(*state), MOOD_CALM);
 }
@@ -167,9 +167,9 @@ static void sulking_beats_dizzy_beats_petted_beats_happy(void **state) {
     assert_int_equal(shake(*state, 4, 600, 800, 180), MOOD_DIZZY);
     temper_throw(&cloud_of(*state)->temper, 3000);
     assert_int_equal(next_mood(*state), MOOD_SULKING);
-    say(*state, 2, "{\"type\": \"pet\"}");
+    send_json(*state, 2, "{\"type\": \"pet\"}");
     assert_int_equal(steps_in_mood(*state, MOOD_DIZZY), 3 * 60 - 2);
-    say(*state, 2, "{\"type\": \"activate\", \"target\": \"cloud\"}");
+    send_json(*state, 2, "{\"type\": \"activate\", \"target\": \"cloud\"}");
     assert_int_equal(steps_in_mood(*state, MOOD_PETTED), 90);
     assert_int_equal(next_mood(*state), MOOD_HAPPY);
 }

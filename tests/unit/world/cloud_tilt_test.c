@@ -1,4 +1,4 @@
-#include "rehearsal.h"
+#include "world_fixture.h"
 
 static void tip(world *self, uint32_t viewer_id, double beta, double gamma) {
     world_input(self, viewer_id, &(input){.type = INPUT_TILT, .tilt = {true, beta, gamma, 0}});
@@ -99,7 +99,7 @@ static void the_mean_of_the_pulls_replaces_the_spring(void **state) {
 
 static void switching_off_stops_it_and_the_next_sample_is_level_again(void **state) {
     tip(*state, 1, 0, 0);
-    say(*state, 1, "{\"type\": \"tilt\", \"on\": false}");
+    send_json(*state, 1, "{\"type\": \"tilt\", \"on\": false}");
     assert_pull(next_force(*state), 0, -200);
     tip(*state, 1, 0, 30);
     assert_pull(next_force(*state), 0, 0);
@@ -166,7 +166,7 @@ static void tilt_wakes_a_settled_cloud_but_moves_none_that_is_held(void **state)
 
 static void with_reduced_motion_a_viewers_tilt_is_ignored(void **state) {
     tip(*state, 1, 0, 0);
-    say(*state, 1, "{\"type\": \"viewer\", \"reduced_motion\": true}");
+    send_json(*state, 1, "{\"type\": \"viewer\", \"reduced_motion\": true}");
     assert_pull(next_force(*state), 0, -200);
     tip(*state, 1, 0, 30);
     assert_pull(next_force(*state), 0, -200);

@@ -1,15 +1,15 @@
-#include "rehearsal.h"
+#include "world_fixture.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "world/actors/fireflies.h"
-#include "world/pointer_grid.h"
+#include "world/engine/pointer_grid.h"
 
 #define SWARM(count) "{\"cast\": {\"fireflies\": {\"count\": " #count "}}}"
 
 static fireflies *swarm_of(world *self) {
-    return state_of(self, &fireflies_actor);
+    return state_of(self, &fireflies_kind);
 }
 
 /* How far a firefly that is put at (x, y) turns in one step, less its random wander, in rad/s. */
@@ -31,7 +31,7 @@ static planar lure_of(world *self) {
 }
 
 static void each_keeps_its_own_speed_between_18_and_40(void **state) {
-    world *self = *state = rehearse(SWARM(2000), 1);
+    world *self = *state = world_of(SWARM(2000), 1);
     static firefly first[2000];
     for (int index = 0; index < 2000; index++) {
         first[index] = swarm_of(self)->rows[index];
@@ -52,13 +52,13 @@ static void each_keeps_its_own_speed_between_18_and_40(void **state) {
 }
 
 static void within_the_field_the_heading_only_wanders(void **state) {
-    world *self = *state = rehearse(SWARM(1), 1);
+    world *self = *state = world_of(SWARM(1), 1);
     assert_near(steering_at(self, 200, 360, 4), 0, 1e-9);
     assert_near(steering_at(self, 1400, 960, 0), 0, 1e-9);
 }
 
 static void outside_the_field_the_heading_turns_back_in(void **state) {
-    world *self = *state = rehearse(SWARM(1), 1);
+    world *self = *state = world_of(SWARM(1), 1);
     const planar outside[] = {{199.9, 500}, {1400.1, 900}, {300, 359.9}, {1000, 960.1}};
     for (int index = 0; index < 4; index++) {
         planar at = outside[index];
@@ -68,7 +68,7 @@ static void outside_the_field_the_heading_turns_back_in(void **state) {
 }
 
 static void a_pointer_between_30_and_260_away_adds_34_toward_itself(void **state) {
-    world *self = *state = rehearse(SWARM(1), 1);
+    world *self = *state = world_of(SWARM(1), 1);
     const double distances[] = {0, 29.875, 30, 260, 260.125};
     for (int index = 0; index < 5; index++) {
         double distance = distances[index];
@@ -80,7 +80,7 @@ static void a_pointer_between_30_and_260_away_adds_34_toward_itself(void **state
 }
 
 static void of_several_such_pointers_the_nearest_counts_for_that_step_alone(void **state) {
-    world *self = *state = rehearse(SWARM(1), 1);
+    world *self = *state = world_of(SWARM(1), 1);
     point(self, 1, POINTER_MOVE, 790, 600, 0); /* too near to count */
     point(self, 2, POINTER_MOVE, 860, 680, 0);
     point(self, 3, POINTER_MOVE, 699, 600, 0);
@@ -104,28 +104,28 @@ static double nearest_in_reach(const pointer *all, size_t count, double x, doubl
 static void in_a_crowd_the_grid_finds_the_nearest_of_those_that_have_a_cell_each(void **state) {
     (void)state;
     random_source random = random_seeded(1, "crowd");
-    pointer crowd[300];
+    pointer viewer_list[300];
     pointer_grid grid;
     for (size_t count = 20; count <= 300; count += 20) {
         for (size_t index = 0; index < count; index++) {
             size_t cell = (index * 331 + count) % 1000; /* no two alike */
             size_t row = cell / 40;
-            crowd[index].x = (double)(cell % 40) * 40 + random_between(&random, 0, 40);
-            crowd[index].y = (double)row * 40 + random_between(&random, 0, 40);
+            viewer_list[index].x = (double)(cell % 40) * 40 + random_between(&random, 0, 40);
+            viewer_list[index].y = (double)row * 40 + random_between(&random, 0, 40);
         }
-        pointer_grid_fill(&grid, crowd, count);
+        pointer_grid_fill(&grid, viewer_list, count);
         for (int trial = 0; trial < 300; trial++) {
             double x = random_between(&random, -600, 2200);
             double y = random_between(&random, -400, 1400);
             const pointer *found = pointer_grid_nearest(&grid, x, y, 30, 260);
             double distance = found ? hypot(found->x - x, found->y - y) : INFINITY;
-            assert_true(distance == nearest_in_reach(crowd, count, x, y));
+            assert_true(distance == nearest_in_reach(viewer_list, count, x, y));
         }
     }
 }
 
 static void in_a_crowd_the_latest_heard_stands_for_its_cell(void **state) {
-    world *self = *state = rehearse(SWARM(1), 1);
+    world *self = *state = world_of(SWARM(1), 1);
     for (uint32_t viewer_id = 1; viewer_id <= 100; viewer_id++) {
         point(self, viewer_id, POINTER_MOVE, 880, 630, 0);
     }
@@ -134,7 +134,7 @@ static void in_a_crowd_the_latest_heard_stands_for_its_cell(void **state) {
 }
 
 static void a_viewer_can_work_out_the_same_glow_from_the_wire_years_later(void **state) {
-    world *self = *state = rehearse(SWARM(500), 1);
+    world *self = *state = world_of(SWARM(500), 1);
     int32_t *slots = memory_take(world_layout(self)->slot_count, sizeof *slots);
     world_quantise(self, slots);
     const group *wire = layout_find_group(world_layout(self), "fireflies", NULL);

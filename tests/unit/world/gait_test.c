@@ -1,9 +1,9 @@
-#include "lakeside.h"
+#include "lake_fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "world/gait.h"
+#include "world/actors/lake/gait.h"
 
 /* The browser's twins are held to the same file. MEADOW_WRITE_VECTORS=1 writes it afresh. */
 static const char VECTORS[] = "tests/web/gait.vectors.json";

@@ -1,45 +1,45 @@
-#include "lakeside.h"
+#include "lake_fixture.h"
 
 static void expect_mode(world *run, const char *mode) {
     world_step(run);
-    assert_string_equal(lakeside_choice(run, "gate.mode"), mode);
+    assert_string_equal(lake_choice(run, "gate.mode"), mode);
 }
 
-static void focus(world *run, uint32_t viewer_id, input_target target, bool on) {
-    world_input(run, viewer_id, &(input){INPUT_FOCUS, .focus = {target, on}});
+static void focus(world *run, uint32_t viewer_id, input_target target, bool env) {
+    world_input(run, viewer_id, &(input){INPUT_FOCUS, .focus = {target, env}});
 }
 
 /* Checks each step of `seconds` against the rule for a mode with these targets. */
 static void check_approach(world *run, double seconds, double to_rate, double to_inflow) {
-    double rate = *lakeside_real(run, "gate.rate");
-    double inflow = *lakeside_real(run, "gate.inflow");
+    double rate = *lake_real(run, "gate.rate");
+    double inflow = *lake_real(run, "gate.inflow");
     for (long left = lround(seconds / DT); left > 0; left--) {
         world_step(run);
         rate += (to_rate - rate) * 2.2 * DT;
         inflow += (to_inflow - inflow) * 1.6 * DT;
-        assert_near(*lakeside_real(run, "gate.rate"), rate, 1e-9);
-        assert_near(*lakeside_real(run, "gate.inflow"), inflow, 1e-9);
-        assert_near(*lakeside_real(run, "gate.heat"), fmin(1, fmax(0, (rate - 1.1) / 24)), 1e-9);
+        assert_near(*lake_real(run, "gate.rate"), rate, 1e-9);
+        assert_near(*lake_real(run, "gate.inflow"), inflow, 1e-9);
+        assert_near(*lake_real(run, "gate.heat"), fmin(1, fmax(0, (rate - 1.1) / 24)), 1e-9);
     }
 }
 
 static void it_is_hot_just_inside_the_opening_and_idle_just_outside(void **state) {
     (void)state;
-    world *run = lakeside_with("gate");
-    lakeside_point(run, 1, POINTER_MOVE, (place){800 + 168.5, 440});
+    world *run = lake_with("gate");
+    lake_point(run, 1, POINTER_MOVE, (place){800 + 168.5, 440});
     expect_mode(run, "idle");
-    lakeside_point(run, 1, POINTER_MOVE, (place){800, 440 - 167.5});
-    lakeside_run(run, 30);
+    lake_point(run, 1, POINTER_MOVE, (place){800, 440 - 167.5});
+    lake_run(run, 30);
     expect_mode(run, "hot");
-    lakeside_point(run, 1, POINTER_LEAVE, lake.gate);
+    lake_point(run, 1, POINTER_LEAVE, lake.gate);
     expect_mode(run, "idle");
     world_destroy(run);
 }
 
 static void it_stays_hot_until_the_last_viewer_lets_it_be(void **state) {
     (void)state;
-    world *run = lakeside_with("gate");
-    lakeside_point(run, 1, POINTER_MOVE, lake.gate);
+    world *run = lake_with("gate");
+    lake_point(run, 1, POINTER_MOVE, lake.gate);
     focus(run, 1, TARGET_GATE, true);
     focus(run, 2, TARGET_GATE, true);
     focus(run, 2, TARGET_GATE, true);
@@ -54,7 +54,7 @@ static void it_stays_hot_until_the_last_viewer_lets_it_be(void **state) {
 
 static void a_hidden_tab_loses_its_focus(void **state) {
     (void)state;
-    world *run = lakeside_with("gate");
+    world *run = lake_with("gate");
     focus(run, 1, TARGET_GATE, true);
     expect_mode(run, "hot");
     world_input(run, 1, &(input){INPUT_VIEWER, .viewer.hidden = SWITCH_ON});
@@ -64,11 +64,11 @@ static void a_hidden_tab_loses_its_focus(void **state) {
 
 static void rate_inflow_and_heat_follow_each_mode(void **state) {
     (void)state;
-    world *run = lakeside_with("gate");
+    world *run = lake_with("gate");
     check_approach(run, 1, 1.1, 0);
-    lakeside_point(run, 1, POINTER_MOVE, lake.gate);
+    lake_point(run, 1, POINTER_MOVE, lake.gate);
     check_approach(run, 3, 26, 0.22);
-    lakeside_point(run, 1, POINTER_DOWN, lake.gate);
+    lake_point(run, 1, POINTER_DOWN, lake.gate);
     check_approach(run, 0.8, 90, 1.8);
     check_approach(run, 1, 26, 0.22);
     world_leave(run, 1);
@@ -78,21 +78,21 @@ static void rate_inflow_and_heat_follow_each_mode(void **state) {
 
 static void a_press_or_a_key_enters_it_and_names_the_viewer(void **state) {
     (void)state;
-    world *run = lakeside_with("gate");
-    lakeside_point(run, 2, POINTER_DOWN, lake.gate);
+    world *run = lake_with("gate");
+    lake_point(run, 2, POINTER_DOWN, lake.gate);
     expect_mode(run, "entered");
-    assert_near(lakeside_field(event_named(run, "gate_entered"), "viewer"), 2, 0);
+    assert_near(lake_field(event_named(run, "gate_entered"), "viewer"), 2, 0);
     world_input(run, 1, &(input){INPUT_ACTIVATE, .focus.target = TARGET_GATE});
     world_step(run);
-    assert_near(lakeside_field(event_named(run, "gate_entered"), "viewer"), 1, 0);
+    assert_near(lake_field(event_named(run, "gate_entered"), "viewer"), 1, 0);
     world_destroy(run);
 }
 
 static void a_flurry_of_presses_is_one_entry(void **state) {
     (void)state;
-    world *run = lakeside_with("gate");
+    world *run = lake_with("gate");
     for (int i = 0; i < 50; i++) {
-        lakeside_point(run, 1, POINTER_DOWN, lake.gate);
+        lake_point(run, 1, POINTER_DOWN, lake.gate);
     }
     world_step(run);
     assert_int_equal(run->last_event_count, 1);
@@ -101,43 +101,43 @@ static void a_flurry_of_presses_is_one_entry(void **state) {
 
 static void a_press_outside_that_is_dragged_in_does_not_enter(void **state) {
     (void)state;
-    world *run = lakeside_with("gate");
-    lakeside_point(run, 1, POINTER_DOWN, lake.boat);
-    lakeside_point(run, 1, POINTER_MOVE, lake.gate);
-    lakeside_point(run, 1, POINTER_UP, lake.gate);
+    world *run = lake_with("gate");
+    lake_point(run, 1, POINTER_DOWN, lake.boat);
+    lake_point(run, 1, POINTER_MOVE, lake.gate);
+    lake_point(run, 1, POINTER_UP, lake.gate);
     expect_mode(run, "hot");
     world_destroy(run);
 }
 
 static void petting_or_dragging_the_cloud_in_front_of_it_never_enters(void **state) {
     (void)state;
-    scene from = lakeside_scene("gate cloud");
+    scene from = lake_scene("gate cloud");
     from.cast.cloud.home[0] = lake.gate.x;
     from.cast.cloud.home[1] = lake.gate.y;
-    world *run = lakeside_open(&from);
-    lakeside_point(run, 1, POINTER_DOWN, lake.gate);
-    lakeside_point(run, 1, POINTER_UP, lake.gate);
+    world *run = lake_open(&from);
+    lake_point(run, 1, POINTER_DOWN, lake.gate);
+    lake_point(run, 1, POINTER_UP, lake.gate);
     expect_mode(run, "idle");
-    assert_string_equal(lakeside_choice(run, "cloud.mood"), "petted");
+    assert_string_equal(lake_choice(run, "cloud.mood"), "petted");
 
     place aside = {lake.gate.x + 30, lake.gate.y + 30};
-    lakeside_point(run, 1, POINTER_DOWN, lake.gate);
-    lakeside_point(run, 1, POINTER_MOVE, aside);
+    lake_point(run, 1, POINTER_DOWN, lake.gate);
+    lake_point(run, 1, POINTER_MOVE, aside);
     expect_mode(run, "idle");
-    lakeside_point(run, 2, POINTER_DOWN, aside); /* who loses the race for the cloud */
-    lakeside_point(run, 1, POINTER_UP, aside);
+    lake_point(run, 2, POINTER_DOWN, aside); /* who loses the race for the cloud */
+    lake_point(run, 1, POINTER_UP, aside);
     expect_mode(run, "idle");
     world_destroy(run);
 }
 
 static void it_stays_hot_through_a_reload_and_cools_after_a_restart(void **state) {
     (void)state;
-    scene from = lakeside_scene("gate");
-    world *run = lakeside_open(&from);
+    scene from = lake_scene("gate");
+    world *run = lake_open(&from);
     focus(run, 1, TARGET_GATE, true);
-    run = lakeside_reopen(run, &from, WORLD_KEEP_VIEWERS);
+    run = lake_reopen(run, &from, WORLD_KEEP_VIEWERS);
     expect_mode(run, "hot");
-    run = lakeside_reopen(run, &from, WORLD_DROP_VIEWERS);
+    run = lake_reopen(run, &from, WORLD_DROP_VIEWERS);
     expect_mode(run, "idle");
     world_destroy(run);
 }

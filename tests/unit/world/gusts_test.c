@@ -1,8 +1,8 @@
-#include "rehearsal.h"
 #include "world/actors/gusts.h"
+#include "world_fixture.h"
 
 static const gust *gust_rows(world *self) {
-    return ((gusts *)state_of(self, &gusts_actor))->rows;
+    return ((gusts *)state_of(self, &gusts_kind))->rows;
 }
 
 static int count_gusts(world *self) {
@@ -87,10 +87,10 @@ static void a_gust_pushes_by_its_reach_and_its_heading(void **state) {
     sweep(self, 1, 1200, 800, -1200, 1600);
     run_steps(self, 30);
     gust now = *gust_rows(self);
-    assert_near(stage_gust(&self->stage, now.x, now.y), -0.6 * now.strength, 1e-12);
-    assert_near(stage_gust(&self->stage, now.x, now.y + now.radius / 2),
+    assert_near(environment_gust(&self->env, now.x, now.y), -0.6 * now.strength, 1e-12);
+    assert_near(environment_gust(&self->env, now.x, now.y + now.radius / 2),
                 -0.6 * now.strength * 0.75 * 0.75, 1e-12);
-    assert_near(stage_gust(&self->stage, now.x + now.radius + 1, now.y), 0, 0);
+    assert_near(environment_gust(&self->env, now.x + now.radius + 1, now.y), 0, 0);
 }
 
 int main(void) {

@@ -1,10 +1,10 @@
-#include "lakeside.h"
+#include "lake_fixture.h"
 
-#include "world/inscription.h"
+#include "world/actors/lake/inscription.h"
 
 static inscription lay_out(const char *characters) {
-    scene from = lakeside_scene("letters");
-    lakeside_carve(&from, characters);
+    scene from = lake_scene("letters");
+    lake_carve(&from, characters);
     inscription made;
     inscription_lay_out(&made, &from.cast.tablet, lake.tablet_width, lake.tablet_height);
     return made;

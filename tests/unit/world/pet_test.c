@@ -1,19 +1,19 @@
-#include "lakeside.h"
+#include "lake_fixture.h"
 
 static void check_next_hop(world *run, const char *name, place from, place to, double height) {
-    const event *hop = lakeside_await(run, "pet_hop");
-    assert_near(lakeside_field(hop, "distance"), hypot(to.x - from.x, to.y - from.y), 1e-9);
-    assert_near(lakeside_field(hop, "lift"), height, 1e-9);
-    assert_string_equal(lakeside_choice(run, "pet.state"), name);
-    for (; lakeside_is(run, "pet.state", name); world_step(run)) {
-        lakeside_check_hop(run, "pet", from, to, height);
+    const event *hop = lake_await(run, "pet_hop");
+    assert_near(lake_field(hop, "distance"), hypot(to.x - from.x, to.y - from.y), 1e-9);
+    assert_near(lake_field(hop, "lift"), height, 1e-9);
+    assert_string_equal(lake_choice(run, "pet.state"), name);
+    for (; lake_is(run, "pet.state", name); world_step(run)) {
+        lake_check_hop(run, "pet", from, to, height);
     }
-    assert_near(place_distance(lakeside_place(run, "pet"), to), 0, 0);
+    assert_near(place_distance(lake_place(run, "pet"), to), 0, 0);
 }
 
 static void it_leaves_with_a_hop_of_90_and_returns_with_one_of_80(void **state) {
     (void)state;
-    world *run = lakeside_with("gate pet");
+    world *run = lake_with("gate pet");
     check_next_hop(run, "leaving", lake.seat, lake.lookout, 90);
     check_next_hop(run, "returning", lake.lookout, lake.seat, 80);
     world_destroy(run);
@@ -21,43 +21,43 @@ static void it_leaves_with_a_hop_of_90_and_returns_with_one_of_80(void **state) 
 
 static void it_dives_after_a_visitor_shrinking_through_two_and_a_half_turns(void **state) {
     (void)state;
-    world *run = lakeside_with("gate pet");
-    lakeside_point(run, 1, POINTER_DOWN, lake.gate);
-    assert_near(lakeside_until(run, "pet.state", "diving"), DT, 0);
+    world *run = lake_with("gate pet");
+    lake_point(run, 1, POINTER_DOWN, lake.gate);
+    assert_near(lake_until(run, "pet.state", "diving"), DT, 0);
     place last = lake.seat;
-    for (; lakeside_is(run, "pet.state", "diving"); world_step(run)) {
-        double u = lakeside_progress(run, "pet");
-        assert_near(*lakeside_real(run, "pet.scale"), 1 - 0.85 * u * u, 1e-12);
-        assert_near(*lakeside_real(run, "pet.spin"), 2.5 * TAU * u, 1e-12);
-        last = lakeside_place(run, "pet");
+    for (; lake_is(run, "pet.state", "diving"); world_step(run)) {
+        double u = lake_progress(run, "pet");
+        assert_near(*lake_real(run, "pet.scale"), 1 - 0.85 * u * u, 1e-12);
+        assert_near(*lake_real(run, "pet.spin"), 2.5 * TAU * u, 1e-12);
+        last = lake_place(run, "pet");
     }
     assert_near(place_distance(last, lake.gate), 0, 10);
-    assert_true(lakeside_is(run, "pet.state", "gone"));
+    assert_true(lake_is(run, "pet.state", "gone"));
     world_destroy(run);
 }
 
 static void it_arrives_again_with_a_hop_of_60_and_a_fifth_of_the_distance(void **state) {
     (void)state;
-    world *run = lakeside_with("gate pet");
-    lakeside_until(run, "pet.state", "visiting");
-    lakeside_point(run, 1, POINTER_DOWN, lake.gate);
+    world *run = lake_with("gate pet");
+    lake_until(run, "pet.state", "visiting");
+    lake_point(run, 1, POINTER_DOWN, lake.gate);
     double distance = hypot(lake.seat.x - lake.gate.x, lake.seat.y - lake.gate.y);
     check_next_hop(run, "arriving", lake.gate, lake.seat, 60 + 0.2 * distance);
-    assert_near(*lakeside_real(run, "pet.scale"), 1, 0);
+    assert_near(*lake_real(run, "pet.scale"), 1, 0);
     world_destroy(run);
 }
 
 static void it_watches_the_nearest_pointer(void **state) {
     (void)state;
-    world *run = lakeside_with("gate pet");
+    world *run = lake_with("gate pet");
     world_step(run);
-    assert_false(*lakeside_row_flag(run, "pet.watching", 0));
-    lakeside_point(run, 1, POINTER_MOVE, (place){lake.seat.x - 300, lake.seat.y + 300});
-    lakeside_point(run, 2, POINTER_MOVE, (place){lake.seat.x + 600, lake.seat.y});
+    assert_false(*lake_row_flag(run, "pet.watching", 0));
+    lake_point(run, 1, POINTER_MOVE, (place){lake.seat.x - 300, lake.seat.y + 300});
+    lake_point(run, 2, POINTER_MOVE, (place){lake.seat.x + 600, lake.seat.y});
     world_step(run);
-    assert_true(*lakeside_row_flag(run, "pet.watching", 0));
-    assert_near(*lakeside_real(run, "pet.gaze"), 0.75 * PI, 1e-9);
-    assert_int_equal(*lakeside_whole(run, "pet.facing"), -1);
+    assert_true(*lake_row_flag(run, "pet.watching", 0));
+    assert_near(*lake_real(run, "pet.gaze"), 0.75 * PI, 1e-9);
+    assert_int_equal(*lake_whole(run, "pet.facing"), -1);
     world_destroy(run);
 }
 

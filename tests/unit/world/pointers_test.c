@@ -1,4 +1,4 @@
-#include "rehearsal.h"
+#include "world_fixture.h"
 
 /* The viewer's place in the state's list of pointers, or -1. */
 static int place_of(const world *self, uint32_t viewer_id) {
@@ -26,12 +26,12 @@ static void joins_and_leaves_are_counted_once_and_strangers_are_ignored(void **s
     for (size_t index = 0; index < 5; index++) {
         world_join(self, joining[index]);
     }
-    assert_int_equal(self->stage.viewer_count, 5);
+    assert_int_equal(self->env.viewer_count, 5);
     world_leave(self, 5);
     world_leave(self, 5);
     world_input(self, 5, &(input){.type = INPUT_PET});
     world_step(self);
-    assert_int_equal(self->stage.viewer_count, 4);
+    assert_int_equal(self->env.viewer_count, 4);
     assert_int_equal(cloud_of(self)->temper.mood, MOOD_CALM);
 }
 
@@ -39,11 +39,11 @@ static void every_pointer_acts_but_only_the_first_sixteen_are_shown(void **state
     world *self = *state;
     move_all(self, 1, 20);
     world_step(self);
-    assert_int_equal(self->stage.pointer_count, 20);
+    assert_int_equal(self->env.pointer_count, 20);
     assert_int_equal(place_of(self, 16), 15);
     assert_int_equal(place_of(self, 17), -1);
-    assert_int_equal(stage_nearest_pointer(&self->stage, 300, 900, 100)->viewer, 20);
-    assert_null(stage_nearest_pointer(&self->stage, 300, 900, 99));
+    assert_int_equal(environment_nearest_pointer(&self->env, 300, 900, 100)->viewer, 20);
+    assert_null(environment_nearest_pointer(&self->env, 300, 900, 99));
 }
 
 static void a_slot_is_kept_at_rest_while_nobody_waits(void **state) {
@@ -77,10 +77,10 @@ static void a_pointer_goes_when_it_leaves_or_its_tab_is_hidden(void **state) {
     world *self = *state;
     move_all(self, 1, 3);
     point(self, 1, POINTER_LEAVE, 0, 0, 0);
-    say(self, 2, "{\"type\": \"viewer\", \"hidden\": true}");
-    say(self, 3, "{\"type\": \"viewer\", \"hidden\": false}");
+    send_json(self, 2, "{\"type\": \"viewer\", \"hidden\": true}");
+    send_json(self, 3, "{\"type\": \"viewer\", \"hidden\": false}");
     world_step(self);
-    assert_int_equal(self->stage.pointer_count, 1);
+    assert_int_equal(self->env.pointer_count, 1);
     assert_int_equal(place_of(self, 3), 0);
 }
 
@@ -88,10 +88,10 @@ static void a_pointer_stops_counting_ten_seconds_after_it_last_moved(void **stat
     world *self = *state;
     move_all(self, 1, 1);
     run_steps(self, 600);
-    assert_int_equal(self->stage.pointer_count, 1);
-    say(self, 1, "{\"type\": \"pet\"}");
+    assert_int_equal(self->env.pointer_count, 1);
+    send_json(self, 1, "{\"type\": \"pet\"}");
     world_step(self);
-    assert_int_equal(self->stage.pointer_count, 0);
+    assert_int_equal(self->env.pointer_count, 0);
 }
 
 static void velocity_comes_from_the_senders_clock_and_ends_at_rest(void **state) {
@@ -100,10 +100,10 @@ static void velocity_comes_from_the_senders_clock_and_ends_at_rest(void **state)
         point(self, 1, POINTER_MOVE, 100 + sample / 2.0, 900 - sample / 4.0, 5000 + sample);
     }
     world_step(self);
-    assert_near(self->stage.pointers[0].vx, 500, 1e-9);
-    assert_near(self->stage.pointers[0].vy, -250, 1e-9);
+    assert_near(self->env.pointers[0].vx, 500, 1e-9);
+    assert_near(self->env.pointers[0].vy, -250, 1e-9);
     run_steps(self, 10);
-    assert_near(self->stage.pointers[0].vx, 0, 0);
+    assert_near(self->env.pointers[0].vx, 0, 0);
 }
 
 int main(void) {

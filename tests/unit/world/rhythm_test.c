@@ -1,13 +1,13 @@
-#include "rehearsal.h"
+#include "world_fixture.h"
 
 #define BREEZE(keys) "{\"rhythms\": {\"breeze\": {" keys "}}}"
 
 static double phase_of(const world *self) {
-    return self->stage.rhythms[0].phase_rad;
+    return self->env.rhythms[0].phase_rad;
 }
 
 static void the_phase_follows_the_period_and_includes_the_scenes_phase(void **state) {
-    world *self = *state = rehearse(BREEZE("\"period\": 7, \"phase\": -1"), 1);
+    world *self = *state = world_of(BREEZE("\"period\": 7, \"phase\": -1"), 1);
     for (int step = 1; step <= 1000; step++) {
         world_step(self);
         assert_true(phase_of(self) >= 0 && phase_of(self) < 2 * PI);
@@ -17,37 +17,37 @@ static void the_phase_follows_the_period_and_includes_the_scenes_phase(void **st
 
 static void a_wave_travels_over_the_stage_at_forty_units_to_the_metre(void **state) {
     world *self = *state =
-        rehearse(BREEZE("\"period\": 7, \"direction\": [2, 1, 2], \"wavelength\": 9"), 1);
+        world_of(BREEZE("\"period\": 7, \"direction\": [2, 1, 2], \"wavelength\": 9"), 1);
     run_steps(self, 180);
     double along_m = (800.0 / 40 * 2 - 272.0 / 40 * 1) / 3;
-    assert_near(stage_rhythm(&self->stage, "breeze", 800, 272),
+    assert_near(environment_rhythm(&self->env, "breeze", 800, 272),
                 sin(2 * PI * (3.0 / 7 - along_m / 9)), 1e-11);
-    assert_near(stage_rhythm(&self->stage, "tide", 800, 272), 0, 0);
+    assert_near(environment_rhythm(&self->env, "tide", 800, 272), 0, 0);
 }
 
 static void without_a_wavelength_every_place_is_in_step(void **state) {
-    world *self = *state = rehearse(BREEZE("\"period\": 4"), 1);
+    world *self = *state = world_of(BREEZE("\"period\": 4"), 1);
     run_steps(self, 20);
-    assert_near(stage_rhythm(&self->stage, "breeze", 0, 0), 0.5, 1e-12);
-    assert_near(stage_rhythm(&self->stage, "breeze", 1234, 567), 0.5, 1e-12);
+    assert_near(environment_rhythm(&self->env, "breeze", 0, 0), 0.5, 1e-12);
+    assert_near(environment_rhythm(&self->env, "breeze", 1234, 567), 0.5, 1e-12);
 }
 
 static void a_new_period_carries_the_phase_over_by_name_with_no_jump(void **state) {
-    world *self = *state = rehearse(BREEZE("\"period\": 7, \"phase\": 1"), 1);
+    world *self = *state = world_of(BREEZE("\"period\": 7, \"phase\": 1"), 1);
     run_steps(self, 100);
     world *edited = carry_over(self,
                                "{\"rhythms\": {\"air\": {\"period\": 9, \"phase\": 2},"
                                " \"breeze\": {\"period\": 2, \"phase\": 1}}}",
                                WORLD_KEEP_VIEWERS);
-    assert_near(edited->stage.rhythms[0].phase_rad, 2, 0);
-    assert_near(edited->stage.rhythms[1].phase_rad, phase_of(self), 0);
+    assert_near(edited->env.rhythms[0].phase_rad, 2, 0);
+    assert_near(edited->env.rhythms[1].phase_rad, phase_of(self), 0);
     world_step(edited);
-    assert_near(edited->stage.rhythms[1].phase_rad, phase_of(self) + 2 * PI / 120, 1e-12);
+    assert_near(edited->env.rhythms[1].phase_rad, phase_of(self) + 2 * PI / 120, 1e-12);
     world_destroy(edited);
 }
 
 static void a_new_phase_shifts_the_rhythm_once_by_the_change(void **state) {
-    world *self = *state = rehearse(BREEZE("\"period\": 7, \"phase\": 1"), 1);
+    world *self = *state = world_of(BREEZE("\"period\": 7, \"phase\": 1"), 1);
     run_steps(self, 100);
     const char *shifted = BREEZE("\"period\": 7, \"phase\": 1.5");
     world *edited = carry_over(self, shifted, WORLD_KEEP_VIEWERS);
@@ -59,15 +59,15 @@ static void a_new_phase_shifts_the_rhythm_once_by_the_change(void **state) {
 }
 
 static void cover_drifts_slowly_through_the_scenes_range(void **state) {
-    world *self = *state = rehearse("{\"weather\": {\"cover\": [0.2, 0.6]}}", 1);
+    world *self = *state = world_of("{\"weather\": {\"cover\": [0.2, 0.6]}}", 1);
     double least = 1;
     double most = 0;
     for (int step = 0; step < 60 * 60 * 20; step++) {
-        double before = self->stage.cover;
+        double before = self->env.cover;
         world_step(self);
-        assert_near(self->stage.cover, before, 0.01 / 60);
-        least = fmin(least, self->stage.cover);
-        most = fmax(most, self->stage.cover);
+        assert_near(self->env.cover, before, 0.01 / 60);
+        least = fmin(least, self->env.cover);
+        most = fmax(most, self->env.cover);
     }
     assert_true(least >= 0.2 && least < 0.3);
     assert_true(most <= 0.6 && most > 0.5);

@@ -1,4 +1,4 @@
-#include "rehearsal.h"
+#include "world_fixture.h"
 
 #include <float.h>
 #include <string.h>
@@ -8,16 +8,16 @@
 static const char *const SCENES[] = {MEADOW_SCENE, LAKE_SCENE};
 
 static world *stirred(const char *text, dice *choices, uint64_t steps) {
-    world *self = rehearse(text, choices->state);
+    world *self = world_of(text, choices->state);
     for (; steps > 0; steps--) {
-        stir(self, choices);
+        step_with_random_inputs(self, choices);
     }
     return self;
 }
 
 /* The reason for which `saved` is refused, or NULL. */
 static const char *refusal_of(const char *saved) {
-    world *self = rehearse(MEADOW_SCENE, 1);
+    world *self = world_of(MEADOW_SCENE, 1);
     cJSON *json = cJSON_Parse(saved);
     assert_non_null(json);
     const char *reason = world_restore(self, json, WORLD_KEEP_VIEWERS);
@@ -36,8 +36,8 @@ static void a_world_restored_at_any_moment_goes_on_bit_for_bit(void **state) {
             bool agree = worlds_agree(original, restored);
             uint64_t steps = 1 + dice_roll(&choices, moment % 2 ? 30 : 1500);
             for (dice same = choices; steps > 0; steps--) {
-                stir(original, &choices);
-                stir(restored, &same);
+                step_with_random_inputs(original, &choices);
+                step_with_random_inputs(restored, &same);
             }
             if (!agree || !worlds_agree(original, restored)) {
                 fail_msg("seed %d, moment %d", (int)seed, moment);
@@ -74,8 +74,8 @@ static void a_held_cloud_is_kept_over_a_reload_and_dropped_at_a_restart(void **s
     assert_int_equal(cloud_of(reloaded)->holder, 1);
     assert_int_equal(cloud_of(restarted)->holder, 0);
     assert_true(cloud_of(restarted)->flight.at.x == 900 && cloud_of(restarted)->flight.at.y < 600);
-    assert_int_equal(restarted->stage.viewer_count, 0);
-    assert_int_equal(restarted->stage.pointer_count, 0);
+    assert_int_equal(restarted->env.viewer_count, 0);
+    assert_int_equal(restarted->env.pointer_count, 0);
     world_destroy(reloaded);
     world_destroy(restarted);
 }
@@ -85,12 +85,12 @@ static void a_save_without_viewers_goes_on_as_if_each_had_left(void **state) {
     for (uint64_t seed = 1; seed <= 10; seed++) {
         dice choices = {seed};
         world *original = stirred(LAKE_SCENE, &choices, 300);
-        say(original, 9, "{\"type\": \"focus\", \"target\": \"gate\", \"on\": true}");
+        send_json(original, 9, "{\"type\": \"focus\", \"target\": \"gate\", \"on\": true}");
         buffer text = {0};
         world_save(original, WORLD_DROP_VIEWERS, &text);
         cJSON *saved = cJSON_Parse(buffer_text(&text));
         assert_false(cJSON_HasObjectItem(saved, "heard"));
-        world *restarted = rehearse(LAKE_SCENE, 1);
+        world *restarted = world_of(LAKE_SCENE, 1);
         assert_null(world_restore(restarted, saved, WORLD_DROP_VIEWERS));
         for (uint32_t viewer_id = 1; viewer_id <= 9; viewer_id++) {
             world_leave(original, viewer_id);
@@ -114,8 +114,8 @@ static void more_or_fewer_fireflies_keep_those_that_there_were(void **state) {
                                  "{\"cast\": {\"fireflies\": {\"count\": 90}}}"};
     for (int index = 0; index < 2; index++) {
         world *edited = carry_over(self, edits[index], WORLD_KEEP_VIEWERS);
-        const fireflies *before = state_of(self, &fireflies_actor);
-        const fireflies *after = state_of(edited, &fireflies_actor);
+        const fireflies *before = state_of(self, &fireflies_kind);
+        const fireflies *after = state_of(edited, &fireflies_kind);
         assert_memory_equal(after->rows, before->rows, (index ? 48 : 5) * sizeof(firefly));
         assert_true(after->rows[after->count - 1].speed >= 18);
         world_destroy(edited);
@@ -129,11 +129,11 @@ static void a_change_of_view_adds_and_drops_actors_and_keeps_the_rest(void **sta
         world *self = stirred(SCENES[view], &choices, 400);
         world *edited = carry_over(self, SCENES[!view], WORLD_KEEP_VIEWERS);
         assert_int_equal(world_step_count(edited), 400);
-        assert_int_equal(edited->stage.viewer_count, self->stage.viewer_count);
-        assert_memory_equal(state_of(edited, &fireflies_actor), state_of(self, &fireflies_actor),
+        assert_int_equal(edited->env.viewer_count, self->env.viewer_count);
+        assert_memory_equal(state_of(edited, &fireflies_kind), state_of(self, &fireflies_kind),
                             sizeof(fireflies) + 48 * sizeof(firefly));
         for (int step = 0; step < 400; step++) {
-            stir(edited, &choices);
+            step_with_random_inputs(edited, &choices);
         }
         assert_true(world_is_sound(edited));
         world_destroy(self);
@@ -145,7 +145,7 @@ static void a_resting_cloud_moves_to_a_new_home_and_a_flying_one_to_its_height(v
     const char *moved = "{\"cast\": {\"cloud\": {\"home\": [300, 500]}}}";
     world *resting = carry_over(*state, moved, WORLD_KEEP_VIEWERS);
     assert_true(cloud_of(resting)->flight.at.x == 300 && cloud_of(resting)->flight.at.y == 500);
-    say(*state, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": 1}");
+    send_json(*state, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": 1}");
     world *flying = carry_over(*state, moved, WORLD_KEEP_VIEWERS);
     run_steps(flying, 60 * 20);
     assert_near(cloud_of(flying)->flight.at.x, 800, 0);
@@ -155,7 +155,7 @@ static void a_resting_cloud_moves_to_a_new_home_and_a_flying_one_to_its_height(v
 }
 
 static void unknown_names_are_passed_over_and_missing_ones_start_afresh(void **state) {
-    world *self = *state = rehearse(CLOUD_SCENE, 1);
+    world *self = *state = world_of(CLOUD_SCENE, 1);
     cJSON *saved = cJSON_Parse("{\"clock\": {\"step\": 90}, \"tides\": 1, \"actors\": {\"owl\": [],"
                                " \"cloud\": {\"cloud\": {\"x\": 200, \"y\": 1e9, \"hue\": 3,"
                                " \"mood\": \"smug\", \"holder\": 7}}}}");
@@ -164,7 +164,7 @@ static void unknown_names_are_passed_over_and_missing_ones_start_afresh(void **s
     const cloud *sky = cloud_of(self);
     assert_true(sky->flight.at.x == 200 && sky->flight.at.y == 945 && sky->holder == 0);
     assert_int_equal(sky->temper.mood, MOOD_CALM);
-    assert_near(self->stage.time_s, 1.5, 0);
+    assert_near(self->env.time_s, 1.5, 0);
 }
 
 static void damage_is_refused_with_its_place(void **state) {
@@ -204,11 +204,11 @@ static void tamper(cJSON *value, dice *choices, uint64_t rarity) {
 }
 
 /* Puts every actor in some state or other, whatever its numbers say. */
-static void shuffle_choices(const role *part, dice *choices) {
-    for (const table *each = part->tables; each < part->tables + part->table_count; each++) {
-        for (const member *choice = each->members; choice->name; choice++) {
+static void shuffle_choices(const actor *part, dice *choices) {
+    for (const state_table *each = part->tables; each < part->tables + part->table_count; each++) {
+        for (const state_field *choice = each->fields; choice->name; choice++) {
             uint64_t count = 0;
-            while (choice->type == MEMBER_CHOICE && choice->names[count]) {
+            while (choice->type == STATE_CHOICE && choice->names[count]) {
                 count++;
             }
             for (size_t row = 0; count && row < (each->stride ? each->rows : 1); row++) {
@@ -224,16 +224,16 @@ static void no_checkpoint_that_is_accepted_can_make_a_world_unsound(void **state
     for (uint64_t seed = 1; seed <= 60; seed++) {
         dice choices = {seed};
         world *original = stirred(LAKE_SCENE, &choices, dice_roll(&choices, 400));
-        for (size_t index = 0; index < original->stage.role_count; index++) {
-            shuffle_choices(&original->stage.roles[index], &choices);
+        for (size_t index = 0; index < original->env.actor_count; index++) {
+            shuffle_choices(&original->env.actors[index], &choices);
         }
         cJSON *saved = saved_as_json(original);
         tamper(saved, &choices, 1 + seed % 4);
-        world *restored = rehearse(LAKE_SCENE, seed);
+        world *restored = world_of(LAKE_SCENE, seed);
         assert_null(
             world_restore(restored, saved, seed % 3 ? WORLD_KEEP_VIEWERS : WORLD_DROP_VIEWERS));
         for (int step = 0; step < 300; step++) {
-            stir(restored, &choices);
+            step_with_random_inputs(restored, &choices);
             if (!world_is_sound(restored)) {
                 fail_msg("seed %d, step %d", (int)seed, step);
             }

@@ -1,8 +1,8 @@
 #include <float.h>
 
 #include "../check.h"
-#include "world/random.h"
-#include "world/trig.h"
+#include "world/math/random.h"
+#include "world/math/trig.h"
 
 enum { DRAWS = 20000 };
 

@@ -1,29 +1,29 @@
-#include "broadcast.h"
-#include "rehearsal.h"
+#include "encoded_world.h"
+#include "world_fixture.h"
 
 #include "authored/file.h"
 #include "world/actors/fireflies.h"
 
 /* A new hash means that old recordings no longer verify: raise WORLD_VERSION along with it. */
 static void a_long_run_has_one_hash_under_every_compiler(void **state) {
-    world *self = *state = rehearse(MEADOW_SCENE, 404);
+    world *self = *state = world_of(MEADOW_SCENE, 404);
     dice choices = {404};
     uint64_t hash = 0;
     for (int step = 1; step <= 5 * 60 * 60; step++) {
-        stir(self, &choices);
-        hash = hash * 31 + hash_of(self, step % 200 ? world_write_events : save_all);
+        step_with_random_inputs(self, &choices);
+        hash = hash_events(step % 200 ? hash : hash_state(hash, self), self);
     }
-    assert_int_equal(hash, 0x3bd2fd80041f55d1U);
+    assert_int_equal(hash, 0x41fc9e2496189922U);
 }
 
 static void another_seed_is_another_world_but_another_cast_is_not(void **state) {
-    world *self = *state = rehearse(MEADOW_SCENE, 1);
-    world *others[] = {rehearse(MEADOW_SCENE, 2), rehearse(LAKE_SCENE, 1)};
+    world *self = *state = world_of(MEADOW_SCENE, 1);
+    world *others[] = {world_of(MEADOW_SCENE, 2), world_of(LAKE_SCENE, 1)};
     run_steps(self, 100);
     for (int index = 0; index < 2; index++) {
         run_steps(others[index], 100);
-        const fireflies *ours = state_of(self, &fireflies_actor);
-        const fireflies *theirs = state_of(others[index], &fireflies_actor);
+        const fireflies *ours = state_of(self, &fireflies_kind);
+        const fireflies *theirs = state_of(others[index], &fireflies_kind);
         assert_int_equal(ours->rows[0].x == theirs->rows[0].x, index == 1);
         world_destroy(others[index]);
     }
@@ -33,23 +33,24 @@ static void no_input_puts_a_nan_in_the_world_or_the_cloud_out_of_bounds(void **s
     (void)state;
     for (uint64_t seed = 1; seed <= 10; seed++) {
         dice choices = {seed};
-        world *self = rehearse(seed % 2 ? CLOUD_SCENE : LAKE_SCENE, seed);
+        world *self = world_of(seed % 2 ? CLOUD_SCENE : LAKE_SCENE, seed);
         int throws = 0;
         for (int step = 0; step < 4000; step++) {
-            stir(self, &choices);
+            step_with_random_inputs(self, &choices);
             throws += event_named(self, "throw") != NULL;
             if (!world_is_sound(self)) {
                 fail_msg("seed %d, step %d", (int)seed, step);
             }
         }
-        assert_true(throws > 0); /* the stirring does reach it */
+        assert_true(throws > 0); /* the random input does reach it */
         world_destroy(self);
     }
 }
 
 static void a_bare_scene_has_empty_lists_in_print_and_on_the_wire(void **state) {
     (void)state;
-    broadcast bare = broadcast_start(rehearse("{\"weather\": {\"cover\": [0.25, 0.25]}}", 1));
+    encoded_world bare =
+        encoded_world_start(world_of("{\"weather\": {\"cover\": [0.25, 0.25]}}", 1));
     const char *expected = "{\"type\":\"state\",\"step\":0,\"time\":0,\"viewers\":0,\"cover\":0.25,"
                            "\"rhythms\":{},\"gusts\":[],\"pointers\":[],\"events\":[]}";
     buffer text = {0};
@@ -59,7 +60,7 @@ static void a_bare_scene_has_empty_lists_in_print_and_on_the_wire(void **state) 
     stream_write_json(&bare.encoder, &text);
     assert_string_equal(buffer_text(&text), expected);
     buffer_free(&text);
-    broadcast_end(&bare);
+    encoded_world_end(&bare);
 }
 
 /* All that is on the wire is printed too, and lies within a coarse quantum of it. */
@@ -81,12 +82,12 @@ static void assert_printed(const cJSON *wire, const cJSON *printed) {
 
 static void the_wire_and_the_printed_state_tell_the_same(void **state) {
     (void)state;
-    broadcast live = broadcast_start(rehearse(MEADOW_SCENE, 1));
+    encoded_world live = encoded_world_start(world_of(MEADOW_SCENE, 1));
     dice choices = {3};
     buffer text = {0};
     for (int look = 0; look < 20; look++) {
         for (int step = 0; step < 21; step++) {
-            stir(live.run, &choices);
+            step_with_random_inputs(live.run, &choices);
         }
         world_quantise(live.run, live.slots);
         stream_start(&live.encoder, world_step_count(live.run), live.slots);
@@ -99,7 +100,7 @@ static void the_wire_and_the_printed_state_tell_the_same(void **state) {
         cJSON_Delete(printed);
     }
     buffer_free(&text);
-    broadcast_end(&live);
+    encoded_world_end(&live);
 }
 
 static void an_inputs_event_belongs_to_the_coming_step_and_goes_on_the_wire(void **state) {
@@ -125,22 +126,22 @@ static void a_delta_of_the_shipped_meadow_left_alone_averages_at_most_40_bytes(v
     buffer shipped = {0};
     problems found = {0};
     assert_true(file_read("deploy/scenes/meadow.json", 1 << 20, &shipped, &found));
-    broadcast live = broadcast_start(rehearse(buffer_text(&shipped), 1));
+    encoded_world live = encoded_world_start(world_of(buffer_text(&shipped), 1));
     buffer_free(&shipped);
-    assert_true(broadcast_mean_bytes(&live, 1200) <= 40);
-    broadcast_end(&live);
+    assert_true(encoded_world_mean_bytes(&live, 1200) <= 40);
+    encoded_world_end(&live);
 }
 
 static void a_cloud_that_has_settled_adds_nothing_to_a_delta(void **state) {
     (void)state;
-    broadcast clouded =
-        broadcast_start(rehearse("{\"cast\": {\"fireflies\": {}, \"cloud\": {}}}", 1));
-    broadcast clear = broadcast_start(rehearse("{\"cast\": {\"fireflies\": {}}}", 1));
-    say(clouded.run, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": -1}");
-    assert_true(broadcast_mean_bytes(&clouded, 400) > broadcast_mean_bytes(&clear, 400));
-    assert_near(broadcast_mean_bytes(&clouded, 400), broadcast_mean_bytes(&clear, 400), 0);
-    broadcast_end(&clouded);
-    broadcast_end(&clear);
+    encoded_world clouded =
+        encoded_world_start(world_of("{\"cast\": {\"fireflies\": {}, \"cloud\": {}}}", 1));
+    encoded_world clear = encoded_world_start(world_of("{\"cast\": {\"fireflies\": {}}}", 1));
+    send_json(clouded.run, 1, "{\"type\": \"nudge\", \"x\": 0, \"y\": -1}");
+    assert_true(encoded_world_mean_bytes(&clouded, 400) > encoded_world_mean_bytes(&clear, 400));
+    assert_near(encoded_world_mean_bytes(&clouded, 400), encoded_world_mean_bytes(&clear, 400), 0);
+    encoded_world_end(&clouded);
+    encoded_world_end(&clear);
 }
 
 int main(void) {

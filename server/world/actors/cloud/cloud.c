@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "world/crowd.h"
+#include "world/engine/viewer_list.h"
 
 /* Bounds for a checkpoint, well beyond anything that a throw, a tilt or a pointer can give. */
 #define SPEED(owner, path) REAL(owner, path, -2e6, 2e6)
@@ -21,7 +21,7 @@ static const event_type wall_hit_event = {
     "wall_hit",
     {{.name = "wall", .type = FIELD_ENUM, .names = wall_names}, {.name = "speed", .quantum = 1}}};
 
-static const member cloud_members[] = {
+static const state_field cloud_fields[] = {
     {"x", REAL(cloud, flight.at.x, CLOUD_LEFT, CLOUD_RIGHT), WIRE_LINEAR(1.0 / 8)},
     {"y", REAL(cloud, flight.at.y, CLOUD_TOP, CLOUD_BOTTOM), WIRE_LINEAR(1.0 / 8)},
     {"vx", SPEED(cloud, flight.velocity.x), SHOWN},
@@ -54,7 +54,7 @@ static const member cloud_members[] = {
     {0},
 };
 
-static const member temper_members[] = {
+static const state_field temper_fields[] = {
     {"sulk_steps", WHOLE(cloud, temper.sulk_steps, 0, SULK_STEPS)},
     {"dizzy_steps", WHOLE(cloud, temper.dizzy_steps, 0, DIZZY_STEPS)},
     {"petted_steps", WHOLE(cloud, temper.petted_steps, 0, PETTED_STEPS)},
@@ -71,20 +71,20 @@ static const member temper_members[] = {
     {0},
 };
 
-static const member sample_members[] = {
+static const state_field sample_fields[] = {
     {"x", PLACE(grip_sample, at.x)},
     {"y", PLACE(grip_sample, at.y)},
     {"t", TIME(grip_sample, t_ms)},
     {0},
 };
 
-static const member trail_members[] = {
+static const state_field trail_fields[] = {
     {"x", REAL(planar, x, CLOUD_LEFT, CLOUD_RIGHT)},
     {"y", REAL(planar, y, CLOUD_TOP, CLOUD_BOTTOM)},
     {0},
 };
 
-static const member handler_members[] = {
+static const state_field handler_fields[] = {
     {"may_take_step", STEP(handler, may_take_step)},
     {"may_nudge_1", STEP(handler, may_nudge_steps[0])},
     {"may_nudge_2", STEP(handler, may_nudge_steps[1])},
@@ -124,13 +124,13 @@ static bool cloud_start(void *state, const scene *from, random_source random) {
 }
 
 /* The mean pull of those who tilt. Returns false if nobody does. */
-static bool gather_pull(const cloud *self, const stage *on, planar *mean) {
+static bool gather_pull(const cloud *self, const environment *env, planar *mean) {
     planar sum = {0, 0};
     int count = 0;
-    for (viewer *each = on->step <= self->tilted_step ? on->crowd->latest : NULL;
-         each && on->step <= each->heard_step + TILT_SILENCE_STEPS; each = each->earlier) {
-        const handler *notes = stage_notes(on, &cloud_actor, each);
-        if (tilt_counts(&notes->tilt, on->step)) {
+    for (viewer *each = env->step <= self->tilted_step ? env->viewers->latest : NULL;
+         each && env->step <= each->heard_step + TILT_SILENCE_STEPS; each = each->earlier) {
+        const handler *notes = environment_notes(env, &cloud_kind, each);
+        if (tilt_counts(&notes->tilt, env->step)) {
             sum = (planar){sum.x + notes->tilt.pull.x, sum.y + notes->tilt.pull.y};
             count++;
         }
@@ -141,32 +141,33 @@ static bool gather_pull(const cloud *self, const stage *on, planar *mean) {
     return count > 0;
 }
 
-static void fly(cloud *self, stage *on) {
+static void fly(cloud *self, environment *env) {
     planar pull;
     wall_hit hits[2];
-    size_t count = flight_step(&self->flight, gather_pull(self, on, &pull) ? &pull : NULL, hits);
+    size_t count = flight_step(&self->flight, gather_pull(self, env, &pull) ? &pull : NULL, hits);
     for (const wall_hit *hit = hits; hit < hits + count; hit++) {
         squash_hit(&self->squash, *hit);
-        temper_hit(&self->temper, hit->speed, on->time_s);
-        stage_emit(on, (event){&wall_hit_event, {hit->wall, hit->speed}});
+        temper_hit(&self->temper, hit->speed, env->time_s);
+        environment_emit(env, (event){&wall_hit_event, {hit->wall, hit->speed}});
     }
 }
 
-static void cloud_step(void *state, stage *on) {
+static void cloud_step(void *state, environment *env) {
     cloud *self = state;
     if (self->thrown) {
-        stage_emit(on, (event){&throw_event, {self->thrown_velocity.x, self->thrown_velocity.y}});
+        environment_emit(env,
+                         (event){&throw_event, {self->thrown_velocity.x, self->thrown_velocity.y}});
         self->thrown = false;
     }
     squash_step(&self->squash);
     if (self->holder) {
-        cloud_bear_holding(self, on);
+        cloud_bear_holding(self, env);
     } else {
-        fly(self, on);
+        fly(self, env);
     }
     planar velocity = self->flight.velocity;
     temper_step(&self->temper, self->holder != 0, trig_length(velocity.x, velocity.y));
-    self->trail[on->step % (CLOUD_TRAIL_STEPS + 1)] = self->flight.at;
+    self->trail[env->step % (CLOUD_TRAIL_STEPS + 1)] = self->flight.at;
 }
 
 static bool cloud_covers(const void *state, double x, double y) {
@@ -176,10 +177,10 @@ static bool cloud_covers(const void *state, double x, double y) {
 
 /* A cloud at rest moves to a new home at once, so that its author sees the edit. One in flight or
  * in a hand goes on, and comes to rest at the new height. */
-static void cloud_mend(void *state, const stage *on) {
+static void cloud_repair(void *state, const environment *env) {
     cloud *self = state;
-    if (self->holder && !crowd_find(on->crowd, self->holder)) {
-        cloud_drop(self, on);
+    if (self->holder && !viewer_list_find(env->viewers, self->holder)) {
+        cloud_drop(self, env);
     }
     planar home = self->flight.home;
     bool moved = home.x != self->known_home.x || home.y != self->known_home.y;
@@ -189,22 +190,22 @@ static void cloud_mend(void *state, const stage *on) {
     self->known_home = home;
 }
 
-const actor cloud_actor = {
+const actor_kind cloud_kind = {
     .name = "cloud",
     .size = sizeof(cloud),
-    .tables = {{.name = "cloud", .members = cloud_members},
-               {.name = "temper", .members = temper_members},
-               {.name = "trail", .members = trail_members, ROWS(cloud, trail)},
+    .tables = {{.name = "cloud", .fields = cloud_fields},
+               {.name = "temper", .fields = temper_fields},
+               {.name = "trail", .fields = trail_fields, ROWS(cloud, trail)},
                {.name = "samples",
-                .members = sample_members,
+                .fields = sample_fields,
                 ROWS(cloud, grip.samples),
                 .starts_zeroed = true}},
     .events = {&throw_event, &wall_hit_event},
     .notes_size = sizeof(handler),
-    .notes = handler_members,
+    .notes = handler_fields,
     .start = cloud_start,
     .step = cloud_step,
     .input = cloud_input,
     .covers = cloud_covers,
-    .mend = cloud_mend,
+    .repair = cloud_repair,
 };

@@ -2,11 +2,11 @@
  * viewers do to it; the other files here each hold one of its rules. */
 #pragma once
 
-#include "world/actor.h"
 #include "world/actors/cloud/flight.h"
 #include "world/actors/cloud/grip.h"
 #include "world/actors/cloud/mood.h"
 #include "world/actors/cloud/tilt.h"
+#include "world/engine/actor.h"
 
 enum {
     CLOUD_HOLD_STEPS = 15 * STEPS_PER_SECOND,
@@ -43,12 +43,12 @@ typedef struct handler {
     tilt tilt;
 } handler;
 
-extern const actor cloud_actor;
+extern const actor_kind cloud_kind;
 
-void cloud_input(void *state, const cue *given);
+void cloud_input(void *state, const actor_input *given);
 
 /* Counts a step in the holder's hand, and takes the cloud away when the time is up. */
-void cloud_bear_holding(cloud *self, const stage *on);
+void cloud_bear_holding(cloud *self, const environment *env);
 
 /* Lets it go with no throw. */
-void cloud_drop(cloud *self, const stage *on);
+void cloud_drop(cloud *self, const environment *env);

@@ -1,7 +1,7 @@
 #include "world/actors/cloud/flight.h"
 
-#include "world/stage.h"
-#include "world/trig.h"
+#include "world/engine/environment.h"
+#include "world/math/trig.h"
 
 static const double DRAG = 1.1; /* a second */
 static const double LIFT = 2;   /* a second squared */

@@ -1,6 +1,6 @@
 #include "world/actors/cloud/grip.h"
 
-#include "world/trig.h"
+#include "world/math/trig.h"
 
 static const double THROW_WINDOW_MS = 80;
 static const double THROW_LEAST_MS = 16;

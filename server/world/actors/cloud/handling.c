@@ -1,7 +1,7 @@
 /* What viewers do to the cloud: take it, carry it, throw it, pet it, nudge it and tilt it. */
 #include "world/actors/cloud/cloud.h"
 
-#include "world/crowd.h"
+#include "world/engine/viewer_list.h"
 
 enum {
     BAN_STEPS = 2 * STEPS_PER_SECOND,
@@ -11,20 +11,21 @@ enum {
 
 static const double STILL_NUDGE = 40; /* units, for a viewer who wants reduced motion */
 
-void cloud_drop(cloud *self, const stage *on) {
+void cloud_drop(cloud *self, const environment *env) {
     self->last_holder = self->holder;
-    self->released_step = on->step;
+    self->released_step = env->step;
     self->holder = 0;
     self->grip = (grip){0};
     self->flight.still = self->held_gently;
 }
 
-void cloud_bear_holding(cloud *self, const stage *on) {
+void cloud_bear_holding(cloud *self, const environment *env) {
     self->held_steps += self->held_steps < CLOUD_HOLD_STEPS;
     if (self->held_steps == CLOUD_HOLD_STEPS) {
-        handler *notes = stage_notes(on, &cloud_actor, crowd_find(on->crowd, self->holder));
-        notes->may_take_step = on->step + BAN_STEPS;
-        cloud_drop(self, on);
+        handler *notes =
+            environment_notes(env, &cloud_kind, viewer_list_find(env->viewers, self->holder));
+        notes->may_take_step = env->step + BAN_STEPS;
+        cloud_drop(self, env);
     }
 }
 
@@ -37,10 +38,10 @@ static planar seen_centre(const cloud *self, uint64_t seen_step, uint64_t step) 
     return self->trail[trusted % (CLOUD_TRAIL_STEPS + 1)];
 }
 
-static void press(cloud *self, const cue *given) {
+static void press(cloud *self, const actor_input *given) {
     const pointer_input *down = &given->sent->pointer;
     const handler *notes = given->notes;
-    uint64_t step = given->stage->step;
+    uint64_t step = given->env->step;
     planar centre = seen_centre(self, down->seen_step, step);
     if (!flight_covers(centre, down->x, down->y)) {
         return;
@@ -58,7 +59,7 @@ static void press(cloud *self, const cue *given) {
     temper_grab(&self->temper);
 }
 
-static void carry(cloud *self, const cue *given) {
+static void carry(cloud *self, const actor_input *given) {
     const pointer_input *move = &given->sent->pointer;
     const pointer *hand = &given->from->pointer;
     grip_move(&self->grip, move);
@@ -66,14 +67,14 @@ static void carry(cloud *self, const cue *given) {
     temper_shake(&self->temper, (planar){hand->vx, hand->vy}, move->t_ms);
 }
 
-static void release(cloud *self, const cue *given) {
+static void release(cloud *self, const actor_input *given) {
     const pointer_input *up = &given->sent->pointer;
     if (grip_is_pat(&self->grip, up)) {
         temper_pet(&self->temper);
     }
     planar velocity;
     bool thrown = !self->held_gently && grip_throw(&self->grip, up, &velocity);
-    cloud_drop(self, given->stage);
+    cloud_drop(self, given->env);
     if (thrown) {
         flight_launch(&self->flight, velocity);
         temper_throw(&self->temper, trig_length(velocity.x, velocity.y));
@@ -82,7 +83,7 @@ static void release(cloud *self, const cue *given) {
     }
 }
 
-static void follow_stroke(cloud *self, const cue *given) {
+static void follow_stroke(cloud *self, const actor_input *given) {
     const pointer *hand = &given->from->pointer;
     handler *notes = given->notes;
     bool touching = given->sent->pointer.phase == POINTER_MOVE && self->holder != hand->viewer &&
@@ -93,7 +94,7 @@ static void follow_stroke(cloud *self, const cue *given) {
     }
 }
 
-static void follow_pointer(cloud *self, const cue *given) {
+static void follow_pointer(cloud *self, const actor_input *given) {
     pointer_phase phase = given->sent->pointer.phase;
     if (self->holder == given->from->id) {
         if (phase == POINTER_MOVE) {
@@ -101,7 +102,7 @@ static void follow_pointer(cloud *self, const cue *given) {
         } else if (phase == POINTER_UP) {
             release(self, given);
         } else { /* a second `down` too, whose `up` was lost */
-            cloud_drop(self, given->stage);
+            cloud_drop(self, given->env);
         }
     }
     if (phase == POINTER_DOWN) {
@@ -121,9 +122,9 @@ static bool spend_nudge(handler *notes, uint64_t step) {
     return false;
 }
 
-static void nudge(cloud *self, const cue *given) {
+static void nudge(cloud *self, const actor_input *given) {
     double length = trig_length(given->sent->nudge.x, given->sent->nudge.y);
-    if (self->holder || length == 0 || !spend_nudge(given->notes, given->stage->step)) {
+    if (self->holder || length == 0 || !spend_nudge(given->notes, given->env->step)) {
         return;
     }
     planar direction = {given->sent->nudge.x / length, given->sent->nudge.y / length};
@@ -136,7 +137,7 @@ static void nudge(cloud *self, const cue *given) {
     }
 }
 
-void cloud_input(void *state, const cue *given) {
+void cloud_input(void *state, const actor_input *given) {
     cloud *self = state;
     handler *notes = given->notes;
     input_type type = given->sent->type;
@@ -150,8 +151,8 @@ void cloud_input(void *state, const cue *given) {
     } else if (given->from->reduced_motion) {
         notes->tilt = (tilt){0};
     } else if (type == INPUT_TILT) {
-        tilt_follow(&notes->tilt, &given->sent->tilt, given->stage->step);
-        self->tilted_step = given->stage->step + TILT_SILENCE_STEPS;
+        tilt_follow(&notes->tilt, &given->sent->tilt, given->env->step);
+        self->tilted_step = given->env->step + TILT_SILENCE_STEPS;
     }
     if (self->holder == given->from->id) {
         self->held_gently = given->from->reduced_motion;

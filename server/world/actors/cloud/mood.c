@@ -1,7 +1,7 @@
 #include "world/actors/cloud/mood.h"
 
 #include "world/actors/cloud/grip.h"
-#include "world/trig.h"
+#include "world/math/trig.h"
 
 static const double SULK_THROW_SPEED = 2400;
 static const double SULK_HIT_SPEED = 2000;

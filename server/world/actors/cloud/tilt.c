@@ -2,7 +2,7 @@
  * down does not, so everything here is worked out from that. */
 #include "world/actors/cloud/tilt.h"
 
-#include "world/trig.h"
+#include "world/math/trig.h"
 
 enum { IDLE_STEPS = 30 * STEPS_PER_SECOND };
 

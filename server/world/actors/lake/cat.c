@@ -1,0 +1,234 @@
+#include "world/actors/lake/cat.h"
+
+#include "world/actors/lake/angler.h"
+#include "world/actors/lake/gait.h"
+#include "world/actors/lake/gate.h"
+
+static const double WALK_SPEED = 12;
+static const double LONGEST_SPAN = 1.96 * GAIT_BONE;
+static const double SLOPE_FOLLOWED = 0.85;
+static const double STANDING_HEIGHT = 38;
+static const double LYING_HEIGHT = 12;
+static const place MOUTH = {42, -6}; /* from the trunk, facing right */
+
+static const double LYING_S[] = {12, 35};
+static const double STANDING_S[] = {2, 5};
+static const double RISE_S = 1.1;
+static const double EAT_S = 4;
+static const double WALKS_ON = 0.35;
+
+static const double NOTICES_WITHIN = 150;
+static const double STROKED_WITHIN = 45;
+static const double FASTEST_STROKE = 600;
+static const double PURR_S = 1.5;
+
+/* It stops only where all four feet are down, so a walk is a whole number of these paces. */
+static const double PACE = GAIT_STRIDE / (double)GAIT_LEGS;
+enum { FEWEST_PACES = 4, MOST_PACES = 14 };
+
+/* What is going on around it. */
+typedef struct news {
+    bool gate_is_hot, fish_is_coming, fish_is_here;
+} news;
+
+place cat_mouth(const cat *self) {
+    return (place){self->at.x + self->facing * MOUTH.x, self->at.y + MOUTH.y};
+}
+
+static void begin(cat *self, cat_state state, double duration_s) {
+    self->state = state;
+    self->action = action_of(duration_s);
+}
+
+static void stay(cat *self, cat_state state, const double range_s[2]) {
+    begin(self, state, random_between(&self->random, range_s[0], range_s[1]));
+}
+
+static double nearest_stop(double x) {
+    return PACE *
+           clamp(round(x / PACE), -floor(-lake.bank.from / PACE), floor(lake.bank.to / PACE));
+}
+
+static int paces_ahead(const cat *self) {
+    double end = nearest_stop(self->facing > 0 ? lake.bank.to : lake.bank.from);
+    return (int)round(fabs(end - self->at.x) / PACE);
+}
+
+static void begin_walk(cat *self) {
+    if (paces_ahead(self) < FEWEST_PACES) {
+        self->facing = -self->facing;
+    }
+    int wish = FEWEST_PACES + random_below(&self->random, MOST_PACES - FEWEST_PACES + 1);
+    begin(self, CAT_WALKING, fmin(wish, paces_ahead(self)) * PACE / WALK_SPEED);
+}
+
+static void walk(cat *self, bool over, bool wants_to_stop) {
+    self->at.x += self->facing * WALK_SPEED * STEP_S;
+    double stop = nearest_stop(self->at.x);
+    bool at_stop = fabs(self->at.x - stop) < WALK_SPEED * STEP_S / 2;
+    if (over || (at_stop && (wants_to_stop || paces_ahead(self) == 0))) {
+        self->at.x = stop;
+        stay(self, CAT_STANDING, STANDING_S);
+    }
+}
+
+static void end_standing(cat *self, news heard) {
+    if (heard.fish_is_coming) {
+        return;
+    }
+    if (heard.gate_is_hot || random_chance(&self->random, WALKS_ON)) {
+        begin_walk(self);
+    } else {
+        begin(self, CAT_SETTLING, RISE_S);
+    }
+}
+
+static void behave(cat *self, news heard) {
+    bool over = action_advance(&self->action);
+    switch (self->state) {
+    case CAT_LYING:
+        if (over || heard.gate_is_hot || heard.fish_is_coming) {
+            begin(self, CAT_RISING, RISE_S);
+        }
+        break;
+    case CAT_RISING:
+        if (over && heard.fish_is_coming) {
+            stay(self, CAT_STANDING, STANDING_S);
+        } else if (over) {
+            begin_walk(self);
+        }
+        break;
+    case CAT_WALKING:
+        walk(self, over, heard.fish_is_coming || self->purr_s > 0);
+        break;
+    case CAT_STANDING:
+        if (heard.fish_is_here) {
+            begin(self, CAT_EATING, EAT_S);
+        } else if (over) {
+            end_standing(self, heard);
+        }
+        break;
+    case CAT_EATING:
+        /* Or a generous angler could keep it on the spot for ever. */
+        if (over) {
+            begin_walk(self);
+        }
+        break;
+    case CAT_SETTLING:
+        if (over) {
+            stay(self, CAT_LYING, LYING_S);
+        }
+        break;
+    }
+}
+
+static double rise_of(const cat *self) {
+    double eased = smooth(0, 1, action_progress(&self->action));
+    if (self->state == CAT_RISING || self->state == CAT_SETTLING) {
+        return self->state == CAT_RISING ? eased : 1 - eased;
+    }
+    return self->state != CAT_LYING;
+}
+
+/* Where a leg would over-reach, y is raised by the excess: on screen the body dips to that foot. */
+static void take_pose(cat *self) {
+    double left = geography_ground(self->at.x - GAIT_HALF_TRUNK);
+    double right = geography_ground(self->at.x + GAIT_HALF_TRUNK);
+    self->tilt_rad = SLOPE_FOLLOWED * trig_atan2(right - left, 2 * GAIT_HALF_TRUNK);
+    self->rise = rise_of(self);
+    self->at.y = (left + right) / 2 - LYING_HEIGHT - (STANDING_HEIGHT - LYING_HEIGHT) * self->rise;
+
+    double excess = 0;
+    for (int i = 0; i < GAIT_LEGS; i++) {
+        leg limb = gait_leg(self->at, self->tilt_rad, self->facing, i);
+        double across = limb.foot.x - limb.root.x;
+        double longest_drop = sqrt(LONGEST_SPAN * LONGEST_SPAN - across * across);
+        excess = fmax(excess, limb.foot.y - limb.root.y - longest_drop);
+    }
+    self->at.y += excess;
+}
+
+static bool cat_start(void *state, const scene *from, random_source random) {
+    cat *self = state;
+    self->random = random;
+    self->facing = 1;
+    self->at.x = nearest_stop(lake.bank.from + (lake.bank.to - lake.bank.from) / 4);
+    begin(self, CAT_LYING, LYING_S[0] / 2);
+    take_pose(self);
+    return from->cast.cat.present;
+}
+
+static void cat_step(void *state, environment *env) {
+    cat *self = state;
+    const gate *rift = environment_find(env, &gate_kind);
+    const angler *friend = environment_find(env, &angler_kind);
+    behave(self, (news){.gate_is_hot = rift && rift->mode != GATE_IDLE,
+                        .fish_is_coming = friend && friend->for_cat,
+                        .fish_is_here = friend && friend->served});
+    take_pose(self);
+
+    self->purr_s = fmax(0, self->purr_s - STEP_S);
+    if (self->purr_s > 0) {
+        self->mood = CAT_PURRING;
+    } else {
+        bool near =
+            environment_nearest_pointer(env, self->at.x, self->at.y, NOTICES_WITHIN) != NULL;
+        self->mood = near ? CAT_WATCHFUL : CAT_CALM;
+    }
+}
+
+static void cat_input(void *state, const actor_input *given) {
+    cat *self = state;
+    const pointer *hand = &given->from->pointer;
+    if (given->sent->type == INPUT_POINTER && given->sent->pointer.phase == POINTER_MOVE &&
+        !hand->taken && trig_length(hand->vx, hand->vy) <= FASTEST_STROKE &&
+        place_distance(self->at, (place){hand->x, hand->y}) <= STROKED_WITHIN) {
+        self->purr_s = PURR_S;
+    }
+}
+
+static void cat_repair(void *state, const environment *env) {
+    (void)env;
+    cat *self = state;
+    self->facing = self->facing < 0 ? -1 : 1;
+    self->at.x = clamp(self->at.x, lake.bank.from, lake.bank.to);
+}
+
+static double derive_span(const void *record, double time_s) {
+    (void)time_s;
+    const cat *self = record;
+    double longest = 0;
+    for (int i = 0; i < GAIT_LEGS; i++) {
+        leg limb = gait_leg(self->at, self->tilt_rad, self->facing, i);
+        longest = fmax(longest, place_distance(limb.root, limb.foot));
+    }
+    return longest;
+}
+
+static const char *const states[] = {"lying",  "rising",   "walking", "standing",
+                                     "eating", "settling", NULL};
+static const char *const moods[] = {"calm", "watchful", "purring", NULL};
+
+static const state_field fields[] = {
+    {"state", CHOICE(cat, state, states), WIRE, .key = true},
+    ACTION_FIELDS(cat, 35),
+    PLACE_FIELDS(cat),
+    {"facing", WHOLE(cat, facing, -1, 1), WIRE},
+    {"tilt", REAL(cat, tilt_rad, -1, 1), WIRE_LINEAR(0.002)},
+    {"rise", REAL(cat, rise, 0, 1), WIRE_LINEAR(0.005)},
+    {"mood", CHOICE(cat, mood, moods), WIRE},
+    {"span", DERIVED(derive_span)},
+    {"purr", REAL(cat, purr_s, 0, 2)},
+    {"random", RANDOM(cat, random)},
+    {0},
+};
+
+const actor_kind cat_kind = {
+    .name = "cat",
+    .size = sizeof(cat),
+    .tables = {{"cat", .fields = fields}},
+    .start = cat_start,
+    .step = cat_step,
+    .input = cat_input,
+    .repair = cat_repair,
+};

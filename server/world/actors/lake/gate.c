@@ -1,0 +1,153 @@
+#include "world/actors/lake/gate.h"
+
+#include "world/engine/geography.h"
+#include "world/engine/viewer_list.h"
+
+static const struct pull {
+    double rate_deg_s, inflow;
+} PULLS[] = {[GATE_IDLE] = {1.1, 0}, [GATE_HOT] = {26, 0.22}, [GATE_ENTERED] = {90, 1.8}};
+
+static const double RATE_CLOSES_PER_S = 2.2;
+static const double INFLOW_CLOSES_PER_S = 1.6;
+static const double FULL_HEAT_DEG_S = 24; /* above the idle rate */
+static const double WHEEL_TURNS = 64;
+static const double SINK_S = 16;
+enum { ENTERED_STEPS = STEPS_PER_SECOND * 8 / 10 };
+
+typedef struct suitor {
+    bool pointing, focused;
+    uint64_t may_enter_step;
+} suitor;
+
+static const event_type gate_entered = {"gate_entered", {{"viewer", .type = FIELD_ID}}};
+
+double gate_orbit_rad_s(const gate *self, double radius) {
+    return self->rate_deg_s * RADIANS_PER_DEGREE * 180 / (radius + 90);
+}
+
+static bool gate_start(void *state, const scene *from, random_source random) {
+    (void)random;
+    gate *self = state;
+    self->rate_deg_s = PULLS[GATE_IDLE].rate_deg_s;
+    return from->cast.gate.present;
+}
+
+/* It arrives in the end: a gap that shrank for ever would become a denormal, and slow. */
+static double approach(double value, double target, double share) {
+    return fabs(target - value) < 1e-12 ? target : value + (target - value) * share;
+}
+
+static void gate_step(void *state, environment *env) {
+    (void)env;
+    gate *self = state;
+    self->mode = self->suitors > 0 ? GATE_HOT : GATE_IDLE;
+    if (self->entered_steps > 0) {
+        self->entered_steps--;
+        self->mode = GATE_ENTERED;
+    }
+    struct pull pull = PULLS[self->mode];
+    self->rate_deg_s = approach(self->rate_deg_s, pull.rate_deg_s, RATE_CLOSES_PER_S * STEP_S);
+    self->inflow = approach(self->inflow, pull.inflow, INFLOW_CLOSES_PER_S * STEP_S);
+    self->heat = clamp((self->rate_deg_s - PULLS[GATE_IDLE].rate_deg_s) / FULL_HEAT_DEG_S, 0, 1);
+    self->wheel_rad =
+        trig_wrap(self->wheel_rad + self->rate_deg_s * RADIANS_PER_DEGREE * STEP_S / WHEEL_TURNS);
+    self->sink_rad = trig_wrap(self->sink_rad + TAU * self->inflow * STEP_S / SINK_S);
+}
+
+/* Each presser needs an event of its own to go home by, but one for each entry is enough. */
+static void enter(gate *self, const actor_input *given) {
+    suitor *notes = given->notes;
+    if (given->env->step >= notes->may_enter_step) {
+        notes->may_enter_step = given->env->step + ENTERED_STEPS;
+        self->entered_steps = ENTERED_STEPS;
+        environment_emit(given->env, (event){&gate_entered, {given->from->id}});
+    }
+}
+
+static bool gate_covers(const void *state, double x, double y) {
+    (void)state;
+    return place_distance(lake.gate, (place){x, y}) <= lake.gate_radius;
+}
+
+static void hear_pointer(gate *self, const actor_input *given) {
+    suitor *notes = given->notes;
+    pointer *hand = &given->from->pointer;
+    bool inside = hand->present && gate_covers(self, hand->x, hand->y);
+    if (given->sent->pointer.phase == POINTER_DOWN && inside && !hand->taken) {
+        hand->taken = true;
+        notes->pointing = true;
+        enter(self, given);
+    }
+    /* A hand that is busy with the cloud does not begin to point. */
+    notes->pointing = inside && (notes->pointing || !hand->taken);
+}
+
+static bool courts(const suitor *notes) {
+    return notes->pointing || notes->focused;
+}
+
+static void gate_input(void *state, const actor_input *given) {
+    gate *self = state;
+    suitor *notes = given->notes;
+    const input *sent = given->sent;
+    self->suitors -= courts(notes);
+    if (sent->type == INPUT_POINTER) {
+        hear_pointer(self, given);
+    } else if (sent->type == INPUT_FOCUS && sent->focus.target == TARGET_GATE) {
+        notes->focused = sent->focus.on;
+    } else if (sent->type == INPUT_ACTIVATE && sent->focus.target == TARGET_GATE) {
+        enter(self, given);
+    } else if (sent->type == INPUT_VIEWER && sent->viewer.hidden == SWITCH_ON) {
+        notes->focused = false;
+    }
+    self->suitors += courts(notes);
+}
+
+static void gate_leave(void *state, const actor_input *given) {
+    gate *self = state;
+    self->suitors -= courts(given->notes);
+}
+
+/* The count is not saved, so that it cannot disagree with the viewers. */
+static void gate_repair(void *state, const environment *env) {
+    gate *self = state;
+    self->suitors = 0;
+    for (viewer *each = env->viewers->latest; each; each = each->earlier) {
+        self->suitors += courts(environment_notes(env, &gate_kind, each));
+    }
+}
+
+static const char *const modes[] = {"idle", "hot", "entered", NULL};
+
+static const state_field fields[] = {
+    {"mode", CHOICE(gate, mode, modes), WIRE},
+    {"rate", REAL(gate, rate_deg_s, 0, 90), WIRE_LINEAR(0.1)},
+    {"heat", REAL(gate, heat, 0, 1), WIRE_LINEAR(1.0 / 256)},
+    {"inflow", REAL(gate, inflow, 0, 1.8), WIRE_LINEAR(0.002)},
+    {"wheel", REAL(gate, wheel_rad, 0, TAU), WIRE_ANGLE(20, PREDICT_LINEAR)},
+    {"sink", REAL(gate, sink_rad, 0, TAU), WIRE_ANGLE(16, PREDICT_LINEAR)},
+    {"entered_steps", WHOLE(gate, entered_steps, 0, ENTERED_STEPS)},
+    {0},
+};
+
+static const state_field suitor_fields[] = {
+    {"pointing", FLAG(suitor, pointing)},
+    {"focused", FLAG(suitor, focused)},
+    {"may_enter_step", STEP(suitor, may_enter_step)},
+    {0},
+};
+
+const actor_kind gate_kind = {
+    .name = "gate",
+    .size = sizeof(gate),
+    .tables = {{"gate", .fields = fields}},
+    .events = {&gate_entered},
+    .notes_size = sizeof(suitor),
+    .notes = suitor_fields,
+    .start = gate_start,
+    .step = gate_step,
+    .input = gate_input,
+    .covers = gate_covers,
+    .leave = gate_leave,
+    .repair = gate_repair,
+};

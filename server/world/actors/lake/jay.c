@@ -1,0 +1,158 @@
+/* The jay waits on a perch, then hops to another or flies off for a while. */
+
+#include "world/engine/action.h"
+#include "world/engine/geography.h"
+
+static const double PERCHED_S[] = {4, 11};
+static const double HOP_S = 0.7;
+static const double LEAST_LIFT = 6;
+static const double LIFT_PER_UNIT = 0.2;
+static const double MOST_LIFT = 40;
+static const double EASY_HOP = 220;
+static const double FLIES_OFF = 0.3;
+static const double FLIGHT_S = 2.6;
+static const double AWAY_S[] = {4, 9};
+static const double FLIGHT_ACROSS[] = {300, 600};
+static const double OUT_OF_SIGHT_Y = -90;
+
+typedef enum jay_state { PERCHED, HOPPING, LEAVING, AWAY, RETURNING } jay_state;
+
+typedef struct jay {
+    jay_state state;
+    action action;
+    place at;
+    place other; /* where it came from, or where it is flying off to */
+    int perch;   /* that it is on, has left, or is bound for */
+    int facing;
+    bool just_flew;
+    random_source random;
+} jay;
+
+static const event_type jay_hop = {"jay_hop",
+                                   {{"distance", .quantum = 0.01}, {"lift", .quantum = 0.01}}};
+
+static double lift_over(double distance) {
+    return fmin(MOST_LIFT, LEAST_LIFT + LIFT_PER_UNIT * distance);
+}
+
+static void stay(jay *self, jay_state state, const double range_s[2]) {
+    self->state = state;
+    self->action = action_of(random_between(&self->random, range_s[0], range_s[1]));
+}
+
+static void set_off(jay *self, jay_state state, double duration_s, double toward_x) {
+    self->state = state;
+    self->action = action_of(duration_s);
+    self->facing = toward_x < self->at.x ? -1 : 1;
+}
+
+/* Any other perch, or the nearest if that one is too far for a hop. */
+static int choose_perch(jay *self) {
+    int chosen = (self->perch + 1 + random_below(&self->random, PERCH_COUNT - 1)) % PERCH_COUNT;
+    if (place_distance(self->at, lake.perches[chosen]) <= EASY_HOP) {
+        return chosen;
+    }
+    for (int i = 0; i < PERCH_COUNT; i++) {
+        if (i != self->perch && place_distance(self->at, lake.perches[i]) <
+                                    place_distance(self->at, lake.perches[chosen])) {
+            chosen = i;
+        }
+    }
+    return chosen;
+}
+
+static place somewhere_above(jay *self, place perch) {
+    double across = random_between(&self->random, FLIGHT_ACROSS[0], FLIGHT_ACROSS[1]);
+    return (place){perch.x + (random_chance(&self->random, 0.5) ? across : -across),
+                   OUT_OF_SIGHT_Y};
+}
+
+/* It never flies off twice running, so that a hop is never long in coming. */
+static void leave_perch(jay *self, environment *env) {
+    self->just_flew = !self->just_flew && random_chance(&self->random, FLIES_OFF);
+    if (self->just_flew) {
+        self->other = somewhere_above(self, self->at);
+        set_off(self, LEAVING, FLIGHT_S, self->other.x);
+        return;
+    }
+    self->other = self->at;
+    self->perch = choose_perch(self);
+    set_off(self, HOPPING, HOP_S, lake.perches[self->perch].x);
+    double distance = place_distance(self->at, lake.perches[self->perch]);
+    environment_emit(env, (event){&jay_hop, {distance, lift_over(distance)}});
+}
+
+static void come_back(jay *self) {
+    self->perch = random_below(&self->random, PERCH_COUNT);
+    self->at = self->other = somewhere_above(self, lake.perches[self->perch]);
+    set_off(self, RETURNING, FLIGHT_S, lake.perches[self->perch].x);
+}
+
+static place position(const jay *self) {
+    place perch = lake.perches[self->perch];
+    if (self->state == PERCHED || self->state == AWAY) {
+        return self->state == PERCHED ? perch : self->other;
+    }
+    /* A flight is slow near the perch. */
+    double u = action_progress(&self->action);
+    double out = self->state == LEAVING ? u : 1 - u;
+    place at =
+        place_between(perch, self->other, self->state == HOPPING ? out : out * (1 + out) / 2);
+    at.y -= trig_sin(PI * u) * lift_over(place_distance(perch, self->other));
+    return at;
+}
+
+static bool jay_start(void *state, const scene *from, random_source random) {
+    jay *self = state;
+    self->random = random;
+    self->facing = -1;
+    stay(self, PERCHED, PERCHED_S);
+    self->at = position(self);
+    return from->cast.jay.present;
+}
+
+static void jay_step(void *state, environment *env) {
+    jay *self = state;
+    if (action_advance(&self->action)) {
+        switch (self->state) {
+        case PERCHED:
+            leave_perch(self, env);
+            break;
+        case LEAVING:
+            stay(self, AWAY, AWAY_S);
+            break;
+        case AWAY:
+            come_back(self);
+            break;
+        case HOPPING:
+        case RETURNING:
+            stay(self, PERCHED, PERCHED_S);
+            break;
+        }
+    }
+    self->at = position(self);
+}
+
+static const char *const states[] = {"perched", "hopping", "leaving", "away", "returning", NULL};
+
+static const state_field fields[] = {
+    {"state", CHOICE(jay, state, states), WIRE, .key = true},
+    ACTION_FIELDS(jay, 11),
+    PLACE_FIELDS(jay),
+    {"facing", WHOLE(jay, facing, -1, 1), WIRE},
+    {"perch", WHOLE(jay, perch, 0, PERCH_COUNT - 1)},
+    {"other_x", REAL(jay, other.x, -4096, 4096)},
+    {"other_y", REAL(jay, other.y, -4096, 4096)},
+    {"just_flew", FLAG(jay, just_flew)},
+    {"random", RANDOM(jay, random)},
+    {0},
+};
+
+const actor_kind jay_kind = {
+    .name = "jay",
+    .size = sizeof(jay),
+    .tables = {{"jay", .fields = fields}},
+    .events = {&jay_hop},
+    .start = jay_start,
+    .step = jay_step,
+};

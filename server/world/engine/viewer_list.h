@@ -1,0 +1,32 @@
+/* Who is here. Most viewers only watch, and cost an id; one who is heard from gets a record. The
+ * records are linked from the latest heard backward, so a step visits only those who are active. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "world/engine/viewer.h"
+
+/* `{0}` is an empty crowd. */
+typedef struct viewer_list {
+    uint32_t *ids;    /* ascending */
+    viewer **records; /* beside `ids`; NULL for a viewer who has sent nothing */
+    size_t count;
+    size_t capacity;
+    viewer *latest;
+    size_t notes_size; /* of each record */
+} viewer_list;
+
+void viewer_list_free(viewer_list *self);
+
+/* Each does nothing if it is already so. */
+void viewer_list_add(viewer_list *self, uint32_t id);
+void viewer_list_remove(viewer_list *self, uint32_t id);
+
+/* NULL if the viewer is not here, or has not been heard from. */
+viewer *viewer_list_find(const viewer_list *self, uint32_t id);
+
+/* Makes the viewer the latest heard, with a zeroed record if it had none. NULL if it is not here.
+ */
+viewer *viewer_list_hear(viewer_list *self, uint32_t id, uint64_t step);

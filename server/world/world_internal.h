@@ -1,0 +1,36 @@
+/* The inside of a world, shared by the three files that implement world.h: world.c runs it,
+ * world_output.c describes it, and world_save.c saves it. Tests may look too. */
+#pragma once
+
+#include "world/actors/weather.h"
+#include "world/engine/actor.h"
+#include "world/engine/rhythm.h"
+#include "world/engine/viewer_list.h"
+
+/* A table that appears in the state, and the struct that it describes. */
+typedef struct shown_table {
+    state_table table;
+    const void *owner;
+    bool on_wire;
+    size_t group_index;
+} shown_table;
+
+struct world {
+    environment env; /* its events are those of the coming step */
+    viewer_list viewers;
+    weather weather;
+
+    event *last_events;
+    size_t last_event_count;
+    size_t last_event_capacity;
+
+    shown_table *shown_tables;
+    size_t shown_table_count;
+    size_t shown_table_capacity;
+    const event_type *event_types[LAYOUT_MAX_EVENT_KINDS]; /* beside the layout's kinds */
+    layout layout;
+    buffer geography;
+};
+
+/* Fills the shown tables and the layout, once the cast is known. */
+void world_lay_out(struct world *self);

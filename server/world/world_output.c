@@ -1,0 +1,164 @@
+/* What a world tells of itself: the wire's layout and slots, and the state as JSON. */
+#include "world/world.h"
+#include "world/world_internal.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static const state_field top_fields[] = {
+    {"viewers", WHOLE(environment, viewer_count, 0, INT32_MAX), WIRE},
+    {"cover", REAL(environment, cover, 0, 1), WIRE_HELD(1.0 / 1024)},
+    {0},
+};
+
+static const state_field no_fields[] = {{0}};
+
+static void add_shown_table(world *self, state_table shown, const void *owner) {
+    exposure widest = state_table_exposure(&shown);
+    if (widest == EXPOSE_SAVED) {
+        return;
+    }
+    shown_table added = {.table = shown, .owner = owner, .on_wire = widest == EXPOSE_WIRE};
+    added.group_index = added.on_wire ? state_table_declare(&shown, &self->layout) : 0;
+    self->shown_tables = memory_grow(self->shown_tables, &self->shown_table_capacity,
+                                     self->shown_table_count + 1, sizeof added);
+    self->shown_tables[self->shown_table_count++] = added;
+}
+
+static size_t count_fields(const event_type *type) {
+    size_t count = 0;
+    while (count < LAYOUT_MAX_EVENT_FIELDS && type->fields[count].name) {
+        count++;
+    }
+    return count;
+}
+
+static void add_actor(world *self, const actor *part) {
+    for (size_t index = 0; index < part->table_count; index++) {
+        add_shown_table(self, part->tables[index], part->state);
+    }
+    for (size_t index = 0; index < ACTOR_MAX_EVENTS && part->kind->events[index]; index++) {
+        const event_type *type = part->kind->events[index];
+        size_t kind = layout_add_event(&self->layout, type->name, type->fields, count_fields(type));
+        self->event_types[kind] = type;
+    }
+}
+
+void world_lay_out(world *self) {
+    const environment *env = &self->env;
+    add_shown_table(self, (state_table){.fields = top_fields}, env);
+    if (env->rhythm_count == 0) {
+        add_shown_table(self, (state_table){.name = "rhythms", .fields = no_fields}, env);
+    }
+    for (size_t index = 0; index < env->rhythm_count; index++) {
+        const rhythm *each = &env->rhythms[index];
+        state_table phase = {.name = "rhythms", .inner = each->name, .fields = rhythm_fields};
+        add_shown_table(self, phase, each);
+    }
+    for (size_t index = 0; index < env->actor_count; index++) {
+        add_actor(self, &env->actors[index]);
+    }
+}
+
+const layout *world_layout(const world *self) {
+    return &self->layout;
+}
+
+void world_quantise(const world *self, int32_t *slots) {
+    for (size_t index = 0; index < self->shown_table_count; index++) {
+        const shown_table *each = &self->shown_tables[index];
+        if (each->on_wire) {
+            const group *wire = &self->layout.groups[each->group_index];
+            state_table_quantise(&each->table, each->owner, wire, slots);
+        }
+    }
+}
+
+static stream_event quantise_event(const world *self, const event *happened) {
+    stream_event wire = {0};
+    while (self->event_types[wire.kind] != happened->type) {
+        wire.kind++;
+        assert(wire.kind < self->layout.event_kind_count && "its actor must list the event");
+    }
+    const event_kind *kind = &self->layout.event_kinds[wire.kind];
+    for (size_t index = 0; index < kind->field_count; index++) {
+        wire.slots[index] = field_quantise(&kind->fields[index], happened->values[index]);
+    }
+    return wire;
+}
+
+size_t world_quantise_events(const world *self, stream_event *events, size_t capacity) {
+    size_t count = self->last_event_count < capacity ? self->last_event_count : capacity;
+    for (size_t index = 0; index < count; index++) {
+        events[index] = quantise_event(self, &self->last_events[index]);
+    }
+    return count;
+}
+
+void world_write_geography(const world *self, buffer *out) {
+    buffer_add(out, self->geography.bytes, self->geography.size);
+}
+
+void world_write_events(const world *self, buffer *out) {
+    for (size_t index = 0; index < self->last_event_count; index++) {
+        const event *each = &self->last_events[index];
+        buffer_printf(out, "{\"kind\":\"%s\",\"step\":%" PRIu64, each->type->name, self->env.step);
+        for (size_t place = 0; place < count_fields(each->type); place++) {
+            const field *detail = &each->type->fields[place];
+            buffer_add_json_key(out, detail->name);
+            field_write_value(detail, each->values[place], out);
+        }
+        buffer_add_text(out, "}\n");
+    }
+}
+
+/* Whether two shown tables are parts of one object, as the rhythms are. */
+static bool share_an_object(const world *self, size_t first, size_t second) {
+    if (first >= self->shown_table_count || second >= self->shown_table_count) {
+        return false;
+    }
+    const state_table *one = &self->shown_tables[first].table;
+    const state_table *other = &self->shown_tables[second].table;
+    return one->inner && other->inner && strcmp(one->name, other->name) == 0;
+}
+
+static void write_shown_table(const world *self, size_t index, buffer *out) {
+    const state_table *shown = &self->shown_tables[index].table;
+    if (shown->name && !share_an_object(self, index - 1, index)) {
+        buffer_add_json_key(out, shown->name);
+        buffer_add_text(out, shown->inner ? "{" : "");
+    }
+    if (shown->inner) {
+        buffer_add_json_key(out, shown->inner);
+    }
+    state_table_write_state(shown, self->shown_tables[index].owner, self->env.time_s, out);
+    if (shown->inner && !share_an_object(self, index, index + 1)) {
+        buffer_add_text(out, "}");
+    }
+}
+
+void world_write_state_with(const world *self, const buffer *events, buffer *out) {
+    buffer_printf(out, "{\"type\":\"state\",\"step\":%" PRIu64 ",\"time\":", self->env.step);
+    buffer_add_json_number(out, self->env.time_s);
+    for (size_t index = 0; index < self->shown_table_count; index++) {
+        write_shown_table(self, index, out);
+    }
+    buffer_add_text(out, ",\"events\":[");
+    for (const char *line = buffer_text(events); *line;) {
+        size_t length = strcspn(line, "\n");
+        buffer_add_json_comma(out);
+        buffer_add(out, line, length);
+        line += length + 1;
+    }
+    buffer_add_text(out, "]}");
+}
+
+void world_write_state(const world *self, buffer *out) {
+    buffer events = {0};
+    world_write_events(self, &events);
+    world_write_state_with(self, &events, out);
+    buffer_free(&events);
+}

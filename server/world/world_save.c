@@ -1,0 +1,219 @@
+/* A world as JSON, and back. Everything goes by name, so a later release or a changed scene takes
+ * what it knows and starts the rest afresh.
+ *
+ *     {"clock": {"step": 180}, "weather": {...}, "rhythms": {NAME: {...}},
+ *      "actors": {ACTOR: {TABLE: {...} or [...]}},
+ *      "viewers": [ID, ...], "heard": [{"viewer": {...}, "notes": {ACTOR: {...}}}, ...]}
+ *
+ * `viewers` ascends, and `heard` runs from the earliest heard to the latest. */
+#include "world/world.h"
+#include "world/world_internal.h"
+
+#include <inttypes.h>
+
+#include "base/json.h"
+
+static const state_field clock_fields[] = {{"step", STEP(environment, step)}, {0}};
+static const state_table clock_table = {.fields = clock_fields};
+static const state_table rhythm_table = {.fields = rhythm_fields};
+
+static state_table notes_table(const actor *part) {
+    return (state_table){
+        .fields = part->kind->notes, .offset = part->notes_offset, .starts_zeroed = true};
+}
+
+static void save_as(const char *key, const state_table *described, const void *owner, buffer *out) {
+    buffer_add_json_key(out, key);
+    state_table_save(described, owner, out);
+}
+
+static void save_actors(const environment *env, buffer *out) {
+    buffer_add_text(out, ",\"actors\":{");
+    for (size_t index = 0; index < env->actor_count; index++) {
+        const actor *part = &env->actors[index];
+        buffer_add_json_key(out, part->kind->name);
+        buffer_add_text(out, "{");
+        for (const state_table *each = part->tables; each < part->tables + part->table_count;
+             each++) {
+            save_as(each->name, each, part->state, out);
+        }
+        buffer_add_text(out, "}");
+    }
+    buffer_add_text(out, "}");
+}
+
+static void save_record(const environment *env, const viewer *record, buffer *out) {
+    buffer_add_json_comma(out);
+    buffer_add_text(out, "{");
+    save_as("viewer", &viewer_table, record, out);
+    buffer_add_text(out, ",\"notes\":{");
+    for (size_t index = 0; index < env->actor_count; index++) {
+        const actor *part = &env->actors[index];
+        if (part->kind->notes) {
+            state_table notes = notes_table(part);
+            save_as(part->kind->name, &notes, record->notes, out);
+        }
+    }
+    buffer_add_text(out, "}}");
+}
+
+static void save_crowd(const world *self, buffer *out) {
+    buffer_add_text(out, ",\"viewers\":[");
+    for (size_t place = 0; place < self->viewers.count; place++) {
+        buffer_printf(out, "%s%" PRIu32, place ? "," : "", self->viewers.ids[place]);
+    }
+    buffer_add_text(out, "],\"heard\":[");
+    const viewer *record = self->viewers.latest;
+    while (record && record->earlier) {
+        record = record->earlier;
+    }
+    for (; record; record = record->later) {
+        save_record(&self->env, record, out);
+    }
+    buffer_add_text(out, "]");
+}
+
+void world_save(const world *self, world_viewers viewers, buffer *out) {
+    const environment *env = &self->env;
+    buffer_add_text(out, "{");
+    save_as("clock", &clock_table, env, out);
+    save_as("weather", &weather_table, &self->weather, out);
+    buffer_add_text(out, ",\"rhythms\":{");
+    for (size_t index = 0; index < env->rhythm_count; index++) {
+        save_as(env->rhythms[index].name, &rhythm_table, &env->rhythms[index], out);
+    }
+    buffer_add_text(out, "}");
+    save_actors(env, out);
+    if (viewers == WORLD_KEEP_VIEWERS) {
+        save_crowd(self, out);
+    }
+    buffer_add_text(out, "}");
+}
+
+static bool is_object_or_missing(const cJSON *value) {
+    return !value || cJSON_IsObject(value);
+}
+
+static bool is_array_or_missing(const cJSON *value) {
+    return !value || cJSON_IsArray(value);
+}
+
+static bool restore_rhythms(environment *env, const cJSON *saved) {
+    for (size_t index = 0; index < env->rhythm_count; index++) {
+        rhythm *each = &env->rhythms[index];
+        if (!state_table_restore(&rhythm_table, each, json_member(saved, each->name))) {
+            return false;
+        }
+        rhythm_repair(each);
+    }
+    return is_object_or_missing(saved);
+}
+
+static bool restore_actor(const actor *part, const cJSON *saved) {
+    for (const state_table *each = part->tables; each < part->tables + part->table_count; each++) {
+        if (!state_table_restore(each, part->state, json_member(saved, each->name))) {
+            return false;
+        }
+    }
+    return is_object_or_missing(saved);
+}
+
+static bool restore_actors(const environment *env, const cJSON *saved) {
+    for (size_t index = 0; index < env->actor_count; index++) {
+        if (!restore_actor(&env->actors[index],
+                           json_member(saved, env->actors[index].kind->name))) {
+            return false;
+        }
+    }
+    return is_object_or_missing(saved);
+}
+
+/* 0 if it is no viewer's id. */
+static uint32_t read_id(const cJSON *saved) {
+    double id = cJSON_GetNumberValue(saved);
+    return id >= 1 && id <= UINT32_MAX ? (uint32_t)id : 0;
+}
+
+static bool restore_viewers(world *self, const cJSON *saved) {
+    uint32_t previous = 0;
+    const cJSON *each;
+    cJSON_ArrayForEach(each, saved) {
+        uint32_t id = read_id(each);
+        if (id <= previous) {
+            return false;
+        }
+        world_join(self, id);
+        previous = id;
+    }
+    return is_array_or_missing(saved);
+}
+
+static bool restore_record(world *self, const cJSON *saved) {
+    const cJSON *own = json_member(saved, "viewer");
+    const cJSON *all_notes = json_member(saved, "notes");
+    viewer *record = viewer_list_hear(&self->viewers, read_id(json_member(own, "id")), 0);
+    if (!record || !state_table_restore(&viewer_table, record, own)) {
+        return false;
+    }
+    for (size_t index = 0; index < self->env.actor_count; index++) {
+        const actor *part = &self->env.actors[index];
+        state_table notes = notes_table(part);
+        if (notes.fields &&
+            !state_table_restore(&notes, record->notes, json_member(all_notes, part->kind->name))) {
+            return false;
+        }
+    }
+    return is_object_or_missing(all_notes);
+}
+
+static bool restore_heard(world *self, const cJSON *saved) {
+    const cJSON *each;
+    cJSON_ArrayForEach(each, saved) {
+        if (!restore_record(self, each)) {
+            return false;
+        }
+    }
+    return is_array_or_missing(saved);
+}
+
+static const char *restore_tables(world *self, const cJSON *saved) {
+    environment *env = &self->env;
+    if (!json_member(saved, "clock") ||
+        !state_table_restore(&clock_table, env, json_member(saved, "clock"))) {
+        return "the world's clock is missing or damaged";
+    }
+    if (!state_table_restore(&weather_table, &self->weather, json_member(saved, "weather"))) {
+        return "the weather is damaged";
+    }
+    if (!restore_rhythms(env, json_member(saved, "rhythms"))) {
+        return "a rhythm is damaged";
+    }
+    if (!restore_actors(env, json_member(saved, "actors"))) {
+        return "an actor is damaged";
+    }
+    if (!restore_viewers(self, json_member(saved, "viewers")) ||
+        !restore_heard(self, json_member(saved, "heard"))) {
+        return "the list of viewers is damaged";
+    }
+    return NULL;
+}
+
+const char *world_restore(world *self, const cJSON *saved, world_viewers viewers) {
+    const char *damage = restore_tables(self, saved);
+    if (damage) {
+        return damage;
+    }
+    environment *env = &self->env;
+    env->time_s = (double)env->step / STEPS_PER_SECOND;
+    env->cover = weather_cover(&self->weather, env->time_s);
+    for (size_t index = 0; index < env->actor_count; index++) {
+        const actor *part = &env->actors[index];
+        if (part->kind->repair) {
+            part->kind->repair(part->state, env);
+        }
+    }
+    while (viewers == WORLD_DROP_VIEWERS && self->viewers.count) {
+        world_leave(self, self->viewers.ids[self->viewers.count - 1]);
+    }
+    return NULL;
+}

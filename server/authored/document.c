@@ -28,7 +28,7 @@ static const tidy_mark *attach_marks(cJSON *item, const tidy_mark *mark) {
 node document_read(const void *bytes, size_t size, const tidy_rules *rules, problems *found) {
     assert(rules->max_depth < CJSON_NESTING_LIMIT);
     buffer text = {0};
-    unicode_settle(bytes, size, &text);
+    unicode_decode(bytes, size, &text);
     tidied strict;
     bool is_json = tidy(&strict, &text, rules, found);
     buffer_free(&text);

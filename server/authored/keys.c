@@ -9,7 +9,7 @@
 
 #include "authored/unicode.h"
 
-enum { PHRASE_SIZE = 160 };
+enum { ALLOWED_SIZE = 160 };
 
 static bool read_number(const node *value, const key_rule *rule, double *number) {
     double read;
@@ -19,7 +19,7 @@ static bool read_number(const node *value, const key_rule *rule, double *number)
         *number = read + 0.0; /* turns -0 into 0 */
         return true;
     }
-    char allowed[PHRASE_SIZE] = "a finite number";
+    char allowed[ALLOWED_SIZE] = "a finite number";
     if (rule->max < DBL_MAX) {
         snprintf(allowed, sizeof allowed, "a %snumber from %.15g to %.15g%s%s",
                  whole ? "whole " : "", rule->min, rule->max, rule->unit ? " " : "",
@@ -37,9 +37,17 @@ static bool read_whole(const node *value, const key_rule *rule, uint32_t *whole)
     return true;
 }
 
+static bool check_order(const node *pair) {
+    node first = node_first(pair), second = first;
+    node_advance(&second);
+    double low, high;
+    return !(node_number(&first, &low) && node_number(&second, &high) && low > high) ||
+           node_mistake(pair, "must be [least, most], but %g is more than %g", low, high);
+}
+
 static bool read_numbers(const node *list, const key_rule *rule, double *numbers) {
     if (!cJSON_IsArray(list->value) || (size_t)cJSON_GetArraySize(list->value) != rule->size) {
-        char allowed[PHRASE_SIZE];
+        char allowed[ALLOWED_SIZE];
         snprintf(allowed, sizeof allowed, "a list of %zu numbers", rule->size);
         return node_must_be(list, allowed);
     }
@@ -47,7 +55,7 @@ static bool read_numbers(const node *list, const key_rule *rule, double *numbers
     for (node item = node_first(list); item.value; node_advance(&item)) {
         all &= read_number(&item, rule, &numbers[item.index]);
     }
-    return all;
+    return (!rule->ordered || check_order(list)) && all;
 }
 
 static bool read_color(const node *value, uint32_t *color) {
@@ -63,7 +71,7 @@ static bool read_color(const node *value, uint32_t *color) {
 }
 
 static bool read_choice(const node *value, const key_rule *rule, int *choice) {
-    char number[PHRASE_SIZE];
+    char number[ALLOWED_SIZE];
     const char *text = cJSON_GetStringValue(value->value);
     if (cJSON_IsNumber(value->value)) {
         snprintf(number, sizeof number, "%.17g", value->value->valuedouble);

@@ -1,5 +1,6 @@
 /* Tables that say which keys an object may have, what each may be, and where it goes in a struct.
- * One table drives the reader, its messages and the writer. */
+ * One table drives the reader, its messages and the writer. deploy/generate/run makes the schema,
+ * the TypeScript types and the manual's tables from the same rows. */
 #pragma once
 
 #include <stdbool.h>
@@ -34,8 +35,17 @@ typedef struct key_rule {
     size_t size;
     const char *const *names; /* ends with NULL */
     const struct key_rule *keys;
-    const struct key_rule *item_keys; /* of each object in a KEY_OTHER list or map, for messages */
-    bool optional;                    /* keys_write leaves it out */
+    const struct key_rule *item_keys; /* of each object in a KEY_OTHER list or map */
+    bool optional;                    /* it may have no value, so keys_write leaves it out */
+    bool ordered;                     /* a pair whose first number is not the greater */
+
+    /* These describe the key. Where they state a rule, the caller enforces it. */
+    const char *doc;      /* what it means, in whole sentences of Markdown */
+    const char *absent;   /* its default in words, where that is not one fixed value */
+    const char *schema;   /* JSON Schema for what `type` does not say, with ' for quotes */
+    const void *defaults; /* for `keys` or `item_keys`, if their struct is not at `offset` */
+    const char *needs, *excludes; /* the name of another key of the table */
+    bool required;
 } key_rule;
 
 /* The members that an object had. */

@@ -1,50 +1,49 @@
 #include "authored/unicode.h"
 
-#include <stdbool.h>
+#include <assert.h>
+#include <iconv.h>
 #include <string.h>
 
-enum { MAX_CODE = 0x10ffff, BYTE_ORDER_MARK = 0xfeff, NOT_UTF8 = 0xff };
+#include <unicode/ubrk.h>
+#include <unicode/uset.h>
+#include <unicode/utf8.h>
 
-/* The least code point that takes as many bytes as the index. */
-static const uint32_t LEAST_CODE[] = {0, 0, 0x80, 0x800, 0x10000};
+enum { NOT_UTF8 = 0xff };
 
-typedef struct encoding {
-    size_t unit_size;
-    bool big_endian;
-} encoding;
-
-static bool is_scalar(uint32_t code) {
-    return code <= MAX_CODE && (code < 0xd800 || code > 0xdfff);
-}
+/* Scene format 1 splits text by Unicode 17, and Debian 12's ICU has Unicode 15. These sets, in
+ * ICU's notation, keep whole what the later version does: its new marks, and conjuncts in more
+ * scripts. They can go once ICU 78 is the oldest that we build with. */
+// clang-format off
+#define NEWER_EXTENDERS \
+    "\u0897\u0cc0\u0cc7\u0cc8\u0cca\u0ccb\u1715\u1734\u1acf-\u1add\u1ae0-\u1aeb\u1b3b\u1b3d" \
+    "\u1b43\u1b44\u1baa\u1bf2\u1bf3\ua953\ua9c0\U00010d69-\U00010d6d\U00010efa-\U00010efc" \
+    "\U000113b8-\U000113d0\U000113d2\U000113e1\U000113e2\U0001193d\U00011b60-\U00011b67" \
+    "\U00011f41\U00011f5a\U0001611e-\U0001612f\U0001e5ee\U0001e5ef\U0001e6e3\U0001e6e6" \
+    "\U0001e6ee\U0001e6ef\U0001e6f5"
+#define EXTENDERS u"[[[:GCB=Extend:]\u200d" NEWER_EXTENDERS "]-[\u200c]]"
+#define MARKS u"[[:GCB=Extend:][:GCB=SpacingMark:]\u200d" NEWER_EXTENDERS "]"
+#define STACKING_SCRIPTS "[:Mymr:][:Khmr:][:Lana:][:Sund:][:Mtei:][:Cakm:][:Diak:][:Zanb:][:Soyo:][:Kawi:]"
+#define CONJUNCT_SCRIPTS \
+    "[[:Deva:][:Beng:][:Gujr:][:Orya:][:Telu:][:Mlym:][:Bali:][:Java:][:Khar:]" STACKING_SCRIPTS "]"
+#define LINKERS u"[[[:InSC=Virama:][:InSC=Invisible_Stacker:]]&" CONJUNCT_SCRIPTS "\U000113d0]"
+#define CONSONANTS \
+    u"[[[:InSC=Consonant:]&" CONJUNCT_SCRIPTS "][[:InSC=Vowel_Independent:]&[" STACKING_SCRIPTS "]]" \
+    "\u1b0b\u1b0c\U00011380-\U000113b5]"
+// clang-format on
 
 size_t unicode_read(const uint8_t *bytes, size_t size, uint32_t *code) {
-    if (size == 0) {
-        return 0;
+    int32_t length = 0, most = size < U8_MAX_LENGTH ? (int32_t)size : U8_MAX_LENGTH;
+    UChar32 read = U_SENTINEL;
+    if (size > 0) {
+        U8_NEXT(bytes, length, most, read);
     }
-    *code = bytes[0];
-    if (*code < 0x80) {
-        return 1;
-    }
-    size_t length = *code >= 0xf0 ? 4 : *code >= 0xe0 ? 3 : 2;
-    if (*code < 0xc0 || *code >= 0xf8 || length > size) {
-        return 0;
-    }
-    *code &= 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (bytes[i] & 0x3f);
-    }
-    return *code >= LEAST_CODE[length] && is_scalar(*code) ? length : 0;
+    *code = read < 0 ? 0 : (uint32_t)read;
+    return read < 0 ? 0 : (size_t)length;
 }
 
 size_t unicode_prefix(const char *text, size_t size) {
-    size_t length = 0;
-    while (length < size && text[length]) {
-        length++;
-    }
-    while (length > 0 && (text[length] & 0xc0) == 0x80) {
+    size_t length = strnlen(text, size);
+    while (length > 0 && U8_IS_TRAIL(text[length])) {
         length--;
     }
     return length;
@@ -59,64 +58,100 @@ bool unicode_has_control(const char *text, size_t size) {
     return false;
 }
 
-static void write_code(uint32_t code, buffer *out) {
-    if (code < 0x80 || !is_scalar(code)) {
-        buffer_add_unsigned(out, code < 0x80 ? code : NOT_UTF8, 1);
-        return;
+typedef struct code_sets {
+    USet *marks, *extenders, *linkers, *consonants;
+} code_sets;
+
+/* Whether Unicode 17 goes on with the same character at `at`, where ICU ends one. */
+static bool continues(const code_sets *sets, const char *text, int32_t at) {
+    uint32_t next;
+    unicode_read((const uint8_t *)text + at, U8_MAX_LENGTH, &next);
+    if (!uset_contains(sets->consonants, (UChar32)next)) {
+        return uset_contains(sets->marks, (UChar32)next);
     }
-    size_t length = code >= LEAST_CODE[4] ? 4 : code >= LEAST_CODE[3] ? 3 : 2;
-    uint8_t *bytes = buffer_extend(out, length);
-    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
-        bytes[i] = (uint8_t)(0x80 | (code & 0x3f));
-    }
-    bytes[0] = (uint8_t)(0xff00u >> length | code);
+    int32_t marks = uset_spanBackUTF8(sets->extenders, text, at, USET_SPAN_CONTAINED);
+    int32_t unlinked =
+        uset_spanUTF8(sets->linkers, text + marks, at - marks, USET_SPAN_NOT_CONTAINED);
+    return marks + unlinked < at &&
+           uset_spanBackUTF8(sets->consonants, text, marks, USET_SPAN_CONTAINED) < marks;
 }
 
-static uint32_t read_unit(const uint8_t *bytes, encoding form) {
-    uint32_t unit = 0;
-    for (size_t i = 0; i < form.unit_size; i++) {
-        unit = unit << 8 | bytes[form.big_endian ? i : form.unit_size - 1 - i];
-    }
-    return unit;
-}
-
-/* JSON starts with a byte-order mark or with ASCII, and only one encoding can read it so. */
-static encoding detect(const uint8_t *bytes, size_t size) {
-    static const encoding WIDE[] = {{4, false}, {4, true}, {2, false}, {2, true}};
-    for (size_t i = 0; i < sizeof WIDE / sizeof *WIDE; i++) {
-        uint32_t first = size >= WIDE[i].unit_size ? read_unit(bytes, WIDE[i]) : 0;
-        if (first == BYTE_ORDER_MARK || (first > 0 && first < 0x80)) {
-            return WIDE[i];
+size_t unicode_split(const char *text, size_t *ends, size_t capacity) {
+    UErrorCode status = U_ZERO_ERROR;
+    code_sets sets = {
+        uset_openPattern(MARKS, -1, &status), uset_openPattern(EXTENDERS, -1, &status),
+        uset_openPattern(LINKERS, -1, &status), uset_openPattern(CONSONANTS, -1, &status)};
+    UText *whole = utext_openUTF8(NULL, text, -1, &status);
+    UBreakIterator *breaks = ubrk_open(UBRK_CHARACTER, "", NULL, 0, &status);
+    ubrk_setUText(breaks, whole, &status);
+    assert(U_SUCCESS(status));
+    size_t count = 0;
+    for (int32_t end; (end = ubrk_next(breaks)) != UBRK_DONE;) {
+        if (!continues(&sets, text, end) && count++ < capacity) {
+            ends[count - 1] = (size_t)end;
         }
     }
-    return (encoding){1, false};
+    ubrk_close(breaks);
+    utext_close(whole);
+    uset_close(sets.marks);
+    uset_close(sets.extenders);
+    uset_close(sets.linkers);
+    uset_close(sets.consonants);
+    return count;
 }
 
-static void convert(const uint8_t *bytes, size_t size, encoding form, buffer *out) {
-    size_t at = 0;
-    for (; at + form.unit_size <= size; at += form.unit_size) {
-        uint32_t code = read_unit(bytes + at, form);
-        bool is_pair = form.unit_size == 2 && code >> 10 == 0xd800 >> 10 && at + 4 <= size &&
-                       read_unit(bytes + at + 2, form) >> 10 == 0xdc00 >> 10;
-        if (is_pair) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3ff) << 10 | (read_unit(bytes + at, form) & 0x3ff));
+typedef struct encoding {
+    const char *name;
+    size_t unit_size, low_byte; /* where in a unit an ASCII character stands */
+    char mark[5];
+} encoding;
+
+/* JSON starts with a byte-order mark or with ASCII, and only one encoding can read it so. Returns
+ * NULL for UTF-8. */
+static const encoding *find_encoding(const uint8_t *bytes, size_t size) {
+    static const encoding WIDE[] = {{"UTF-32LE", 4, 0, "\xff\xfe\0\0"},
+                                    {"UTF-32BE", 4, 3, "\0\0\xfe\xff"},
+                                    {"UTF-16LE", 2, 0, "\xff\xfe"},
+                                    {"UTF-16BE", 2, 1, "\xfe\xff"}};
+    for (const encoding *form = WIDE; form < WIDE + sizeof WIDE / sizeof *WIDE; form++) {
+        if (size < form->unit_size) {
+            continue;
         }
-        write_code(code, out);
+        uint8_t ascii[4] = {0}, first = bytes[form->low_byte];
+        ascii[form->low_byte] = first > 0 && first < 0x80 ? first : '{';
+        if (memcmp(bytes, form->mark, form->unit_size) == 0 ||
+            memcmp(bytes, ascii, form->unit_size) == 0) {
+            return form;
+        }
     }
-    if (at < size) {
+    return NULL;
+}
+
+static void convert(const uint8_t *bytes, size_t size, const encoding *form, buffer *out) {
+    iconv_t converter = iconv_open("UTF-8", form->name);
+    assert((intptr_t)converter != -1);
+    size_t room = 2 * size;
+    char *from = (char *)bytes, *to = (char *)buffer_extend(out, room);
+    while (iconv(converter, &from, &size, &to, &room) == (size_t)-1) {
         /* `echo >>` leaves a one-byte newline at the end of a wide file. */
-        buffer_add_unsigned(out, bytes[at] == '\n' ? '\n' : NOT_UTF8, 1);
+        *to++ = (char)(size < form->unit_size && *from == '\n' ? '\n' : NOT_UTF8);
+        room--;
+        size_t skipped = size < form->unit_size ? size : form->unit_size;
+        from += skipped;
+        size -= skipped;
     }
+    out->size -= room;
+    buffer_extend(out, 0);
+    iconv_close(converter);
 }
 
-void unicode_settle(const uint8_t *bytes, size_t size, buffer *out) {
+void unicode_decode(const uint8_t *bytes, size_t size, buffer *out) {
     size_t kept = out->size;
-    encoding form = detect(bytes, size);
-    if (form.unit_size == 1) {
-        buffer_add(out, bytes, size);
-    } else {
+    const encoding *form = find_encoding(bytes, size);
+    if (form) {
         convert(bytes, size, form, out);
+    } else {
+        buffer_add(out, bytes, size);
     }
     for (size_t i = kept; i < out->size; i++) {
         uint8_t byte = out->bytes[i];

@@ -1,8 +1,70 @@
+#include <float.h>
 #include <string.h>
 
 #include "authored/unicode.h"
-#include "scene/character.h"
-#include "scene/reader.h"
+#include "scene/format.h"
+
+#define AT(owner, member) .offset = offsetof(owner, member)
+#define RANGE(least, most, in) .min = (least), .max = (most), .unit = (in)
+
+static const key_rule FIREFLIES_KEYS[] = {
+    {"count", KEY_WHOLE, AT(cast_fireflies, count), RANGE(0, CAST_MAX_FIREFLIES, NULL),
+     .doc = "How many."},
+    {0},
+};
+
+/* The two numbers of `home` have different ranges, which its reader checks. */
+static const key_rule CLOUD_KEYS[] = {
+    {"home", KEY_NUMBERS, AT(cast_cloud, home), RANGE(-DBL_MAX, DBL_MAX, NULL), .size = 2,
+     .absent = "[800, 300], or [330, 230] in the 404 view",
+     .schema = "{'items':[{'type':'number','minimum':90,'maximum':1510},{'type':'number','minimum':"
+               "55,'maximum':945}]}",
+     .doc = "Where it starts on the stage."},
+    {0},
+};
+
+static const key_rule TABLET_KEYS[] = {
+    {"text", KEY_OTHER, .schema = "{'type':'string','default':'404 NOT FOUND'}",
+     .doc = "Up to 34 whole characters of any script."},
+    {"characters", KEY_OTHER, .absent = "its whole characters",
+     .schema = "{'type':'array','maxItems':34,'items':{'type':'string','minLength':1}}",
+     .doc = "The text, split into the pieces that fall."},
+    {0},
+};
+
+static const key_rule ANGLER_KEYS[] = {
+    {"mean_wait", KEY_NUMBER, AT(cast_angler, mean_wait_s), RANGE(0.1, 3600, "s"),
+     .doc = "The mean wait for a bite."},
+    {0},
+};
+
+static const key_rule NO_KEYS[] = {{0}};
+
+const key_rule CAST_KEYS[] = {
+    {"fireflies", KEY_OTHER, AT(scene_cast, fireflies), .keys = FIREFLIES_KEYS,
+     .doc = "Lights that gather at a pointer."},
+    {"cloud", KEY_OTHER, AT(scene_cast, cloud), .keys = CLOUD_KEYS,
+     .doc = "The cloud that anyone can throw."},
+    {"tablet", KEY_OTHER, AT(scene_cast, tablet), .keys = TABLET_KEYS,
+     .doc = "404 view: the stone whose letters fall."},
+    {"aircraft", KEY_OTHER, AT(scene_cast, aircraft), .keys = NO_KEYS,
+     .doc = "404 view: jets and propeller planes."},
+    {"jay", KEY_OTHER, AT(scene_cast, jay), .keys = NO_KEYS, .doc = "404 view: the jay."},
+    {"angler", KEY_OTHER, AT(scene_cast, angler), .keys = ANGLER_KEYS,
+     .doc = "404 view: the angler in a boat."},
+    {"cat", KEY_OTHER, AT(scene_cast, cat), .keys = NO_KEYS, .doc = "404 view: the cat."},
+    {"triathlete", KEY_OTHER, AT(scene_cast, triathlete), .keys = NO_KEYS,
+     .doc = "404 view: the triathlete."},
+    {"pet", KEY_OTHER, AT(scene_cast, pet), .keys = NO_KEYS,
+     .doc = "404 view: the pet on the keystone. Needs the gate."},
+    {"gate", KEY_OTHER, AT(scene_cast, gate), .keys = NO_KEYS,
+     .doc = "404 view: the ring of stones that leads home."},
+    {"rope", KEY_OTHER, AT(scene_cast, rope), .keys = NO_KEYS,
+     .doc = "404 view: the rope. Needs the gate."},
+    {"stick", KEY_OTHER, AT(scene_cast, stick), .keys = NO_KEYS,
+     .doc = "404 view: the child with a stick. Needs the gate."},
+    {0},
+};
 
 static const key_rule HOME_AXES[] = {
     {.type = KEY_NUMBER, .min = CLOUD_LEFT, .max = CLOUD_RIGHT},
@@ -46,9 +108,10 @@ static bool read_text(cast_tablet *tablet, const node *value) {
     }
     text = text ? text : digits;
     tablet->character_count = 0;
-    size_t count = 0;
-    for (size_t length; (length = character_length(text)) > 0; text += length) {
-        if (++count <= TABLET_MAX_CHARACTERS && !add_character(tablet, text, length, value)) {
+    size_t ends[TABLET_MAX_CHARACTERS];
+    size_t count = unicode_split(text, ends, TABLET_MAX_CHARACTERS);
+    for (size_t i = 0, start = 0; i < count && i < TABLET_MAX_CHARACTERS; start = ends[i++]) {
+        if (!add_character(tablet, text + start, ends[i] - start, value)) {
             return false;
         }
     }
@@ -127,8 +190,7 @@ static void check_crew(const keys_given *given) {
     }
 }
 
-void reader_read_cast(reader *self, const node *object) {
-    scene *into = self->into;
+void cast_read(scene *into, const node *object) {
     into->cast = scene_default(into->view).cast;
     keys_given given;
     if (!object || !keys_read(object, CAST_KEYS, &into->cast, &given)) {

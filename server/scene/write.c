@@ -36,12 +36,11 @@ static void write_animation(const scene *self, const part_animation *animation, 
     if (animation->follows_rhythm) {
         write_text("rhythm", self->rhythms[animation->rhythm].name, out);
     }
-    const char *const *name = animation->follows_rhythm ? RHYTHM_MOTION_NAMES : OWN_MOTION_NAMES;
-    for (; *name; name++) {
-        keys_write_one(ANIMATION_KEYS, *name, animation, out);
+    for (const key_rule *rule = ANIMATION_KEYS; rule->name; rule++) {
+        if (!rule->optional && !(animation->follows_rhythm ? rule->excludes : rule->needs)) {
+            keys_write_one(ANIMATION_KEYS, rule->name, animation, out);
+        }
     }
-    keys_write_one(ANIMATION_KEYS, "pulse", animation, out);
-    keys_write_one(ANIMATION_KEYS, "glow", animation, out);
     if (animation->has_pivot) {
         keys_write_one(ANIMATION_KEYS, "pivot", animation, out);
     }

@@ -1,8 +1,7 @@
 #include <string.h>
 
 #include "../check.h"
-#include "base/buffer.h"
-#include "scene/character.h"
+#include "authored/unicode.h"
 
 /* `marked` has a | after each character. */
 static void expect_split(const char *marked) {
@@ -10,8 +9,9 @@ static void expect_split(const char *marked) {
     for (const char *c = marked; *c; c++) {
         buffer_add(&text, c, *c != '|');
     }
-    for (const char *c = buffer_text(&text); *c; c += character_length(c)) {
-        buffer_printf(&split, "%.*s|", (int)character_length(c), c);
+    size_t ends[16], count = unicode_split(buffer_text(&text), ends, 16);
+    for (size_t i = 0, start = 0; i < count; start = ends[i++]) {
+        buffer_printf(&split, "%.*s|", (int)(ends[i] - start), buffer_text(&text) + start);
     }
     assert_string_equal(buffer_text(&split), marked);
     buffer_free(&text);
@@ -47,6 +47,12 @@ static void a_conjunct_holds_unless_a_non_joiner_parts_it(void **state) {
     expect_split("क्\u093f|ष|");
 }
 
+static void what_is_newer_than_unicode_15_stays_whole(void **state) {
+    expect_split("ខ្មែ|រ|");
+    expect_split("\u1019\u1039\u1018|\u1b13\u1b44\u1b31|a\u1039|\u1018|");
+    expect_split("\u0628\u0897|\U00016100\U0001611e|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(marks_stay_with_their_letter),
@@ -54,6 +60,7 @@ int main(void) {
         cmocka_unit_test(flags_pair_off_from_the_left),
         cmocka_unit_test(hangul_jamo_make_syllables),
         cmocka_unit_test(a_conjunct_holds_unless_a_non_joiner_parts_it),
+        cmocka_unit_test(what_is_newer_than_unicode_15_stays_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,169 +1,96 @@
-/* Inputs in their binary form. */
 #include "protocol/input.h"
 
-#include <math.h>
+#include <string.h>
 
-#include "base/json.h"
-#include "protocol/input_grid.h"
+#define AT(member) offsetof(input, member)
 
-enum { HAS_SEEN_STEP = 0x80 };
+static const char *const PHASES[] = {"down", "move", "up", "cancel", "leave", NULL};
 
-/* The part of a message that is still to be read. Reading past its end gives zeros. */
-typedef struct cursor {
-    const uint8_t *bytes;
-    size_t size;
-    const char *error;
-} cursor;
+static const char BAD_TYPE[] =
+    "type must be pointer, tilt, nudge, pet, viewer, focus, activate or ping";
+static const char BAD_POINT[] = "x and y must be finite numbers";
+static const char BAD_TIME[] = "t must be a finite number";
+static const char BAD_ON[] = "on must be true or false";
+static const char BAD_ANGLE[] = "beta, gamma and angle must be finite numbers";
+static const char BAD_SETTING[] = "reduced_motion and hidden must be true or false";
+static const char BAD_TARGET[] = "target must be a name: 1 to 32 of a-z 0-9 _ -";
 
-static void require(cursor *self, bool condition, const char *error) {
-    if (!condition && !self->error) {
-        self->error = error;
+static bool pointer_is_gone(const void *record) {
+    return ((const input *)record)->pointer.phase >= POINTER_CANCEL;
+}
+
+// clang-format off
+const input_kind INPUT_KINDS[] = {
+    [INPUT_POINTER] = {"pointer", .fields = {
+        {"phase", INPUT_FIELD_CHOICE, AT(pointer.phase),
+         "phase must be down, move, up, cancel or leave", .names = PHASES},
+        {"x", INPUT_FIELD_POSITION, AT(pointer.x), BAD_POINT, .optional_if = pointer_is_gone},
+        {"y", INPUT_FIELD_POSITION, AT(pointer.y), BAD_POINT, .optional_if = pointer_is_gone},
+        {"t", INPUT_FIELD_TIME, AT(pointer.t_ms), BAD_TIME, .optional = true},
+        {"seen_step", INPUT_FIELD_WHOLE, AT(pointer.seen_step), "seen_step must be a step",
+         .optional = true, .trailing = true, .flag_byte = 1}}},
+    [INPUT_TILT] = {"tilt", .fields = {
+        {"on", INPUT_FIELD_ENABLED, AT(tilt.on), BAD_ON, .optional = true},
+        {"beta", INPUT_FIELD_DEGREES, AT(tilt.beta_deg), .mistake = BAD_ANGLE},
+        {"gamma", INPUT_FIELD_DEGREES, AT(tilt.gamma_deg), .mistake = BAD_ANGLE},
+        {"angle", INPUT_FIELD_DEGREES, AT(tilt.angle_deg), BAD_ANGLE, .optional = true}}},
+    [INPUT_NUDGE] = {"nudge", .fields = {
+        {"x", INPUT_FIELD_DIRECTION, AT(nudge.x), BAD_POINT, .optional = true},
+        {"y", INPUT_FIELD_DIRECTION, AT(nudge.y), BAD_POINT, .optional = true},
+        {"target", INPUT_FIELD_NAME, AT(nudge.target), BAD_TARGET, .fallback = "cloud",
+         .optional = true, .trailing = true, .flag_byte = 0}}},
+    [INPUT_PET] = {.name = "pet"},
+    [INPUT_VIEWER] = {"viewer", .fields = {
+        {"reduced_motion", INPUT_FIELD_SWITCH, AT(viewer.reduced_motion), BAD_SETTING,
+         .optional = true},
+        {"hidden", INPUT_FIELD_SWITCH, AT(viewer.hidden), BAD_SETTING, .optional = true}}},
+    [INPUT_FOCUS] = {"focus", .fields = {
+        {"target", INPUT_FIELD_NAME, AT(focus.target), .mistake = BAD_TARGET},
+        {"on", INPUT_FIELD_BOOL, AT(focus.on), BAD_ON, .optional = true}}},
+    [INPUT_ACTIVATE] = {"activate", .fields = {
+        {"target", INPUT_FIELD_NAME, AT(focus.target), .mistake = BAD_TARGET}}},
+    [INPUT_PING] = {"ping", .fields = {
+        {"t", INPUT_FIELD_TIME, AT(ping.t_ms), BAD_TIME, .optional = true},
+        {"step", INPUT_FIELD_WHOLE, AT(ping.step), "step must be a step", .optional = true}}},
+    {0},
+};
+// clang-format on
+
+const char *input_target(const input *self) {
+    const input_field *field = INPUT_KINDS[self->type].fields;
+    while (field->name && strcmp(field->name, "target") != 0) {
+        field++;
     }
+    return field->name ? input_codec_name(field, self) : NULL;
 }
 
-static const uint8_t *take(cursor *self, size_t size) {
-    static const uint8_t ZEROS[8] = {0};
-    require(self, size <= self->size, "the message is cut short");
-    if (self->error) {
-        return ZEROS;
-    }
-    self->bytes += size;
-    self->size -= size;
-    return self->bytes - size;
-}
-
-static unsigned read_choice(cursor *self, unsigned last) {
-    unsigned value = *take(self, 1);
-    require(self, value <= last, "a choice is out of range");
-    return value;
-}
-
-static double read_fixed(cursor *self, double steps, double limit) {
-    double value = (int16_t)bytes_read_unsigned(take(self, 2), 2) / steps;
-    require(self, fabs(value) <= limit, "a number is out of range");
-    return value;
-}
-
-static double read_time(cursor *self) {
-    double t_ms = bytes_read_double(take(self, 8));
-    require(self, isfinite(t_ms), "t must be a finite number");
-    return t_ms;
-}
-
-static uint64_t read_step(cursor *self) {
-    uint64_t step = bytes_read_unsigned(take(self, 8), 8);
-    require(self, step <= JSON_WHOLE_MAX, "a step is out of range");
-    return step;
-}
-
-static void read_pointer(cursor *from, pointer_input *self) {
-    unsigned flags = *take(from, 1);
-    require(from, (flags & ~HAS_SEEN_STEP) <= POINTER_LEAVE, "unknown pointer phase");
-    self->phase = (pointer_phase)(flags & ~HAS_SEEN_STEP);
-    self->x = read_fixed(from, INPUT_STEPS_PER_UNIT, INFINITY);
-    self->y = read_fixed(from, INPUT_STEPS_PER_UNIT, INFINITY);
-    self->t_ms = read_time(from);
-    self->seen_step = flags & HAS_SEEN_STEP ? read_step(from) : 0;
-}
-
-static void read_tilt(cursor *from, tilt_input *self) {
-    self->on = read_choice(from, 1);
-    if (self->on) {
-        self->beta_deg = read_fixed(from, INPUT_STEPS_PER_DEGREE, 180);
-        self->gamma_deg = read_fixed(from, INPUT_STEPS_PER_DEGREE, 180);
-        self->angle_deg = read_fixed(from, INPUT_STEPS_PER_DEGREE, 180);
-    }
+bool input_targets(const input *self, const char *name) {
+    const char *target = input_target(self);
+    return target && strcmp(target, name) == 0;
 }
 
 const char *input_read_binary(input *self, const uint8_t **bytes, size_t *size) {
-    cursor from = {.bytes = *bytes, .size = *size};
-    *self = (input){.type = *take(&from, 1)};
-    switch (self->type) {
-    case INPUT_POINTER:
-        read_pointer(&from, &self->pointer);
-        break;
-    case INPUT_TILT:
-        read_tilt(&from, &self->tilt);
-        break;
-    case INPUT_NUDGE:
-        self->nudge.x = read_fixed(&from, INPUT_STEPS_PER_NUDGE, 1);
-        self->nudge.y = read_fixed(&from, INPUT_STEPS_PER_NUDGE, 1);
-        break;
-    case INPUT_PET:
-        break;
-    case INPUT_VIEWER:
-        self->viewer.reduced_motion = read_choice(&from, SWITCH_ON);
-        self->viewer.hidden = read_choice(&from, SWITCH_ON);
-        break;
-    case INPUT_FOCUS:
-    case INPUT_ACTIVATE:
-        self->focus.target = read_choice(&from, TARGET_CLOUD);
-        self->focus.on = self->type == INPUT_FOCUS && read_choice(&from, 1);
-        break;
-    case INPUT_PING:
-        self->ping.t_ms = read_time(&from);
-        self->ping.step = read_step(&from);
-        break;
-    default:
-        require(&from, false, "unknown type");
-    }
-    *bytes = from.bytes;
-    *size = from.size;
-    return from.error;
+    memset(self, 0, sizeof *self);
+    return input_codec_read_binary(INPUT_KINDS, true, self, bytes, size);
 }
 
-static void write_fixed(double value, double steps, buffer *out) {
-    buffer_add_unsigned(out, (uint16_t)input_grid_slot(value, steps), 2);
+const char *input_read_trusted(input *self, const uint8_t **bytes, size_t *size) {
+    memset(self, 0, sizeof *self);
+    return input_codec_read_binary(INPUT_KINDS, false, self, bytes, size);
 }
 
-static void write_pointer(const pointer_input *self, buffer *out) {
-    buffer_add_unsigned(out, self->phase | (self->seen_step ? HAS_SEEN_STEP : 0), 1);
-    write_fixed(self->x, INPUT_STEPS_PER_UNIT, out);
-    write_fixed(self->y, INPUT_STEPS_PER_UNIT, out);
-    buffer_add_double(out, self->t_ms);
-    if (self->seen_step) {
-        buffer_add_unsigned(out, self->seen_step, 8);
+const char *input_read_text(input *self, const uint8_t *text, size_t size, double arrival_ms) {
+    cJSON *object = json_parse(text, size);
+    memset(self, 0, sizeof *self);
+    self->type = (input_type)input_codec_find(INPUT_KINDS, json_text(object, "type"));
+    const char *error = cJSON_IsObject(object) ? BAD_TYPE : "a message is one JSON object";
+    if (self->type) {
+        error = input_codec_read_json(&INPUT_KINDS[self->type], self, object, arrival_ms);
     }
-}
-
-static void write_tilt(const tilt_input *self, buffer *out) {
-    buffer_add_unsigned(out, self->on, 1);
-    if (self->on) {
-        write_fixed(remainder(self->beta_deg, 360), INPUT_STEPS_PER_DEGREE, out);
-        write_fixed(remainder(self->gamma_deg, 360), INPUT_STEPS_PER_DEGREE, out);
-        write_fixed(remainder(self->angle_deg, 360), INPUT_STEPS_PER_DEGREE, out);
-    }
+    cJSON_Delete(object);
+    return error;
 }
 
 void input_write_binary(const input *self, buffer *out) {
-    buffer_add_unsigned(out, self->type, 1);
-    switch (self->type) {
-    case INPUT_POINTER:
-        write_pointer(&self->pointer, out);
-        break;
-    case INPUT_TILT:
-        write_tilt(&self->tilt, out);
-        break;
-    case INPUT_NUDGE:
-        write_fixed(self->nudge.x, INPUT_STEPS_PER_NUDGE, out);
-        write_fixed(self->nudge.y, INPUT_STEPS_PER_NUDGE, out);
-        break;
-    case INPUT_PET:
-        break;
-    case INPUT_VIEWER:
-        buffer_add_unsigned(out, self->viewer.reduced_motion, 1);
-        buffer_add_unsigned(out, self->viewer.hidden, 1);
-        break;
-    case INPUT_FOCUS:
-        buffer_add_unsigned(out, self->focus.target, 1);
-        buffer_add_unsigned(out, self->focus.on, 1);
-        break;
-    case INPUT_ACTIVATE:
-        buffer_add_unsigned(out, self->focus.target, 1);
-        break;
-    case INPUT_PING:
-        buffer_add_double(out, self->ping.t_ms);
-        buffer_add_unsigned(out, self->ping.step, 8);
-        break;
-    }
+    input_codec_write_binary(INPUT_KINDS, self, out);
 }

@@ -1,14 +1,9 @@
 /* What a viewer sends. Both forms read into the same quantised struct, so a script gives the same
- * world offline, as JSON and as binary. Every number in an `input` is finite. */
+ * world offline, as JSON and as binary. Every number in an `input` is finite.
+ * A new kind is an entry in input.c's table, with its number and its values declared here. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cjson/cJSON.h>
-
-#include "base/buffer.h"
+#include "protocol/input_codec.h"
 
 typedef enum input_type {
     INPUT_POINTER = 1,
@@ -29,11 +24,6 @@ typedef enum pointer_phase {
     POINTER_LEAVE,
 } pointer_phase;
 
-typedef enum input_target { TARGET_GATE, TARGET_CLOUD } input_target;
-
-/* A setting that a `viewer` message may leave as it was. */
-typedef enum input_switch { SWITCH_UNCHANGED, SWITCH_OFF, SWITCH_ON } input_switch;
-
 typedef struct pointer_input {
     pointer_phase phase;
     double x, y;        /* stage units, in eighths, within +-4096 */
@@ -53,12 +43,13 @@ typedef struct input {
         tilt_input tilt;
         struct {
             double x, y; /* a direction, each from -1 to 1; not of unit length, and may be zero */
+            char target[INPUT_NAME_SIZE]; /* empty for the cloud */
         } nudge;
         struct {
             input_switch reduced_motion, hidden;
         } viewer;
         struct {
-            input_target target;
+            char target[INPUT_NAME_SIZE];
             bool on; /* INPUT_FOCUS alone; INPUT_ACTIVATE uses `target` */
         } focus;
         struct {
@@ -68,21 +59,26 @@ typedef struct input {
     };
 } input;
 
-/* As JSON spells them, in the order of their enums. Each list ends with NULL. */
-extern const char *const INPUT_TYPE_NAMES[];
-extern const char *const INPUT_PHASE_NAMES[];
-extern const char *const INPUT_TARGET_NAMES[];
+_Static_assert(sizeof(input) <= 64, "an input is copied for every pointer sample");
+
+/* Every kind of input, indexed by its input_type; the entry after the last has no name. */
+extern const input_kind INPUT_KINDS[];
+
+/* The scene's name for what it is aimed at; NULL if its kind takes no target. */
+const char *input_target(const input *self);
+bool input_targets(const input *self, const char *name);
 
 /* Each reader returns NULL, or a short constant text that says what is wrong. */
 
-/* Reads the first input of a binary message, and moves `*bytes` and `*size` past it. */
+/* Reads the first input of a viewer's binary message, and moves `*bytes` and `*size` past it. */
 const char *input_read_binary(input *self, const uint8_t **bytes, size_t *size);
 
-/* Reads one JSON message, which need not end with a NUL. Keys that it does not know are ignored.
- * A missing `t` becomes `default_t_ms`. */
-const char *input_read_text(input *self, const uint8_t *text, size_t size, double default_t_ms);
-const char *input_read_json(input *self, const cJSON *object, double default_t_ms);
+/* The same for what a server wrote, in a recording or a packet: it takes server-only kinds too. */
+const char *input_read_trusted(input *self, const uint8_t **bytes, size_t *size);
+
+/* Reads a viewer's JSON message, which need not end with a NUL. Keys that it does not know are
+ * ignored. A missing `t` becomes `arrival_ms`. */
+const char *input_read_text(input *self, const uint8_t *text, size_t size, double arrival_ms);
 
 /* Appends one input. A binary message is one or more of them, end to end. */
 void input_write_binary(const input *self, buffer *out);
-void input_write_json(const input *self, buffer *out);

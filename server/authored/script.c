@@ -1,5 +1,6 @@
 #include "authored/script.h"
 
+#include <assert.h>
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,80 +11,110 @@
 
 enum { MAX_DEPTH = 8, MS_PER_S = 1000 };
 
+/* The keys that begin the table. The rest are the inputs' fields, of which "t" comes first, since
+ * any line may have it. */
+enum { OWN_KEY_COUNT = 2, SHARED_KEY_COUNT = 4, MAX_TYPES = 128 };
+
 /* One line, as it was typed. */
 typedef struct script_line {
     double at_s;
     uint32_t viewer;
-    int type, phase, target;
-    double t_ms, x, y, seen_step, beta, gamma, angle, step;
-    bool on, reduced_motion, hidden;
+    int type; /* an index into type_names */
+    union {
+        double number;
+        int choice;
+        bool on;
+        char name[INPUT_NAME_SIZE];
+    } values[KEYS_MAX]; /* in the table's order */
 } script_line;
-
-#define AT(member) .offset = offsetof(script_line, member)
-#define FINITE .min = -DBL_MAX, .max = DBL_MAX
-
-enum { OWN_KEY_COUNT = 2, SHARED_KEY_COUNT = 4 }; /* the first of the table */
-
-static const key_rule LINE_KEYS[] = {
-    {"at", KEY_NUMBER, AT(at_s), .min = 0, .max = 1e9, .unit = "s"},
-    {"viewer", KEY_WHOLE, AT(viewer), .min = 0, .max = SCRIPT_MAX_VIEWER},
-    {"type", KEY_CHOICE, AT(type), .names = INPUT_TYPE_NAMES},
-    {"t", KEY_NUMBER, AT(t_ms), FINITE},
-    {"phase", KEY_CHOICE, AT(phase), .names = INPUT_PHASE_NAMES},
-    {"x", KEY_NUMBER, AT(x), FINITE},
-    {"y", KEY_NUMBER, AT(y), FINITE},
-    {"seen_step", KEY_NUMBER, AT(seen_step), FINITE},
-    {"beta", KEY_NUMBER, AT(beta), FINITE},
-    {"gamma", KEY_NUMBER, AT(gamma), FINITE},
-    {"angle", KEY_NUMBER, AT(angle), FINITE},
-    {"on", KEY_BOOL, AT(on)},
-    {"reduced_motion", KEY_BOOL, AT(reduced_motion)},
-    {"hidden", KEY_BOOL, AT(hidden)},
-    {"target", KEY_CHOICE, AT(target), .names = INPUT_TARGET_NAMES},
-    {"step", KEY_NUMBER, AT(step), FINITE},
-    {0},
-};
-
-/* The keys of each type, besides the shared ones. */
-static const char *const TYPE_KEYS[][5] = {
-    [INPUT_POINTER] = {"phase", "x", "y", "seen_step"},
-    [INPUT_TILT] = {"beta", "gamma", "angle", "on"},
-    [INPUT_NUDGE] = {"x", "y"},
-    [INPUT_PET] = {0},
-    [INPUT_VIEWER] = {"reduced_motion", "hidden"},
-    [INPUT_FOCUS] = {"target", "on"},
-    [INPUT_ACTIVATE] = {"target"},
-    [INPUT_PING] = {"step"},
-};
 
 typedef struct script_reader {
     script *into;
     size_t capacity;
     buffer message;
+    const char *type_names[MAX_TYPES];
+    key_rule keys[KEYS_MAX + 1];
 } script_reader;
 
-/* The wire ignores a key of another type. In a script it is a slip, and is told. */
-static void check_keys(const keys_given *given, int type) {
-    const char *const *allowed = TYPE_KEYS[INPUT_POINTER + type];
-    for (size_t i = SHARED_KEY_COUNT; LINE_KEYS[i].name; i++) {
-        const char *const *name = allowed;
-        while (*name && strcmp(*name, LINE_KEYS[i].name) != 0) {
-            name++;
+#define AT(member) .offset = offsetof(script_line, member)
+
+static key_type key_type_of(input_field_type type) {
+    switch (type) {
+    case INPUT_FIELD_CHOICE:
+        return KEY_CHOICE;
+    case INPUT_FIELD_BOOL:
+    case INPUT_FIELD_ENABLED:
+    case INPUT_FIELD_SWITCH:
+        return KEY_BOOL;
+    case INPUT_FIELD_NAME:
+        return KEY_TEXT;
+    default:
+        return KEY_NUMBER;
+    }
+}
+
+/* Inputs that share a key share its rule. */
+static void add_key(key_rule *keys, const input_field *field) {
+    size_t i = 0;
+    while (keys[i].name && strcmp(keys[i].name, field->name) != 0) {
+        i++;
+    }
+    assert(i < KEYS_MAX && (!keys[i].name || keys[i].type == key_type_of(field->type)));
+    size_t offset = offsetof(script_line, values) + i * sizeof(script_line){0}.values[0];
+    keys[i] = (key_rule){field->name,          key_type_of(field->type), offset,
+                         .min = -DBL_MAX,      .max = DBL_MAX,           .size = INPUT_NAME_SIZE,
+                         .names = field->names};
+}
+
+static void make_keys(script_reader *self) {
+    self->keys[0] = (key_rule){"at", KEY_NUMBER, AT(at_s), .max = 1e9, .unit = "s"};
+    self->keys[1] = (key_rule){"viewer", KEY_WHOLE, AT(viewer), .max = SCRIPT_MAX_VIEWER};
+    self->keys[2] = (key_rule){"type", KEY_CHOICE, AT(type), .names = self->type_names};
+    add_key(self->keys, &(input_field){.name = "t", .type = INPUT_FIELD_TIME});
+    size_t count = 0;
+    for (const input_kind *kind = &INPUT_KINDS[1]; kind->name; kind++) {
+        if (kind->server_only) {
+            continue;
         }
-        if (!*name && given->members[i].value) {
-            node_mistake(&given->members[i], "does not belong to \"type\": \"%s\"",
-                         INPUT_TYPE_NAMES[type]);
+        self->type_names[count++] = kind->name;
+        for (const input_field *field = kind->fields; field->name; field++) {
+            add_key(self->keys, field);
+        }
+    }
+}
+
+/* The wire ignores a key of another type. In a script it is a mistake. */
+static void check_keys(const keys_given *given, const char *type) {
+    for (size_t i = SHARED_KEY_COUNT; given->keys[i].name; i++) {
+        const input_field *field = INPUT_KINDS[input_codec_find(INPUT_KINDS, type)].fields;
+        while (field->name && strcmp(field->name, given->keys[i].name) != 0) {
+            field++;
+        }
+        if (!field->name && given->members[i].value) {
+            node_mistake(&given->members[i], "does not belong to \"type\": \"%s\"", type);
+        }
+    }
+}
+
+/* "Gate" is the gate, as it would be for any choice. */
+static void respell(char *name) {
+    for (const char *const *known = INPUT_SHORT_NAMES; *known; known++) {
+        if (document_names_match(name, *known)) {
+            memcpy(name, *known, strlen(*known) + 1);
         }
     }
 }
 
 /* The line as a strict message, so that it goes through the very reader that the wire uses. */
-static void write_message(const keys_given *given, const script_line *line, buffer *out) {
+static void write_message(const keys_given *given, script_line *line, buffer *out) {
     buffer_clear(out);
     buffer_add_text(out, "{");
-    for (size_t i = OWN_KEY_COUNT; LINE_KEYS[i].name; i++) {
+    for (size_t i = OWN_KEY_COUNT; given->keys[i].name; i++) {
+        if (given->keys[i].type == KEY_TEXT) {
+            respell(line->values[i].name);
+        }
         if (given->members[i].value) {
-            keys_write_one(LINE_KEYS, LINE_KEYS[i].name, line, out);
+            keys_write_one(given->keys, given->keys[i].name, line, out);
         }
     }
     buffer_add_text(out, "}");
@@ -94,7 +125,7 @@ static void read_line(script_reader *self, const node *item) {
     script_line line = {.viewer = 1, .type = -1};
     keys_given given;
     size_t earlier_mistakes = object.found->mistake_count;
-    if (!keys_read(&object, LINE_KEYS, &line, &given)) {
+    if (!keys_read(&object, self->keys, &line, &given)) {
         return;
     }
     bool is_legible = object.found->mistake_count == earlier_mistakes;
@@ -102,7 +133,7 @@ static void read_line(script_reader *self, const node *item) {
         node_mistake(&object, "needs \"at\": its time, in seconds from the start");
     }
     if (line.type >= 0) {
-        check_keys(&given, line.type);
+        check_keys(&given, self->type_names[line.type]);
     }
     if (!is_legible) {
         return;
@@ -156,6 +187,7 @@ bool script_read(script *self, const void *bytes, size_t size, problems *found) 
     const tidy_rules rules = {.max_depth = MAX_DEPTH, .is_sequence = true};
     node root = document_read(bytes, size, &rules, found);
     script_reader reading = {.into = self};
+    make_keys(&reading);
     for (node item = node_first(&root); item.value; node_advance(&item)) {
         if (!cJSON_IsArray(item.value)) {
             read_line(&reading, &item);

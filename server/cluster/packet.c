@@ -63,7 +63,7 @@ bool batch_entry_read(batch_entry *self, span *rest) {
     self->viewer = (uint32_t)take(rest, 4);
     switch (self->type) {
     case ENTRY_INPUT:
-        return rest->size > 0 && !input_read_binary(&self->sent, &rest->bytes, &rest->size) &&
+        return rest->size > 0 && !input_read_trusted(&self->sent, &rest->bytes, &rest->size) &&
                self->sent.type != INPUT_PING;
     case ENTRY_JOIN:
     case ENTRY_LEAVE:

@@ -115,7 +115,7 @@ static bool apply_viewer(playback *self, const record *next) {
     }
     input sent;
     const uint8_t *bytes = next->bytes + VIEWER_BYTES;
-    const char *error = input_read_binary(&sent, &bytes, &(size_t){next->size - VIEWER_BYTES});
+    const char *error = input_read_trusted(&sent, &bytes, &(size_t){next->size - VIEWER_BYTES});
     if (error) {
         return fail(self, "an input is damaged", error);
     }

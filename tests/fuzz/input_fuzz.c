@@ -1,4 +1,5 @@
-/* Any message is either inputs or a named mistake, and an input survives both forms unchanged. */
+/* Any message is either inputs or a named mistake, and an input survives its binary form unchanged.
+ */
 #include <assert.h>
 #include <string.h>
 
@@ -6,17 +7,16 @@
 
 static void check_round_trip(const input *first) {
     buffer binary = {0};
-    buffer text = {0};
     buffer again = {0};
     input second;
     input_write_binary(first, &binary);
-    input_write_json(first, &text);
-    const char *error = input_read_text(&second, text.bytes, text.size, 0);
-    assert(!error);
+    const uint8_t *bytes = binary.bytes;
+    size_t size = binary.size;
+    const char *error = input_read_binary(&second, &bytes, &size);
+    assert(!error && size == 0);
     input_write_binary(&second, &again);
     assert(binary.size == again.size && memcmp(binary.bytes, again.bytes, binary.size) == 0);
     buffer_free(&binary);
-    buffer_free(&text);
     buffer_free(&again);
 }
 

@@ -63,8 +63,7 @@ test("a frame cut short anywhere is a fault, after which a delta is refused", ()
 
 test("every input is written as its golden bytes", () => {
   for (const { json, hex } of vectors("inputs").accepted) {
-    const input = json.type === "tilt" ? { on: true, ...json } : json;
-    assert.equal(Buffer.from(writeInputs([input])).toString("hex"), hex, JSON.stringify(json));
+    assert.equal(Buffer.from(writeInputs([json])).toString("hex"), hex, JSON.stringify(json));
   }
 });
 

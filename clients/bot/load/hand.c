@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "protocol/input_grid.h"
-
 enum {
     SAMPLES_PER_S = 30, /* the most messages that a browser sends */
     START_SPREAD_S = 1,
@@ -49,7 +47,7 @@ double hand_due_s(const hand *self) {
 }
 
 static double on_grid(double position) {
-    return round(position * INPUT_STEPS_PER_UNIT) / INPUT_STEPS_PER_UNIT;
+    return round(position * INPUT_PER_STAGE_UNIT) / INPUT_PER_STAGE_UNIT;
 }
 
 static input wander(const hand *self) {

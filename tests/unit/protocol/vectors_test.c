@@ -106,7 +106,8 @@ static void both_forms_of_an_input_mean_the_same(void **state) {
     for (const cJSON *each = json_member(vectors, "accepted")->child; each; each = each->next) {
         buffer expected = from_hex(each);
         input from_json;
-        assert_null(input_read_json(&from_json, json_member(each, "json"), 0));
+        char *text = cJSON_PrintUnformatted(json_member(each, "json"));
+        assert_null(input_read_text(&from_json, (const uint8_t *)text, strlen(text), 0));
         assert_encodes_as(&from_json, &expected);
 
         input from_binary;
@@ -115,15 +116,35 @@ static void both_forms_of_an_input_mean_the_same(void **state) {
         assert_null(input_read_binary(&from_binary, &bytes, &size));
         assert_int_equal(size, 0);
 
-        buffer texts[2] = {{0}};
-        input_write_json(&from_json, &texts[0]);
-        input_write_json(&from_binary, &texts[1]);
-        assert_same_bytes(&texts[0], &texts[1]);
-        assert_null(input_read_text(&from_json, texts[0].bytes, texts[0].size, 0));
-        assert_encodes_as(&from_json, &expected);
-        buffer_free(&texts[0]);
-        buffer_free(&texts[1]);
+        assert_encodes_as(&from_binary, &expected);
+        assert_true(from_json.type != INPUT_POINTER ||
+                    from_json.pointer.x == from_binary.pointer.x);
+        free(text);
         buffer_free(&expected);
+    }
+    cJSON_Delete(vectors);
+}
+
+static bool has_vector(const cJSON *vectors, const char *type, const char *key) {
+    for (const cJSON *each = json_member(vectors, "accepted")->child; each; each = each->next) {
+        const cJSON *json = json_member(each, "json");
+        if (strcmp(json_text(json, "type"), type) == 0 && json_member(json, key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The browser writes every vector, so this holds its table to ours. */
+static void every_field_that_a_viewer_can_send_has_a_vector(void **state) {
+    cJSON *vectors = load("protocol/vectors/inputs.json");
+    for (const input_kind *kind = &INPUT_KINDS[1]; kind->name; kind++) {
+        assert_true(kind->server_only || has_vector(vectors, kind->name, "type"));
+        for (const input_field *key = kind->fields; key->name && !kind->server_only; key++) {
+            if (!has_vector(vectors, kind->name, key->name)) {
+                fail_msg("no vector gives the %s of a %s", key->name, kind->name);
+            }
+        }
     }
     cJSON_Delete(vectors);
 }
@@ -160,6 +181,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(golden_streams_decode_and_encode_exactly),
         cmocka_unit_test(both_forms_of_an_input_mean_the_same),
+        cmocka_unit_test(every_field_that_a_viewer_can_send_has_a_vector),
         cmocka_unit_test(malformed_inputs_are_refused),
         cmocka_unit_test(a_pong_reads_back),
     };

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "lake_fixture.h"
 
 static void expect_mode(world *run, const char *mode) {
@@ -5,8 +7,10 @@ static void expect_mode(world *run, const char *mode) {
     assert_string_equal(lake_choice(run, "gate.mode"), mode);
 }
 
-static void focus(world *run, uint32_t viewer_id, input_target target, bool env) {
-    world_input(run, viewer_id, &(input){INPUT_FOCUS, .focus = {target, env}});
+static void focus(world *run, uint32_t viewer_id, const char *target, bool on) {
+    input sent = {INPUT_FOCUS, .focus.on = on};
+    memcpy(sent.focus.target, target, strlen(target));
+    world_input(run, viewer_id, &sent);
 }
 
 /* Checks each step of `seconds` against the rule for a mode with these targets. */
@@ -40,14 +44,14 @@ static void it_stays_hot_until_the_last_viewer_lets_it_be(void **state) {
     (void)state;
     world *run = lake_with("gate");
     lake_point(run, 1, POINTER_MOVE, lake.gate);
-    focus(run, 1, TARGET_GATE, true);
-    focus(run, 2, TARGET_GATE, true);
-    focus(run, 2, TARGET_GATE, true);
+    focus(run, 1, "gate", true);
+    focus(run, 2, "gate", true);
+    focus(run, 2, "gate", true);
     world_leave(run, 1);
     expect_mode(run, "hot");
-    focus(run, 2, TARGET_GATE, false);
+    focus(run, 2, "gate", false);
     expect_mode(run, "idle");
-    focus(run, 2, TARGET_CLOUD, true);
+    focus(run, 2, "cloud", true);
     expect_mode(run, "idle");
     world_destroy(run);
 }
@@ -55,7 +59,7 @@ static void it_stays_hot_until_the_last_viewer_lets_it_be(void **state) {
 static void a_hidden_tab_loses_its_focus(void **state) {
     (void)state;
     world *run = lake_with("gate");
-    focus(run, 1, TARGET_GATE, true);
+    focus(run, 1, "gate", true);
     expect_mode(run, "hot");
     world_input(run, 1, &(input){INPUT_VIEWER, .viewer.hidden = SWITCH_ON});
     expect_mode(run, "idle");
@@ -82,7 +86,7 @@ static void a_press_or_a_key_enters_it_and_names_the_viewer(void **state) {
     lake_point(run, 2, POINTER_DOWN, lake.gate);
     expect_mode(run, "entered");
     assert_near(lake_field(event_named(run, "gate_entered"), "viewer"), 2, 0);
-    world_input(run, 1, &(input){INPUT_ACTIVATE, .focus.target = TARGET_GATE});
+    world_input(run, 1, &(input){INPUT_ACTIVATE, .focus.target = "gate"});
     world_step(run);
     assert_near(lake_field(event_named(run, "gate_entered"), "viewer"), 1, 0);
     world_destroy(run);
@@ -134,7 +138,7 @@ static void it_stays_hot_through_a_reload_and_cools_after_a_restart(void **state
     (void)state;
     scene from = lake_scene("gate");
     world *run = lake_open(&from);
-    focus(run, 1, TARGET_GATE, true);
+    focus(run, 1, "gate", true);
     run = lake_reopen(run, &from, WORLD_KEEP_VIEWERS);
     expect_mode(run, "hot");
     run = lake_reopen(run, &from, WORLD_DROP_VIEWERS);

@@ -191,7 +191,8 @@ static input roll_input(const world *self, dice *choices) {
         sent.viewer.reduced_motion = (input_switch)dice_roll(choices, 3);
         sent.viewer.hidden = (input_switch)dice_roll(choices, 3);
     } else if (sent.type == INPUT_FOCUS || sent.type == INPUT_ACTIVATE) {
-        sent.focus.target = (input_target)dice_roll(choices, 2);
+        const char *target = dice_roll(choices, 2) ? "cloud" : "gate";
+        memcpy(sent.focus.target, target, strlen(target));
         sent.focus.on = dice_roll(choices, 2);
     }
     return sent;

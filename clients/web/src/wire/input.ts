@@ -4,16 +4,16 @@ import type { Point } from "../math/coordinates";
 import { clamp } from "../math/numbers";
 
 const PHASES = ["down", "move", "up", "cancel", "leave"] as const;
-const TARGETS = ["gate", "cloud"] as const;
-const HAS_SEEN_STEP = 128;
+/** These names are one byte. Any other is spelt out. */
+const SHORT_NAMES = ["gate", "cloud"];
+const TOP_BIT = 128;
 
 /** How many of the wire's units make one of ours. */
 const PER_STAGE_UNIT = 8;
 const PER_DEGREE = 64;
-const PER_NUDGE = 1024;
+const PER_DIRECTION = 1024;
 
 export type Phase = (typeof PHASES)[number];
-type Target = (typeof TARGETS)[number];
 
 /** `t` is in milliseconds, on any clock. */
 export type Sample = Point & { readonly t: number };
@@ -22,44 +22,88 @@ export type Input =
   | ({ type: "pointer"; phase: Phase; seen_step?: number } & Sample)
   | { type: "tilt"; on: true; beta: number; gamma: number; angle: number }
   | { type: "tilt"; on: false }
-  | ({ type: "nudge" } & Point)
+  | ({ type: "nudge"; target?: string } & Point)
   | { type: "pet" }
   | { type: "viewer"; reduced_motion?: boolean; hidden?: boolean }
-  | { type: "focus"; target: Target; on: boolean }
-  | { type: "activate"; target: Target }
+  | { type: "focus"; target: string; on: boolean }
+  | { type: "activate"; target: string }
   | { type: "ping"; t: number; step: number };
+
+/** Gives a field's bytes. `input` is the whole that it is part of. */
+type Writer = (value: never, input: never) => number[];
+
+type Kind<Type> = {
+  readonly code: number;
+  /** In binary order. */
+  readonly fields: { readonly [Key in KeyOf<Extract<Input, { type: Type }>>]?: Writer };
+  /** A last field that may be left out. If it is there, 128 is added to the byte at `flagByte`. */
+  readonly trailing?: { key: string; flagByte: number; fallback: unknown; write: Writer };
+};
+type KeyOf<Union> = Union extends unknown ? keyof Union : never;
+
+/** The same table as protocol/input.c's. The golden vectors hold the two together. */
+const KINDS: { readonly [Type in Input["type"]]: Kind<Type> } = {
+  pointer: {
+    code: 1,
+    fields: { phase: choice(PHASES), x: position, y: position, t: f64 },
+    trailing: { key: "seen_step", flagByte: 1, fallback: 0, write: u64 },
+  },
+  tilt: { code: 2, fields: { on: bool, beta: degrees, gamma: degrees, angle: degrees } },
+  nudge: {
+    code: 3,
+    fields: { x: direction, y: direction },
+    trailing: { key: "target", flagByte: 0, fallback: "cloud", write: name },
+  },
+  pet: { code: 4, fields: {} },
+  viewer: { code: 5, fields: { reduced_motion: setting, hidden: setting } },
+  focus: { code: 6, fields: { target: name, on: bool } },
+  activate: { code: 7, fields: { target: name } },
+  ping: { code: 8, fields: { t: f64, step: u64 } },
+};
 
 export function writeInputs(inputs: readonly Input[]): Uint8Array {
   return Uint8Array.from(inputs.flatMap(bytesOf));
 }
 
 function bytesOf(input: Input): number[] {
-  switch (input.type) {
-    case "pointer": {
-      const { x, y, t, seen_step } = input;
-      const phase = PHASES.indexOf(input.phase) + (seen_step ? HAS_SEEN_STEP : 0);
-      const position = [x, y].flatMap((value) => i16(value * PER_STAGE_UNIT));
-      return [1, phase, ...position, ...f64(t), ...(seen_step ? u64(seen_step) : [])];
-    }
-    case "tilt":
-      return input.on ? [2, 1, ...[input.beta, input.gamma, input.angle].flatMap(degrees)] : [2, 0];
-    case "nudge":
-      return [3, ...i16(input.x * PER_NUDGE), ...i16(input.y * PER_NUDGE)];
-    case "pet":
-      return [4];
-    case "viewer":
-      return [5, setting(input.reduced_motion), setting(input.hidden)];
-    case "focus":
-      return [6, TARGETS.indexOf(input.target), Number(input.on)];
-    case "activate":
-      return [7, TARGETS.indexOf(input.target)];
-    case "ping":
-      return [8, ...f64(input.t), ...u64(input.step)];
+  const { code, fields, trailing } = KINDS[input.type];
+  const values: Record<string, unknown> = { ...input };
+  const bytes = [code];
+  for (const [key, write] of Object.entries<Writer>(fields)) {
+    bytes.push(...write(values[key] as never, input as never));
+    if (key === "on" && values[key] === false) break; // nothing follows an "on" that is off
   }
+  const last = trailing && values[trailing.key];
+  if (trailing && last && last !== trailing.fallback) {
+    bytes[trailing.flagByte] = (bytes[trailing.flagByte] ?? 0) + TOP_BIT;
+    bytes.push(...trailing.write(last as never, input as never));
+  }
+  return bytes;
 }
 
-function setting(on?: boolean): number {
-  return on === undefined ? 0 : 1 + Number(on);
+function choice(names: readonly string[]): Writer {
+  return (chosen: string) => [names.indexOf(chosen)];
+}
+
+function bool(on = true): number[] {
+  return [Number(on)];
+}
+
+function setting(on?: boolean): number[] {
+  return [on === undefined ? 0 : 1 + Number(on)];
+}
+
+function name(text: string): number[] {
+  if (SHORT_NAMES.includes(text)) return [SHORT_NAMES.indexOf(text)];
+  return [TOP_BIT + text.length, ...new TextEncoder().encode(text)];
+}
+
+function position(value: number): number[] {
+  return i16(value * PER_STAGE_UNIT);
+}
+
+function direction(value: number, { x, y }: Point): number[] {
+  return i16((value / Math.max(1, Math.abs(x), Math.abs(y))) * PER_DIRECTION);
 }
 
 function degrees(angle: number): number[] {

@@ -143,10 +143,10 @@ void cloud_input(void *state, const actor_input *given) {
     input_type type = given->sent->type;
     if (type == INPUT_POINTER) {
         follow_pointer(self, given);
-    } else if (type == INPUT_NUDGE) {
+    } else if (type == INPUT_NUDGE && input_targets(given->sent, "cloud")) {
         nudge(self, given);
     } else if (type == INPUT_PET ||
-               (type == INPUT_ACTIVATE && given->sent->focus.target == TARGET_CLOUD)) {
+               (type == INPUT_ACTIVATE && input_targets(given->sent, "cloud"))) {
         temper_pet(&self->temper);
     } else if (given->from->reduced_motion) {
         notes->tilt = (tilt){0};

@@ -93,9 +93,9 @@ static void gate_input(void *state, const actor_input *given) {
     self->suitors -= courts(notes);
     if (sent->type == INPUT_POINTER) {
         hear_pointer(self, given);
-    } else if (sent->type == INPUT_FOCUS && sent->focus.target == TARGET_GATE) {
+    } else if (sent->type == INPUT_FOCUS && input_targets(sent, "gate")) {
         notes->focused = sent->focus.on;
-    } else if (sent->type == INPUT_ACTIVATE && sent->focus.target == TARGET_GATE) {
+    } else if (sent->type == INPUT_ACTIVATE && input_targets(sent, "gate")) {
         enter(self, given);
     } else if (sent->type == INPUT_VIEWER && sent->viewer.hidden == SWITCH_ON) {
         notes->focused = false;

@@ -1,4 +1,4 @@
-/* A room, written down. docs/formats.md has the format. */
+/* A room, written down. docs/reference/stored-formats.md has the format. */
 #pragma once
 
 #include <stdint.h>

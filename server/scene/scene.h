@@ -1,5 +1,5 @@
-/* A checked scene, and the reader that makes one from a file's bytes. docs/scenes.md has the keys.
- * Lengths are in metres and angles in radians, unless a name says otherwise. */
+/* A checked scene, and the reader that makes one from a file's bytes. docs/reference/scene-keys.md
+ * has the keys. Lengths are in metres and angles in radians, unless a name says otherwise. */
 #pragma once
 
 #include <stdbool.h>

@@ -22,7 +22,7 @@ Sections: ${Object.keys(SECTIONS).join(", ")}. The default is all of them.
   --seconds S   the shortest window; some sections take several (${DEFAULTS.seconds})
   --viewers N   for cpu, memory, latency and rooms (${DEFAULTS.viewers})
   --crowd N     for crowd, and the most for peers (${DEFAULTS.crowd})
-  --write       put the figures and the chart into docs/performance.md and docs/scaling.md`;
+  --write       put the figures and the chart into docs/performance.md`;
 
 function readCommandLine() {
   const options = { help: { type: "boolean", short: "h" }, write: { type: "boolean" } };

@@ -1,5 +1,5 @@
 // An estimate of what a million viewers would need, from the cluster section's measurements.
-// docs/scaling.md states the assumptions.
+// docs/performance.md states the assumptions.
 
 import { figure, percent } from "./figures.js";
 

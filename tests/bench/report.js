@@ -8,7 +8,7 @@ import { drawCharts } from "./chart.js";
 const PAGE = "performance.md";
 const CHART = "performance.svg";
 const RESULTS = join(root, "tests/bench/results.json");
-const BLOCK = /(<!-- tests\/bench\/run --write: begin -->\n).*(<!-- end -->)/s;
+const FIRST_BLOCK = "machine";
 
 function table([head, ...rows]) {
   const widths = head.map((_, i) => Math.max(...[head, ...rows].map((row) => row[i].length)));
@@ -39,16 +39,17 @@ export function toMarkdown(results, picture = null) {
   return parts.filter(Boolean).join("\n\n");
 }
 
-function writePage(name, results) {
-  const path = join(root, "docs", name);
+function writeBlock(name, results) {
+  const path = join(root, "docs", PAGE);
+  const marks = new RegExp(`(<!-- tests/bench/run --write: ${name} -->\\n).*?(<!-- end -->)`, "s");
   const page = readFileSync(path, "utf8");
-  if (!BLOCK.test(page)) throw new Error(`${path} has lost the marks around its figures`);
+  if (!marks.test(page)) throw new Error(`${path} has lost the marks around its "${name}" figures`);
   const charts = Object.values(results).flatMap((finding) => finding.chart ?? []);
   const picture = charts.length > 0 && `![Bar charts of the tables below](${CHART})`;
   const block = toMarkdown(results, picture);
   writeFileSync(
     path,
-    page.replace(BLOCK, (_, begin, end) => `${begin}\n${block}\n\n${end}`),
+    page.replace(marks, (_, begin, end) => `${begin}\n${block}\n\n${end}`),
   );
   if (picture) writeFileSync(join(root, "docs", CHART), drawCharts(charts));
 }
@@ -57,9 +58,9 @@ function writePage(name, results) {
 export function writeToManual(fresh, sectionNames) {
   const known = { ...(existsSync(RESULTS) && JSON.parse(readFileSync(RESULTS))), ...fresh };
   const results = sectionNames.filter((name) => known[name]).map((name) => [name, known[name]]);
-  const pageOf = ([, finding]) => finding.page ?? PAGE;
-  for (const page of new Set(results.map(pageOf))) {
-    writePage(page, Object.fromEntries(results.filter((result) => pageOf(result) === page)));
+  const blockOf = ([, finding]) => finding.block ?? FIRST_BLOCK;
+  for (const block of new Set(results.map(blockOf))) {
+    writeBlock(block, Object.fromEntries(results.filter((result) => blockOf(result) === block)));
   }
   writeFileSync(RESULTS, `${JSON.stringify(Object.fromEntries(results), null, 2)}\n`);
 }

@@ -14,7 +14,13 @@ function runWith(t, files, args) {
 }
 
 test("the shipped scenes, the examples and the manual's scenes have no mistake or warning", async (t) => {
-  const manual = readFileSync(join(root, "docs/scenes.md"), "utf8");
+  const pages = [
+    "guide/make-a-scene",
+    "reference/shapes",
+    "reference/animation",
+    "reference/scatter",
+  ];
+  const manual = pages.map((page) => readFileSync(join(root, `docs/${page}.md`), "utf8")).join("");
   const blocks = [...manual.matchAll(/```json\n([^`]*)```/g)].map(([, text], i) => [
     `${i}.json`,
     text,

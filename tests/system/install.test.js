@@ -132,7 +132,7 @@ describe("cmake --install", { concurrency: true, skip }, () => {
     for (const path of [
       "etc/meadow/scenes",
       "usr/share/doc/meadow/LICENSE.three.js",
-      "usr/share/doc/meadow/docs/operating.md",
+      "usr/share/doc/meadow/docs/guide/operate.md",
       "usr/share/doc/meadow/deploy/scenes/scene.schema.json",
       "usr/share/man/man1/meadowd.1.gz",
       "usr/share/meadow/nginx/404.html",

@@ -32,7 +32,7 @@ it("a worker has not been busy for longer than it has lived", async (t) => {
 
 it("the manual's table has every metric with its type, and no other", async (t) => {
   const typesIn = (text, row) => Object.fromEntries([...text.matchAll(row)].map((m) => m.slice(1)));
-  const manual = readFileSync(join(root, "docs/operating.md"), "utf8");
+  const manual = readFileSync(join(root, "docs/reference/logs-and-metrics.md"), "utf8");
   assert.deepEqual(
     typesIn(manual, /^\| `(meadow_\w+)\S*` \| (\w+) \|/gm),
     typesIn(await scrape(t), /^# TYPE (\w+) (\w+)$/gm),

@@ -1,4 +1,4 @@
-/* What a load test is asked to do. docs/load-testing.md explains each setting. */
+/* What a load test is asked to do. docs/reference/load-testing.md explains each setting. */
 #pragma once
 
 #include "clients/bot/roles.h"

@@ -1,5 +1,5 @@
 /* The copies of a scattered part. The twin of the browser's scatter.ts: an integer hash places each
- * copy, so that every viewer sees the same ones. docs/scenes.md has the rule. */
+ * copy, so that every viewer sees the same ones. docs/reference/scatter.md has the rule. */
 #pragma once
 
 #include <stdbool.h>

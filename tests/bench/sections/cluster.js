@@ -201,7 +201,7 @@ export async function cluster(rig) {
     SIGTERM: () => endOwner(rig, "SIGTERM"),
   });
   return {
-    page: "scaling.md",
+    block: "cluster",
     targets: targets(idle, rooms, trials),
     tables: [
       trafficTable(idle, pointers, rooms),

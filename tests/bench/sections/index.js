@@ -4,7 +4,7 @@
 //   targets  [{what, target, measured, met}]: rows of the first table; no `met`, no verdict
 //   table    rows of strings, the first of them the head
 //   tables   several such
-//   page     the file in docs/ that --write puts it in, if not performance.md
+//   block    the marked block of docs/performance.md that --write puts it in, if not "machine"
 //   chart    {title, bars: [[name, value, label], ...]}
 
 import { bytes } from "./bytes.js";

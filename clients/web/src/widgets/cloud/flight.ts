@@ -1,4 +1,4 @@
-/** The server's rules for a throw (docs/motion.md), so that the thrower need not wait to see it. */
+/** The server's rules for a throw (docs/reference/motion.md), so the thrower sees it at once. */
 
 import { type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../math/coordinates";
 import { clamp } from "../../math/numbers";

@@ -76,6 +76,7 @@ add_subdirectory(clients/web)
 add_subdirectory(server/commands)
 add_subdirectory(clients/bot)
 add_subdirectory(deploy)
+add_subdirectory(deploy/generate)
 add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
 
 if(MEADOW_TESTS)

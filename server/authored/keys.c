@@ -224,9 +224,8 @@ const node *keys_find(const keys_given *given, const char *name) {
     return member->value ? member : NULL;
 }
 
-static void write_key(const key_rule *rule, const void *from, buffer *out) {
+void key_write(const key_rule *rule, const void *from, buffer *out) {
     const void *field = (const char *)from + rule->offset;
-    buffer_add_json_key(out, rule->name);
     switch (rule->type) {
     case KEY_NUMBER:
         buffer_add_json_number(out, *(const double *)field);
@@ -269,11 +268,13 @@ void key_write_numbers(const double *numbers, size_t count, buffer *out) {
 void keys_write(const key_rule *keys, const void *from, buffer *out) {
     for (const key_rule *rule = keys; rule->name; rule++) {
         if (!rule->optional && rule->type != KEY_OTHER) {
-            write_key(rule, from, out);
+            buffer_add_json_key(out, rule->name);
+            key_write(rule, from, out);
         }
     }
 }
 
 void keys_write_one(const key_rule *keys, const char *name, const void *from, buffer *out) {
-    write_key(&keys[index_of(keys, name)], from, out);
+    buffer_add_json_key(out, name);
+    key_write(&keys[index_of(keys, name)], from, out);
 }

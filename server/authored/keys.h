@@ -71,5 +71,8 @@ void keys_write(const key_rule *keys, const void *from, buffer *out);
 /* The same for one key, optional or not. */
 void keys_write_one(const key_rule *keys, const char *name, const void *from, buffer *out);
 
+/* Appends the value alone. */
+void key_write(const key_rule *rule, const void *from, buffer *out);
+
 /* Appends a JSON list. */
 void key_write_numbers(const double *numbers, size_t count, buffer *out);

@@ -1,0 +1,521 @@
+// Written by deploy/generate/run from the server's tables. Do not edit.
+// A scene is in canonical form, as the server hands it out: defaults are filled in.
+// docs/reference/scene-keys.md has its units and ranges.
+
+export type Pair = readonly [number, number];
+export type Vector = readonly [number, number, number];
+
+/** "#rrggbb" */
+export type Color = string;
+
+export interface Camera {
+  /** Where it stands. */
+  readonly position: Vector;
+  /** What it looks at. */
+  readonly target: Vector;
+  /** The vertical field of view. */
+  readonly fov: number;
+}
+
+export interface Moon {
+  /** Its direction. */
+  readonly azimuth: number;
+  /** Its angle above the horizon. */
+  readonly elevation: number;
+  /** The angle across it; 0 for no moon. */
+  readonly size: number;
+  /** Its colour. */
+  readonly color: Color;
+}
+
+export interface Sun {
+  /** Its direction. */
+  readonly azimuth: number;
+  /** How strong it is. */
+  readonly intensity: number;
+  /** Its colour. */
+  readonly color: Color;
+}
+
+export interface Sky {
+  /** The colour overhead. */
+  readonly zenith: Color;
+  /** The colour partway down. */
+  readonly middle: Color;
+  /** The colour at the horizon. */
+  readonly horizon: Color;
+  /** What far things fade to. */
+  readonly haze: Color;
+  /** The distance at which the haze has taken most of a thing's colour. */
+  readonly visibility: number;
+  /** The share of the stars that are out. */
+  readonly stars: number;
+  /** Lines of far hills. */
+  readonly ridges: number;
+  /** The moon. */
+  readonly moon: Moon;
+  /** The last light, from low on the horizon. */
+  readonly sun: Sun;
+}
+
+export interface Ground {
+  /** Its colour. */
+  readonly color: Color;
+  /** What it is mottled with. */
+  readonly patches: Color;
+  /** How thickly short, still grass grows on it. */
+  readonly tufts: number;
+}
+
+export interface Weather {
+  /** The least and the most cloud cover. */
+  readonly cover: Pair;
+}
+
+export interface Rhythm {
+  /** One cycle. */
+  readonly period: number;
+  /** Where the wave travels: any vector but zero. */
+  readonly direction: Vector;
+  /** The distance between parts that move in step. */
+  readonly wavelength?: number;
+  /** Shifts the whole rhythm. */
+  readonly phase: number;
+}
+
+export interface Light {
+  /** How strong it is. */
+  readonly intensity: number;
+  /** How far it reaches. */
+  readonly range: number;
+  /** Its colour. */
+  readonly color: Color;
+}
+
+export interface AnimationWithRhythm {
+  /** The name of the rhythm to follow. */
+  readonly rhythm: string;
+  /** Moves by `sway * s` along the rhythm's direction. */
+  readonly sway: number;
+  /** Moves by `lift * s` along the world's up. */
+  readonly lift: number;
+  /** Responds later. */
+  readonly delay: number;
+  /** Leans downwind about the pivot by `bend * (1 + s) / 2`, so it is upright in the trough. Gusts add to it. An error if the rhythm is vertical. */
+  readonly bend: number;
+  /** Scales by `1 + pulse * s` about its position. */
+  readonly pulse: number;
+  /** Its `emissive` and its `light` are dimmed to `1 - glow * (1 - s) / 2`. */
+  readonly glow: number;
+  /** What it leans about, measured from its position. */
+  readonly pivot?: Vector;
+}
+
+export interface AnimationWithoutRhythm {
+  /** One cycle of its own wave. */
+  readonly period: number;
+  /** Shifts its own wave. */
+  readonly phase: number;
+  /** Moves by `amplitude * s`. */
+  readonly amplitude: Vector;
+  /** Spins about its position by the rotation vector `angular_velocity * t`. */
+  readonly angular_velocity: Vector;
+  /** Leans about the pivot by the rotation vector `swing * s`. */
+  readonly swing: Vector;
+  /** Scales by `1 + pulse * s` about its position. */
+  readonly pulse: number;
+  /** Its `emissive` and its `light` are dimmed to `1 - glow * (1 - s) / 2`. */
+  readonly glow: number;
+  /** What it leans about, measured from its position. */
+  readonly pivot?: Vector;
+}
+
+export type Animation = AnimationWithRhythm | AnimationWithoutRhythm;
+
+export interface Variation {
+  /** As a share of its size. */
+  readonly size: number;
+  /** About the vertical. */
+  readonly turn: number;
+  /** From the vertical. */
+  readonly lean: number;
+  /** As a share of its brightness. */
+  readonly tint: number;
+}
+
+export interface Scatter {
+  /** How many copies. */
+  readonly count: number;
+  /** The rectangle to fill: its full extents along x and z. */
+  readonly area?: Pair;
+  /** A ring to fill: its inner and outer radius. */
+  readonly ring?: Pair;
+  /** The stretch of the ring, from one azimuth to another. */
+  readonly arc?: Pair;
+  /** Circles to keep free, each [x, z, radius] in the parent's frame. */
+  readonly clear: readonly Vector[];
+  /** Crowds the copies toward an area's +z edge, or a ring's inner edge. */
+  readonly bias: number;
+  /** Another number gives another arrangement. */
+  readonly seed: number;
+  /** How far a copy may differ, either way. */
+  readonly variation: Variation;
+}
+
+export interface Part {
+  /** For messages, `pose` and `?inspect`. It need not be unique. */
+  readonly name: string;
+  /** It fills the box of its `size`. A `group` draws nothing. */
+  readonly shape: "box" | "sphere" | "cylinder" | "cone" | "blade" | "group" | "rock" | "dome" | "disc" | "pond" | "pine" | "bush" | "fern" | "flower" | "trunk";
+  /** The shape's full extent. A group's default is zero, so that it leans about its position. */
+  readonly size: Vector;
+  /** The shape's centre, in the parent's frame. */
+  readonly position: Vector;
+  /** Its turn at rest: the matrix Rx Ry Rz. */
+  readonly rotation: Vector;
+  /** Its colour. */
+  readonly color: Color;
+  /** The colour at its top, to which `color` fades from the bottom. */
+  readonly tip?: Color;
+  /** How strongly it shines in its own colour. */
+  readonly emissive: number;
+  /** Lights what is near it. */
+  readonly light?: Light;
+  /** How it moves: with a rhythm, or by itself. `s` is the wave, from -1 to 1. */
+  readonly animation?: Animation;
+  /** Repeats the part, with its children, around its position. */
+  readonly scatter?: Scatter;
+  /** Parts that inherit its whole transform, but not its size or brightness. */
+  readonly children: readonly Part[];
+}
+
+export interface FirefliesSettings {
+  /** How many. */
+  readonly count: number;
+}
+
+export interface CloudSettings {
+  /** Where it starts on the stage. */
+  readonly home: Pair;
+}
+
+export interface TabletSettings {
+  /** Up to 34 whole characters of any script. */
+  readonly text: string;
+  /** The text, split into the pieces that fall. */
+  readonly characters: readonly string[];
+}
+
+export type AircraftSettings = Readonly<Record<string, never>>;
+
+export type JaySettings = Readonly<Record<string, never>>;
+
+export interface AnglerSettings {
+  /** The mean wait for a bite. */
+  readonly mean_wait: number;
+}
+
+export type CatSettings = Readonly<Record<string, never>>;
+
+export type TriathleteSettings = Readonly<Record<string, never>>;
+
+export type PetSettings = Readonly<Record<string, never>>;
+
+export type GateSettings = Readonly<Record<string, never>>;
+
+export type RopeSettings = Readonly<Record<string, never>>;
+
+export type StickSettings = Readonly<Record<string, never>>;
+
+export interface Cast {
+  /** Lights that gather at a pointer. */
+  readonly fireflies?: FirefliesSettings;
+  /** The cloud that anyone can throw. */
+  readonly cloud?: CloudSettings;
+  /** 404 view: the stone whose letters fall. */
+  readonly tablet?: TabletSettings;
+  /** 404 view: jets and propeller planes. */
+  readonly aircraft?: AircraftSettings;
+  /** 404 view: the jay. */
+  readonly jay?: JaySettings;
+  /** 404 view: the angler in a boat. */
+  readonly angler?: AnglerSettings;
+  /** 404 view: the cat. */
+  readonly cat?: CatSettings;
+  /** 404 view: the triathlete. */
+  readonly triathlete?: TriathleteSettings;
+  /** 404 view: the pet on the keystone. Needs the gate. */
+  readonly pet?: PetSettings;
+  /** 404 view: the ring of stones that leads home. */
+  readonly gate?: GateSettings;
+  /** 404 view: the rope. Needs the gate. */
+  readonly rope?: RopeSettings;
+  /** 404 view: the child with a stick. Needs the gate. */
+  readonly stick?: StickSettings;
+}
+
+export interface Scene {
+  /** Where an editor finds the schema. */
+  readonly $schema?: string;
+  /** The file format. One newer than the daemon's is refused. */
+  readonly format: 1;
+  /** The title. The scene's address uses the file's name. */
+  readonly name: string;
+  /** `meadow` draws the parts in 3D; `404` draws the lake. */
+  readonly view: "meadow" | "404";
+  /** Where the meadow view is seen from. */
+  readonly camera?: Camera;
+  /** The meadow view's sky and light: dusk, by default. */
+  readonly sky: Sky;
+  /** The plane y = 0. */
+  readonly ground: Ground;
+  /** The weather that all viewers share. */
+  readonly weather: Weather;
+  /** Travelling waves, by name, that parts can follow. A name has up to 47 bytes and no dot or bracket, and appears in the state with A to Z in lower case. */
+  readonly rhythms: Readonly<Record<string, Rhythm>>;
+  /** The shapes of the meadow view. */
+  readonly parts: readonly Part[];
+  /** The actors: each is its settings, `true` for the defaults, or `false` to leave it out. */
+  readonly cast: Cast;
+}
+
+export interface RhythmsState {
+  readonly phase: number;
+}
+
+export interface GustsRow {
+  readonly row: number;
+  readonly x: number;
+  readonly y: number;
+  readonly heading: number;
+  readonly strength: number;
+  readonly radius: number;
+}
+
+export interface PointersRow {
+  readonly row: number;
+  readonly viewer: number | null;
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface FirefliesRow {
+  readonly row: number;
+  readonly x: number;
+  readonly y: number;
+  readonly phi: number;
+  readonly omega: number;
+}
+
+export interface GateState {
+  readonly mode: "idle" | "hot" | "entered";
+  readonly rate: number;
+  readonly heat: number;
+  readonly inflow: number;
+  readonly wheel: number;
+  readonly sink: number;
+}
+
+export interface RopeState {
+  readonly angle: number;
+  readonly rate: number;
+  readonly length: number;
+  readonly breeze: number;
+}
+
+export interface StickState {
+  readonly state: "held" | "caught" | "gone" | "fetching";
+  readonly age: number;
+  readonly duration: number;
+  readonly radius: number;
+  readonly angle: number;
+}
+
+export interface PetState {
+  readonly state: "seated" | "leaving" | "visiting" | "returning" | "diving" | "gone" | "arriving";
+  readonly age: number;
+  readonly duration: number;
+  readonly x: number;
+  readonly y: number;
+  readonly facing: number;
+  readonly scale: number;
+  readonly spin: number;
+  readonly watching: boolean;
+  readonly gaze: number;
+}
+
+export interface LettersRow {
+  readonly row: number;
+  readonly state: "set" | "falling" | "sinking" | "gone" | "returning";
+  readonly age: number;
+  readonly duration: number;
+  readonly x: number;
+  readonly y: number;
+  readonly angle: number;
+}
+
+export interface AircraftRow {
+  readonly row: number;
+  readonly kind: "jet" | "propeller";
+  readonly x: number;
+  readonly y: number;
+  readonly vx: number;
+  readonly vy: number;
+}
+
+export interface JayState {
+  readonly state: "perched" | "hopping" | "leaving" | "away" | "returning";
+  readonly age: number;
+  readonly duration: number;
+  readonly x: number;
+  readonly y: number;
+  readonly facing: number;
+}
+
+export interface AnglerState {
+  readonly state: "bait" | "cast" | "wait" | "strike" | "fight" | "land" | "lose" | "toss" | "release";
+  readonly age: number;
+  readonly duration: number;
+  readonly x: number;
+  readonly y: number;
+  readonly weight: number;
+}
+
+export interface CatState {
+  readonly state: "lying" | "rising" | "walking" | "standing" | "eating" | "settling";
+  readonly age: number;
+  readonly duration: number;
+  readonly x: number;
+  readonly y: number;
+  readonly facing: number;
+  readonly tilt: number;
+  readonly rise: number;
+  readonly mood: "calm" | "watchful" | "purring";
+}
+
+export interface TriathleteState {
+  readonly leg: "swim" | "wade" | "mount" | "bike" | "dismount" | "run" | "climb" | "summit" | "descend" | "rest" | "stroll";
+  readonly age: number;
+  readonly duration: number;
+  readonly x: number;
+  readonly y: number;
+  readonly facing: number;
+}
+
+export interface CloudState {
+  readonly x: number;
+  readonly y: number;
+  readonly squash: number;
+  readonly axis: "x" | "y";
+  readonly mood: "calm" | "happy" | "petted" | "dizzy" | "sulking";
+  readonly holder: number | null;
+}
+
+export interface State {
+  readonly viewers: number;
+  readonly cover: number;
+  readonly rhythms: Readonly<Record<string, RhythmsState>>;
+  readonly gusts: readonly GustsRow[];
+  readonly pointers: readonly PointersRow[];
+  readonly fireflies?: readonly FirefliesRow[];
+  readonly gate?: GateState;
+  readonly rope?: RopeState;
+  readonly stick?: StickState;
+  readonly pet?: PetState;
+  readonly letters?: readonly LettersRow[];
+  readonly aircraft?: readonly AircraftRow[];
+  readonly jay?: JayState;
+  readonly angler?: AnglerState;
+  readonly cat?: CatState;
+  readonly triathlete?: TriathleteState;
+  readonly cloud?: CloudState;
+}
+
+export interface GateEnteredEvent {
+  readonly kind: "gate_entered";
+  readonly time: number;
+  readonly viewer: number | null;
+}
+
+export interface PetHopEvent {
+  readonly kind: "pet_hop";
+  readonly time: number;
+  readonly distance: number;
+  readonly lift: number;
+}
+
+export interface LetterFellEvent {
+  readonly kind: "letter_fell";
+  readonly time: number;
+  readonly vx: number;
+  readonly vy: number;
+}
+
+export interface AircraftEvent {
+  readonly kind: "aircraft";
+  readonly time: number;
+  readonly model: "jet" | "propeller";
+  readonly speed: number;
+  readonly climb: number;
+}
+
+export interface JayHopEvent {
+  readonly kind: "jay_hop";
+  readonly time: number;
+  readonly distance: number;
+  readonly lift: number;
+}
+
+export interface BiteEvent {
+  readonly kind: "bite";
+  readonly time: number;
+  readonly waited: number;
+}
+
+export interface StrikeMissedEvent {
+  readonly kind: "strike_missed";
+  readonly time: number;
+}
+
+export interface HookedEvent {
+  readonly kind: "hooked";
+  readonly time: number;
+  readonly weight: number;
+  readonly escapes: boolean;
+}
+
+export interface SplashEvent {
+  readonly kind: "splash";
+  readonly time: number;
+  readonly x: number;
+  readonly y: number;
+  readonly size: number;
+}
+
+export interface ThrowEvent {
+  readonly kind: "throw";
+  readonly time: number;
+  readonly vx: number;
+  readonly vy: number;
+}
+
+export interface WallHitEvent {
+  readonly kind: "wall_hit";
+  readonly time: number;
+  readonly wall: "left" | "right" | "top" | "bottom";
+  readonly speed: number;
+}
+
+/** `time` is the room's clock when it happened, in seconds. */
+export type WorldEvent =
+  | GateEnteredEvent
+  | PetHopEvent
+  | LetterFellEvent
+  | AircraftEvent
+  | JayHopEvent
+  | BiteEvent
+  | StrikeMissedEvent
+  | HookedEvent
+  | SplashEvent
+  | ThrowEvent
+  | WallHitEvent;

@@ -1,0 +1,108 @@
+/* Prints, as JSON, the scene's key tables and what each kind of actor puts on the wire. The scripts
+ * beside this file turn that into the schema, the client's types and the manual's tables. */
+#include <float.h>
+#include <stdio.h>
+
+#include "scene/format.h"
+#include "world/engine/actor.h"
+#include "world/world.h"
+
+static const char *const TYPE_NAMES[] = {
+    [KEY_NUMBER] = "number", [KEY_WHOLE] = "whole",   [KEY_NUMBERS] = "numbers",
+    [KEY_BOOL] = "bool",     [KEY_COLOR] = "color",   [KEY_CHOICE] = "choice",
+    [KEY_TEXT] = "text",     [KEY_OBJECT] = "object", [KEY_OTHER] = "other",
+};
+
+static cJSON *parse(buffer *text) {
+    cJSON *json = cJSON_Parse(buffer_text(text));
+    buffer_free(text);
+    return json;
+}
+
+/* cJSON leaves out a member whose text is NULL. */
+static cJSON *describe_keys(const key_rule *keys, const char *defaults) {
+    cJSON *list = cJSON_CreateArray();
+    for (const key_rule *rule = keys; rule && rule->name; rule++) {
+        cJSON *key = cJSON_CreateObject();
+        cJSON_AddItemToArray(list, key);
+        cJSON_AddStringToObject(key, "name", rule->name);
+        cJSON_AddStringToObject(key, "type", TYPE_NAMES[rule->type]);
+        cJSON_AddStringToObject(key, "unit", rule->unit);
+        cJSON_AddStringToObject(key, "doc", rule->doc);
+        cJSON_AddStringToObject(key, "absent", rule->absent);
+        cJSON_AddStringToObject(key, "schema", rule->schema);
+        cJSON_AddStringToObject(key, "needs", rule->needs);
+        cJSON_AddStringToObject(key, "excludes", rule->excludes);
+        cJSON_AddBoolToObject(key, "optional", rule->optional);
+        cJSON_AddBoolToObject(key, "required", rule->required);
+        cJSON_AddNumberToObject(key, "size", (double)rule->size);
+        if (rule->max < DBL_MAX) {
+            cJSON_AddNumberToObject(key, "min", rule->min);
+            cJSON_AddNumberToObject(key, "max", rule->max);
+        }
+        cJSON *names = cJSON_AddArrayToObject(key, "names");
+        for (const char *const *name = rule->names; name && *name; name++) {
+            cJSON_AddItemToArray(names, cJSON_CreateString(*name));
+        }
+        if (rule->keys || rule->item_keys) {
+            const char *inner = rule->defaults ? rule->defaults : defaults + rule->offset;
+            cJSON_AddItemToObject(key, rule->keys ? "keys" : "itemKeys",
+                                  describe_keys(rule->keys ? rule->keys : rule->item_keys, inner));
+        } else if (rule->type != KEY_OTHER && !rule->absent && !rule->required) {
+            buffer text = {0};
+            key_write(rule, defaults, &text);
+            cJSON_AddRawToObject(key, "default", buffer_text(&text));
+            buffer_free(&text);
+        }
+    }
+    return list;
+}
+
+static cJSON *describe_layout(const layout *wire) {
+    buffer text = {0};
+    layout_write_json(wire, &text);
+    return parse(&text);
+}
+
+static cJSON *describe_kind(const actor_kind *kind) {
+    layout wire = {0};
+    for (size_t i = 0; i < ACTOR_MAX_TABLES && kind->tables[i].fields; i++) {
+        if (state_table_exposure(&kind->tables[i]) == EXPOSE_WIRE) {
+            state_table_declare(&kind->tables[i], &wire);
+        }
+    }
+    for (size_t i = 0; i < ACTOR_MAX_EVENTS && kind->events[i]; i++) {
+        const field *fields = kind->events[i]->fields;
+        size_t count = 0;
+        while (count < LAYOUT_MAX_EVENT_FIELDS && fields[count].name) {
+            count++;
+        }
+        layout_add_event(&wire, kind->events[i]->name, fields, count);
+    }
+    cJSON *described = describe_layout(&wire);
+    layout_free(&wire);
+    return described;
+}
+
+int main(void) {
+    cJSON *tables = cJSON_CreateObject();
+    scene plain = scene_default(VIEW_MEADOW);
+    cJSON_AddItemToObject(tables, "keys", describe_keys(SCENE_KEYS, (const char *)&plain));
+
+    cJSON *kinds = cJSON_AddArrayToObject(tables, "kinds");
+    for (const actor_kind *const *kind = ACTOR_KINDS; *kind; kind++) {
+        cJSON_AddItemToArray(kinds, describe_kind(*kind));
+    }
+
+    /* What every world has. One rhythm stands for any number. */
+    plain.rhythms = &(scene_rhythm){.name = "any", .period_s = 1, .direction = {1, 0, 0}};
+    plain.rhythm_count = 1;
+    world *empty = world_create(&plain, 0);
+    cJSON_AddItemToObject(tables, "always", describe_layout(world_layout(empty)));
+    world_destroy(empty);
+
+    char *text = cJSON_PrintUnformatted(tables);
+    puts(text);
+    cJSON_free(text);
+    cJSON_Delete(tables);
+}

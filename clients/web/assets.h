@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "gateway/asset.h"
+#include "gateway/config/asset.h"
 
 /* Every file of the client. The table is constant, and lasts as long as the program. */
 const asset *web_assets(size_t *count);

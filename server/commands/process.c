@@ -80,7 +80,7 @@ static void announce(const process *self, bool lan) {
         buffer_printf(&text, "metrics on %s\n", gateway_metrics_url(self->gateway));
     }
     if (lan) {
-        gateway_write_invitation(self->gateway, &text);
+        gateway_write_lan_address(self->gateway, &text);
     }
     fputs(buffer_text(&text), stdout);
     fflush(stdout);

@@ -3,21 +3,25 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "gateway/acceptor.h"
-#include "gateway/capacity.h"
-#include "gateway/endpoint.h"
-#include "gateway/exporter.h"
-#include "gateway/invitation.h"
-#include "gateway/metrics.h"
-#include "gateway/worker.h"
+#include "gateway/http/http_server.h"
+#include "gateway/limits/capacity.h"
+#include "gateway/metrics/metrics.h"
+#include "gateway/net/endpoint.h"
+#include "gateway/net/lan_address.h"
+#include "gateway/workers/acceptor.h"
+#include "gateway/workers/lws_adapter.h"
 
 #define DEFAULT_PORT "8404"
 
 struct gateway {
-    service shared;
+    gateway_settings settings;
+    access_rules rules;
+    limiter *limiter;
+    certificate *certificate; /* NULL without TLS */
     endpoint bound;
     int listener;
     buffer url, metrics_url;
@@ -27,28 +31,49 @@ struct gateway {
     bool workers_run;
     acceptor acceptor;
     bool acceptor_runs;
-    exporter *exporter;
+    http_server
+        *metrics_server; /* on the feed's loop, so it answers however busy the workers are */
 };
 
-static void write_metrics(void *context, buffer *out) {
-    gateway *self = context;
-    const gateway_settings *settings = &self->shared.settings;
-    metrics figures = {.present = census_count(self->shared.census),
+static void write_metrics(gateway *self, buffer *out) {
+    const gateway_settings *settings = &self->settings;
+    metrics figures = {.connections = limiter_count(self->limiter),
                        .viewer_limit = settings->limits.viewers,
                        .worker_count = self->worker_count};
     for (unsigned i = 0; i < self->worker_count; i++) {
-        figures.tallies[i] = &self->workers[i]->tally;
+        figures.threads[i] = worker_counters(self->workers[i]);
     }
-    figures.tallies[self->worker_count] = &self->acceptor.tally;
+    figures.threads[self->worker_count] = &self->acceptor.counters;
     metrics_write(&figures, out);
     if (settings->write_metrics) {
         settings->write_metrics(settings->metrics_context, out);
     }
 }
 
+static void answer_metrics(void *context, const request *req, response *out) {
+    if (strcmp(req->path, "/metrics") != 0) {
+        response_begin(out, 404);
+        response_end_with_text(out, "text/plain", "the metrics are at /metrics\n");
+        return;
+    }
+    buffer text = {0};
+    write_metrics(context, &text);
+    response_begin(out, 200);
+    response_end_with_text(out, "text/plain; version=0.0.4; charset=utf-8", buffer_text(&text));
+    buffer_free(&text);
+}
+
+bool gateway_check_settings(const gateway_settings *settings, buffer *error) {
+    access_rules rules = {0};
+    bool is_valid = gateway_settings_check_values(settings, error) &&
+                    access_rules_read(&rules, settings, error);
+    access_rules_free(&rules);
+    return is_valid;
+}
+
 static bool claim_capacity(gateway *self, buffer *error) {
-    gateway_settings *settings = &self->shared.settings;
-    allowance allowed = capacity_claim(settings);
+    gateway_settings *settings = &self->settings;
+    capacity_plan allowed = capacity_claim(settings);
     if (allowed.connections == 0) {
         buffer_printf(error,
                       "the limit of %" PRIu64 " descriptors is too low for %u workers: "
@@ -63,40 +88,38 @@ static bool claim_capacity(gateway *self, buffer *error) {
     }
     settings->limits.viewers = allowed.viewers;
     settings->workers = allowed.workers;
-    self->shared.census =
-        census_create(&settings->limits, allowed.connections, &self->shared.rules);
+    self->limiter = limiter_create(&settings->limits, allowed.connections, &self->rules);
     return true;
 }
 
 static bool read_address(gateway *self, buffer *error) {
-    const gateway_settings *settings = &self->shared.settings;
+    const gateway_settings *settings = &self->settings;
     const char *usual = settings->lan ? "0.0.0.0:" DEFAULT_PORT : "127.0.0.1:" DEFAULT_PORT;
     return endpoint_read(&self->bound, settings->listen ? settings->listen : usual, "--listen",
                          error);
 }
 
 static bool prepare_tls(gateway *self, buffer *error) {
-    service *shared = &self->shared;
-    const gateway_settings *settings = &shared->settings;
+    const gateway_settings *settings = &self->settings;
     if (settings->tls_certificate) {
-        shared->certificate = certificate_load(settings->tls_certificate, settings->tls_key, error);
+        self->certificate = certificate_load(settings->tls_certificate, settings->tls_key, error);
     } else if (settings->lan) {
-        endpoint reachable = invitation_endpoint(&self->bound);
-        shared->certificate = certificate_invent(reachable.host, error);
+        endpoint reachable = lan_address_find(&self->bound);
+        self->certificate = certificate_self_sign(reachable.host, error);
     } else {
         return true;
     }
-    return shared->certificate != NULL;
+    return self->certificate != NULL;
 }
 
 static bool open_listener(gateway *self, buffer *error) {
     self->listener = endpoint_listen(&self->bound, error);
-    endpoint_write_url(&self->bound, self->shared.certificate != NULL, &self->url);
+    endpoint_write_url(&self->bound, self->certificate != NULL, &self->url);
     return self->listener >= 0;
 }
 
-static bool open_exporter(gateway *self, uv_loop_t *loop, buffer *error) {
-    const char *address = self->shared.settings.metrics;
+static bool open_metrics(gateway *self, uv_loop_t *loop, buffer *error) {
+    const char *address = self->settings.metrics;
     if (!address) {
         return true;
     }
@@ -106,20 +129,21 @@ static bool open_exporter(gateway *self, uv_loop_t *loop, buffer *error) {
     if (listener < 0) {
         return false;
     }
-    self->exporter = exporter_open(loop, listener, write_metrics, self);
+    self->metrics_server = http_server_open(loop, listener, answer_metrics, self);
     endpoint_write_url(&place, false, &self->metrics_url);
     buffer_add_text(&self->metrics_url, "metrics");
     return true;
 }
 
-static bool start_threads(gateway *self, buffer *error) {
-    service *shared = &self->shared;
-    write_path path = shared->settings.write_path;
-    shared->writes_directly = path == WRITE_PATH_AUTO
-                                  ? library_allows_direct_write(library_version())
-                                  : path == WRITE_PATH_DIRECT;
-    while (self->worker_count < shared->settings.workers) {
-        worker *created = worker_create(shared, error);
+static bool start_threads(gateway *self, feed *rooms, buffer *error) {
+    write_path path = self->settings.write_path;
+    bool writes_directly = path == WRITE_PATH_AUTO
+                               ? lws_adapter_allows_direct_write(lws_adapter_version())
+                               : path == WRITE_PATH_DIRECT;
+    worker_config config = {&self->settings, &self->rules,      rooms,
+                            self->limiter,   self->certificate, writes_directly};
+    while (self->worker_count < self->settings.workers) {
+        worker *created = worker_create(&config, error);
         if (!created) {
             return false;
         }
@@ -129,10 +153,11 @@ static bool start_threads(gateway *self, buffer *error) {
         worker_start(self->workers[i]);
     }
     self->workers_run = true;
-    logger_write(shared->settings.log, LEVEL_DEBUG, "%u workers; libwebsockets %s, written to %s",
-                 self->worker_count, library_version(),
-                 shared->writes_directly ? "directly" : "from callbacks");
-    self->acceptor.shared = shared;
+    logger_write(self->settings.log, LEVEL_DEBUG, "%u workers; libwebsockets %s, written to %s",
+                 self->worker_count, lws_adapter_version(),
+                 writes_directly ? "directly" : "from callbacks");
+    self->acceptor.limiter = self->limiter;
+    self->acceptor.is_tls = self->certificate != NULL;
     self->acceptor.workers = self->workers;
     self->acceptor.worker_count = self->worker_count;
     self->acceptor.listener = self->listener;
@@ -144,12 +169,12 @@ gateway *gateway_create(uv_loop_t *loop, feed *rooms, const gateway_settings *se
                         buffer *error) {
     signal(SIGPIPE, SIG_IGN); /* OpenSSL writes with no way to ask for an error instead */
     gateway *self = memory_take(1, sizeof *self);
-    self->shared = (service){.settings = *settings, .rooms = rooms};
+    self->settings = *settings;
     self->listener = -1;
-    if (gateway_check_settings(settings, error) &&
-        policy_read(&self->shared.rules, settings, error) && claim_capacity(self, error) &&
+    if (gateway_settings_check_values(settings, error) &&
+        access_rules_read(&self->rules, settings, error) && claim_capacity(self, error) &&
         read_address(self, error) && prepare_tls(self, error) && open_listener(self, error) &&
-        open_exporter(self, loop, error) && start_threads(self, error)) {
+        open_metrics(self, loop, error) && start_threads(self, rooms, error)) {
         return self;
     }
     gateway_stop(self);
@@ -161,16 +186,16 @@ const char *gateway_url(const gateway *self) {
 }
 
 const char *gateway_metrics_url(const gateway *self) {
-    return self->exporter ? buffer_text(&self->metrics_url) : NULL;
+    return self->metrics_server ? buffer_text(&self->metrics_url) : NULL;
 }
 
-void gateway_write_invitation(const gateway *self, buffer *out) {
-    endpoint reachable = invitation_endpoint(&self->bound);
-    invitation_write(&reachable, out);
+void gateway_write_lan_address(const gateway *self, buffer *out) {
+    endpoint reachable = lan_address_find(&self->bound);
+    lan_address_write(&reachable, out);
 }
 
 bool gateway_reload_certificate(gateway *self, buffer *error) {
-    return !self->shared.certificate || certificate_reload(self->shared.certificate, error);
+    return !self->certificate || certificate_reload(self->certificate, error);
 }
 
 static void stop_threads(gateway *self) {
@@ -192,15 +217,15 @@ static void stop_threads(gateway *self) {
 }
 
 void gateway_stop(gateway *self) {
-    if (self->exporter) {
-        exporter_close(self->exporter);
+    if (self->metrics_server) {
+        http_server_close(self->metrics_server);
     }
     stop_threads(self);
-    if (self->shared.census) {
-        census_destroy(self->shared.census);
+    if (self->limiter) {
+        limiter_destroy(self->limiter);
     }
-    certificate_destroy(self->shared.certificate);
-    policy_free(&self->shared.rules);
+    certificate_destroy(self->certificate);
+    access_rules_free(&self->rules);
     buffer_free(&self->url);
     buffer_free(&self->metrics_url);
     free(self);

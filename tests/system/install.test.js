@@ -114,7 +114,16 @@ describe("cmake --install", { concurrency: true, skip }, () => {
 
     const depends = await outputOf("dpkg-deb", ["--field", deb, "Depends"]);
     assert.match(depends, /libwebsockets-evlib-uv/);
-    for (const name of ["c", "cjson", "nats", "qrencode", "ssl", "uv", "websockets"]) {
+    for (const name of [
+      "c",
+      "cjson",
+      "http-parser",
+      "nats",
+      "qrencode",
+      "ssl",
+      "uv",
+      "websockets",
+    ]) {
       assert.match(depends, new RegExp(`\\blib${name}\\d\\S* \\(>= `));
     }
     assert.doesNotMatch(depends, /node|-dev|cmocka/);

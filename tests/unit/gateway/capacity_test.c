@@ -1,8 +1,8 @@
 #include "../check.h"
 
-#include "gateway/capacity.h"
-#include "gateway/endpoint.h"
-#include "gateway/library.h"
+#include "gateway/limits/capacity.h"
+#include "gateway/net/endpoint.h"
+#include "gateway/workers/lws_adapter.h"
 
 #define CGROUPS "tests/unit/gateway/cgroups"
 
@@ -17,7 +17,7 @@ static void a_huge_descriptor_limit_is_lowered_to_what_is_needed(void **state) {
     gateway_settings settings = gateway_default_settings();
     const uint64_t limits[] = {1 << 30, UINT64_MAX};
     for (size_t i = 0; i < 2; i++) {
-        allowance allowed = capacity_allow(&settings, 2, limits[i]);
+        capacity_plan allowed = capacity_divide(&settings, 2, limits[i]);
         assert_int_equal(allowed.viewers, 20000);
         assert_int_equal(allowed.connections, 20000 + settings.limits.requests);
         assert_in_range(allowed.descriptors, allowed.connections, 30000);
@@ -27,27 +27,27 @@ static void a_huge_descriptor_limit_is_lowered_to_what_is_needed(void **state) {
 static void under_any_limit_a_full_server_can_still_answer_a_request(void **state) {
     gateway_settings settings = gateway_default_settings();
     for (uint64_t limit = 34; limit < 30000; limit++) {
-        allowance allowed = capacity_allow(&settings, 64, limit);
+        capacity_plan allowed = capacity_divide(&settings, 64, limit);
         assert_in_range(allowed.viewers, 1, allowed.connections - 1);
         assert_in_range(allowed.descriptors, allowed.connections + 6 * allowed.workers, limit);
     }
-    assert_true(capacity_allow(&settings, 1, 20000).viewers > 18000);
-    assert_int_equal(capacity_allow(&settings, 1, 20).connections, 0);
+    assert_true(capacity_divide(&settings, 1, 20000).viewers > 18000);
+    assert_int_equal(capacity_divide(&settings, 1, 20).connections, 0);
 }
 
 static void workers_follow_the_cores_unless_they_are_set(void **state) {
     gateway_settings settings = gateway_default_settings();
-    assert_int_equal(capacity_allow(&settings, 1, 1024).workers, 1);
-    assert_int_equal(capacity_allow(&settings, 4, 1024).workers, 4);
-    assert_int_equal(capacity_allow(&settings, 96, 1024).workers, 8);
+    assert_int_equal(capacity_divide(&settings, 1, 1024).workers, 1);
+    assert_int_equal(capacity_divide(&settings, 4, 1024).workers, 4);
+    assert_int_equal(capacity_divide(&settings, 96, 1024).workers, 8);
     settings.workers = 12;
-    assert_int_equal(capacity_allow(&settings, 1, 1024).workers, 12);
+    assert_int_equal(capacity_divide(&settings, 1, 1024).workers, 12);
 }
 
 static void the_direct_write_is_not_trusted_on_an_unknown_version(void **state) {
-    assert_true(library_allows_direct_write("4.1.6-"));
-    assert_false(library_allows_direct_write("4.10.0"));
-    assert_false(library_allows_direct_write("5.0.0"));
+    assert_true(lws_adapter_allows_direct_write("4.1.6-"));
+    assert_false(lws_adapter_allows_direct_write("4.10.0"));
+    assert_false(lws_adapter_allows_direct_write("5.0.0"));
 }
 
 static void an_address_to_listen_on_has_several_forms(void **state) {

@@ -1,7 +1,7 @@
 #include "../check.h"
 
-#include "gateway/gateway.h"
-#include "gateway/pacer.h"
+#include "gateway/config/settings.h"
+#include "gateway/viewers/pacer.h"
 
 /* Runs a worker whose writing would take `writing` of a core at pace 1, and counts the changes. */
 static unsigned run(pacer *self, double writing, double other, unsigned seconds) {

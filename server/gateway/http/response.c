@@ -1,0 +1,77 @@
+#include "gateway/http/response.h"
+
+#include <assert.h>
+#include <string.h>
+#include <sys/socket.h>
+
+static const struct {
+    unsigned status;
+    const char *words;
+    const char *headers;
+} STATUSES[] = {
+    {200, "OK", ""},
+    {302, "Found", ""},
+    {304, "Not Modified", ""},
+    {400, "Bad Request", "Sec-WebSocket-Version: 13\r\n"},
+    {403, "Forbidden", ""},
+    {404, "Not Found", ""},
+    {405, "Method Not Allowed", "Allow: GET, HEAD\r\n"},
+    {408, "Request Timeout", ""},
+    {426, "Upgrade Required", "Upgrade: websocket\r\n"},
+    {429, "Too Many Requests", "Retry-After: 5\r\n"},
+    {503, "Service Unavailable", "Retry-After: 5\r\n"},
+};
+
+void response_free(response *self) {
+    buffer_free(&self->head);
+    shared_buffer_drop(self->held);
+    *self = (response){0};
+}
+
+void response_begin(response *self, unsigned status) {
+    size_t row = 0;
+    while (STATUSES[row].status != status) {
+        row++;
+        assert(row < sizeof STATUSES / sizeof *STATUSES);
+    }
+    buffer_printf(&self->head,
+                  "HTTP/1.1 %u %s\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\n%s",
+                  status, STATUSES[row].words, STATUSES[row].headers);
+}
+
+void response_end(response *self, const char *content_type, size_t content_length) {
+    buffer_printf(&self->head, "Content-Type: %s\r\nContent-Length: %zu\r\n\r\n", content_type,
+                  content_length);
+}
+
+void response_end_with_text(response *self, const char *content_type, const char *text) {
+    buffer_add_text(&self->head, "Cache-Control: no-cache\r\n");
+    response_end(self, content_type, strlen(text));
+    buffer_add_text(&self->head, text);
+}
+
+void response_refuse(response *self, reason why) {
+    const reason_facts *facts = reason_describe(why);
+    buffer text = {0};
+    buffer_printf(&text, "%s: %s\n", facts->name, facts->meaning);
+    response_begin(self, facts->http_status);
+    buffer_printf(&self->head, REASON_HEADER ": %s\r\n", facts->name);
+    response_end_with_text(self, "text/plain; charset=utf-8", buffer_text(&text));
+    buffer_free(&text);
+}
+
+void response_send_refusal(int socket, reason why) {
+    /* Closing on an unread request would send a reset, which can overtake the answer. */
+    char unread[4096];
+    recv(socket, unread, sizeof unread, MSG_DONTWAIT);
+    response refusal = {0};
+    response_refuse(&refusal, why);
+    send(socket, refusal.head.bytes, refusal.head.size, MSG_DONTWAIT);
+    response_free(&refusal);
+}
+
+void response_drop_body(response *self) {
+    const char *head = buffer_text(&self->head);
+    self->head.size = (size_t)(strstr(head, "\r\n\r\n") - head) + strlen("\r\n\r\n");
+    self->body_size = 0;
+}

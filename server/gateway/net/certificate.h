@@ -1,0 +1,27 @@
+/* The certificate and key that TLS presents. Handshakes on any thread use whichever pair is
+ * current, so a reload disturbs no connection. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <openssl/ssl.h>
+
+#include "base/buffer.h"
+
+typedef struct certificate certificate;
+
+/* From PEM files; the first may hold a chain. On failure returns NULL and appends why to `error`.
+ * The paths are borrowed. */
+certificate *certificate_load(const char *chain_path, const char *key_path, buffer *error);
+
+/* A self-signed one for `host` and for loopback. Its key never leaves memory. */
+certificate *certificate_self_sign(const char *host, buffer *error);
+
+/* NULL is allowed. */
+void certificate_destroy(certificate *self);
+
+/* Reads the files again, if it came from any. On failure nothing changes. */
+bool certificate_reload(certificate *self, buffer *error);
+
+/* Has every handshake of `context` present this certificate. */
+void certificate_serve(certificate *self, SSL_CTX *context);

@@ -1,0 +1,197 @@
+#include "gateway/workers/lws_adapter.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    /* Taken for each viewer, so small; under 128 it would break pings. */
+    RECEIVE_BYTES = 256,
+
+    /* Takes no memory. Unset, the size above would cap each write. */
+    SEND_BYTES = 1024 * 1024,
+
+    /* Where the library insists on a timer, ours runs out first. */
+    TIMER_MARGIN_S = 5,
+
+    KEEP_OPEN = 0,
+    CLOSE_NOW = -1,
+};
+
+/* The library has found a fault, and will send a Close of its own. It gets our name for it. */
+static void rename_fault(lws_adapter *self, connection *client) {
+    struct lws *socket = client->socket;
+    if (client->phase != PHASE_VIEWING || lws_get_close_length(socket) < 2) {
+        fanout_remove(self->fanout, client, REASON_LOST);
+        return;
+    }
+    const uint8_t *code = lws_get_close_payload(socket);
+    bool is_text = (code[0] << 8 | code[1]) == LWS_CLOSE_STATUS_INVALID_PAYLOAD;
+    reason why = is_text ? REASON_INVALID_TEXT : REASON_PROTOCOL_ERROR;
+    fanout_remove(self->fanout, client, why);
+    const reason_facts *facts = reason_describe(why);
+    char text[120];
+    snprintf(text, sizeof text, "%s: %s", facts->name, facts->meaning);
+    lws_close_reason(socket, facts->close_code, (uint8_t *)text, strlen(text));
+}
+
+/* If we began the handshake, this completes it. If the viewer did, the library answers. */
+static int on_peer_close(lws_adapter *self, connection *client) {
+    bool is_answer = client->phase == PHASE_CLOSING && client->reply.head.size == 0;
+    fanout_remove(self->fanout, client, REASON_LEFT);
+    response_free(&client->reply);
+    return is_answer ? CLOSE_NOW : KEEP_OPEN;
+}
+
+static void on_chunk(lws_adapter *self, connection *client, const uint8_t *bytes, size_t size) {
+    message_chunk next = {bytes, size, lws_remaining_packet_payload(client->socket),
+                          lws_is_final_fragment(client->socket)};
+    fanout_receive(self->fanout, client, next, lws_frame_is_binary(client->socket));
+}
+
+static int dispatch(lws_adapter *self, connection *client, enum lws_callback_reasons event,
+                    char *data, size_t size) {
+    switch (event) {
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        /* The library offers only "yes" and "hang up". But it reads the header again afterwards,
+         * and takes a request whose protocol it does not know for plain HTTP. */
+        if (!request_handler_upgrade(self->requests, client, data, &self->admitted)) {
+            data[0] = '-';
+        }
+        return KEEP_OPEN;
+    case LWS_CALLBACK_HTTP:
+        return request_handler_respond(self->requests, client) ? KEEP_OPEN : CLOSE_NOW;
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return client->phase != PHASE_RESPONSE || request_handler_continue(client) ? KEEP_OPEN
+                                                                                   : CLOSE_NOW;
+    case LWS_CALLBACK_ESTABLISHED:
+        if (client->phase != PHASE_REQUEST || !client->permit.is_viewer) {
+            return CLOSE_NOW;
+        }
+        fanout_add(self->fanout, client, &self->admitted);
+        return KEEP_OPEN;
+    case LWS_CALLBACK_RECEIVE:
+        on_chunk(self, client, (const uint8_t *)data, size);
+        return KEEP_OPEN;
+    case LWS_CALLBACK_RECEIVE_PONG:
+        fanout_receive_pong(self->fanout, client);
+        return KEEP_OPEN;
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        fanout_write(self->fanout, client);
+        return KEEP_OPEN;
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+        return on_peer_close(self, client);
+    case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
+        rename_fault(self, client);
+        return KEEP_OPEN;
+    case LWS_CALLBACK_CLOSED:
+    case LWS_CALLBACK_WSI_DESTROY:
+        fanout_remove(self->fanout, client, REASON_LOST);
+        connection_free(client);
+        return KEEP_OPEN;
+    default:
+        return KEEP_OPEN;
+    }
+}
+
+static int on_event(struct lws *socket, enum lws_callback_reasons event, void *session, void *data,
+                    size_t size) {
+    switch (event) {
+    case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS: {
+        const lws_adapter *self = lws_context_user(lws_get_context(socket));
+        certificate_serve(self->certificate, session);
+        return KEEP_OPEN;
+    }
+    case LWS_CALLBACK_PROTOCOL_INIT: /* these come with a stand-in for a socket */
+    case LWS_CALLBACK_PROTOCOL_DESTROY:
+    case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_CLIENT_VERIFY_CERTS:
+    case LWS_CALLBACK_EVENT_WAIT_CANCELLED:
+    case LWS_CALLBACK_GET_THREAD_ID:
+        return KEEP_OPEN;
+    default: {
+        connection *client = socket ? lws_get_opaque_user_data(socket) : NULL;
+        return client
+                   ? dispatch(lws_context_user(lws_get_context(socket)), client, event, data, size)
+                   : KEEP_OPEN;
+    }
+    }
+}
+
+/* The first also serves HTTP, and viewers who name no subprotocol. We keep nothing in a session,
+ * but without one the library would not tell us when it begins a Close. */
+#define PROTOCOL(called)                                                    \
+    {                                                                       \
+        .name = (called), .callback = on_event, .per_session_data_size = 1, \
+        .rx_buffer_size = RECEIVE_BYTES, .tx_packet_size = SEND_BYTES       \
+    }
+
+static const struct lws_protocols PROTOCOLS[] = {
+    PROTOCOL(SUBPROTOCOL_JSON),
+    PROTOCOL(SUBPROTOCOL_BINARY),
+    {0},
+};
+
+/* No pings by the library, and so no timer for each viewer. */
+static const lws_retry_bo_t NO_IDLE_CHECKS = {0};
+
+bool lws_adapter_open(lws_adapter *self, uv_loop_t *loop, unsigned handshake_s, buffer *error) {
+    lws_set_log_level(0, NULL); /* its lines would quote peers unescaped */
+    unsigned timer_s = handshake_s + TIMER_MARGIN_S;
+    void *loops[] = {loop};
+    struct lws_context_creation_info info = {
+        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   LWS_SERVER_OPTION_VALIDATE_UTF8,
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = PROTOCOLS,
+        .foreign_loops = loops,
+        .pcontext = &self->context,
+        .user = self,
+        .uid = -1,
+        .gid = -1,
+        .alpn = "http/1.1",
+        .max_http_header_data2 = REQUEST_MOST_BYTES,
+        .timeout_secs = timer_s,
+        .timeout_secs_ah_idle = timer_s,
+        .retry_and_idle_policy = &NO_IDLE_CHECKS,
+    };
+    if (self->certificate) {
+        info.options |=
+            LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
+
+        /* We are never a client. Left to itself, the library would load every root certificate for
+         * each worker, and free only the last worker's. */
+        info.provided_client_ssl_ctx = self->unused_client = SSL_CTX_new(TLS_client_method());
+    }
+    self->context = lws_create_context(&info);
+    if (!self->context) {
+        buffer_add_text(error, "libwebsockets cannot start on libuv: is its plugin installed? "
+                               "(the package libwebsockets-evlib-uv)");
+        return false;
+    }
+    self->host = lws_create_vhost(self->context, &info);
+    if (!self->host) {
+        buffer_add_text(error, "libwebsockets cannot set up its server");
+    }
+    return self->host != NULL;
+}
+
+/* On a loop that is not its own, the first call only begins closing handles. The second frees the
+ * rest, unless the library has done so meanwhile and cleared our pointer. */
+void lws_adapter_close(lws_adapter *self, uv_loop_t *loop) {
+    for (int pass = 0; pass < 2; pass++) {
+        if (self->context) {
+            lws_context_destroy(self->context);
+        }
+        uv_run(loop, UV_RUN_DEFAULT);
+    }
+    SSL_CTX_free(self->unused_client);
+    *self = (lws_adapter){0};
+}
+
+bool lws_adapter_allows_direct_write(const char *version) {
+    return strncmp(version, "4.1.", strlen("4.1.")) == 0 ||
+           strncmp(version, "4.3.", strlen("4.3.")) == 0;
+}
+
+const char *lws_adapter_version(void) {
+    return lws_get_library_version();
+}

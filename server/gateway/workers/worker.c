@@ -1,0 +1,245 @@
+#include "gateway/workers/worker.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "gateway/workers/lws_adapter.h"
+
+enum {
+    /* A burst of handshakes is let in a little at a time, with frames in between. */
+    ADOPTIONS_IN_TURN = 16,
+    ADOPTING_NS = 2 * 1000 * 1000, /* with TLS, adopting a socket does its handshake's hard part */
+
+    STOPPING_MS = 1000,
+    STOPPING_CHECK_MS = 5,
+};
+
+/* A socket that has been accepted, on its way to a worker. */
+typedef struct arrival {
+    STAILQ_ENTRY(arrival) link;
+    int socket;
+    permit permit;
+} arrival;
+
+struct worker {
+    const gateway_settings *settings;
+    uv_thread_t thread;
+    uint64_t sockets_added; /* only the acceptor's thread uses it */
+
+    /* For other threads. */
+    uv_async_t wake;
+    uv_mutex_t lock; /* over the next two */
+    STAILQ_HEAD(, arrival) arrivals;
+    bool must_stop;
+    counters counters;
+
+    /* The rest is for the worker's thread. */
+    uv_loop_t loop;
+    uv_timer_t sweep;
+    uint64_t swept_ns, swept_waiting_ns, swept_writing_ns; /* the clocks at the last sweep */
+    uint64_t stop_by_ms;                                   /* 0 until it is told to stop */
+    pacer pacer;
+    connection_set connections;
+    fanout *fanout;
+    lws_adapter lws;
+    request_handler requests;
+};
+
+/* The load since the last reading. */
+static load_sample read_load(worker *self) {
+    uint64_t now_ns = uv_hrtime();
+    uint64_t waiting_ns = uv_metrics_idle_time(&self->loop);
+    double span_ns = (double)(now_ns - self->swept_ns);
+    double busy_ns = span_ns - (double)(waiting_ns - self->swept_waiting_ns);
+    double writing_ns = (double)(fanout_writing_ns(self->fanout) - self->swept_writing_ns);
+    counter_add(&self->counters.busy_ns, busy_ns > 0 ? (int64_t)busy_ns : 0);
+    self->swept_ns = now_ns;
+    self->swept_waiting_ns = waiting_ns;
+    self->swept_writing_ns = fanout_writing_ns(self->fanout);
+
+    /* Callbacks do the writing outside the fan-out, where it cannot be told from the rest. */
+    return (load_sample){busy_ns / span_ns,
+                         (self->connections.writes_directly ? writing_ns : busy_ns) / span_ns};
+}
+
+/* One timer serves every connection, and stops when there are none. */
+static void sweep(uv_timer_t *timer) {
+    worker *self = timer->data;
+    pacer_observe(&self->pacer, read_load(self));
+    uint64_t now_ms = uv_now(&self->loop);
+    for (connection *each = TAILQ_FIRST(&self->connections.all), *next; each; each = next) {
+        next = TAILQ_NEXT(each, set_link);
+        if (each->phase == PHASE_VIEWING) {
+            fanout_check_timers(self->fanout, each, self->swept_ns);
+        } else {
+            connection_check_timeouts(each, &self->settings->limits, now_ms);
+        }
+    }
+    if (TAILQ_EMPTY(&self->connections.all)) {
+        uv_timer_stop(timer);
+        self->pacer = pacer_make(self->pacer.setting);
+    }
+    counter_set(&self->counters.pace, self->pacer.pace);
+}
+
+static arrival *take_arrival(worker *self) {
+    uv_mutex_lock(&self->lock);
+    arrival *first = STAILQ_FIRST(&self->arrivals);
+    if (first) {
+        STAILQ_REMOVE_HEAD(&self->arrivals, link);
+    }
+    uv_mutex_unlock(&self->lock);
+    return first;
+}
+
+static void adopt_some(worker *self) {
+    if (!uv_is_active((uv_handle_t *)&self->sweep)) {
+        read_load(self);
+        uv_timer_start(&self->sweep, sweep, PACER_SAMPLE_MS, PACER_SAMPLE_MS);
+    }
+    uint64_t until_ns = uv_hrtime() + ADOPTING_NS;
+    for (int i = 0; i < ADOPTIONS_IN_TURN && uv_hrtime() < until_ns; i++) {
+        arrival *next = take_arrival(self);
+        if (!next) {
+            return;
+        }
+        connection_adopt(&self->connections, self->lws.host, next->socket, next->permit);
+        free(next);
+    }
+    uv_async_send(&self->wake);
+}
+
+/* Whatever has not answered its Close by then is ended when the library is closed. */
+static void stop_when_done(uv_timer_t *timer) {
+    worker *self = timer->data;
+    if (TAILQ_EMPTY(&self->connections.all) || uv_now(&self->loop) >= self->stop_by_ms) {
+        uv_timer_stop(timer);
+        uv_stop(&self->loop);
+    }
+}
+
+static void begin_stopping(worker *self) {
+    for (arrival *next; (next = take_arrival(self)); free(next)) {
+        close(next->socket);
+        limiter_release(self->connections.limiter, &next->permit);
+    }
+    for (connection *each = TAILQ_FIRST(&self->connections.all), *next; each; each = next) {
+        next = TAILQ_NEXT(each, set_link);
+        if (each->phase == PHASE_REQUEST) {
+            connection_enter_phase(each, PHASE_CLOSING);
+            connection_evict(each);
+        } else {
+            fanout_disconnect(self->fanout, each, REASON_SHUTTING_DOWN, NULL);
+        }
+    }
+    uv_update_time(&self->loop);
+    self->stop_by_ms = uv_now(&self->loop) + STOPPING_MS;
+    uv_timer_start(&self->sweep, stop_when_done, 0, STOPPING_CHECK_MS);
+}
+
+static void on_wake(uv_async_t *wake) {
+    worker *self = wake->data;
+    uv_mutex_lock(&self->lock);
+    bool must_stop = self->must_stop;
+    uv_mutex_unlock(&self->lock);
+    if (!must_stop) {
+        adopt_some(self);
+    } else if (!self->stop_by_ms) {
+        begin_stopping(self);
+    }
+}
+
+static void run(void *context) {
+    worker *self = context;
+    fanout_start(self->fanout);
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+    fanout_stop(self->fanout);
+}
+
+worker *worker_create(const worker_config *config, buffer *error) {
+    worker *self = memory_take(1, sizeof *self);
+    int failure = uv_loop_init(&self->loop);
+    if (failure) {
+        buffer_printf(error, "cannot start a worker: %s", uv_strerror(failure));
+        free(self);
+        return NULL;
+    }
+    const gateway_settings *settings = self->settings = config->settings;
+    self->pacer = pacer_make(settings->pace);
+    counter_set(&self->counters.pace, self->pacer.pace);
+    uv_loop_configure(&self->loop, UV_METRICS_IDLE_TIME);
+    self->swept_ns = uv_hrtime();
+    uv_mutex_init(&self->lock);
+    uv_async_init(&self->loop, &self->wake, on_wake);
+    uv_timer_init(&self->loop, &self->sweep);
+    self->wake.data = self->sweep.data = self;
+    STAILQ_INIT(&self->arrivals);
+
+    self->connections = (connection_set){.loop = &self->loop,
+                                         .counters = &self->counters,
+                                         .limiter = config->limiter,
+                                         .is_tls = config->certificate != NULL,
+                                         .writes_directly = config->writes_directly};
+    TAILQ_INIT(&self->connections.all);
+    session_context sessions = {
+        .settings = settings, .counters = &self->counters, .pacer = &self->pacer};
+    self->fanout = fanout_create(&self->loop, config->rooms, sessions);
+    self->requests.routes = (routes){settings, config->rooms};
+    self->requests.admission =
+        (admission){settings, config->rules, feed_scene_cache(config->rooms), config->limiter};
+    self->lws = (lws_adapter){
+        .requests = &self->requests, .fanout = self->fanout, .certificate = config->certificate};
+    if (!lws_adapter_open(&self->lws, &self->loop, settings->limits.handshake_s, error)) {
+        worker_destroy(self);
+        return NULL;
+    }
+    return self;
+}
+
+void worker_start(worker *self) {
+    if (uv_thread_create(&self->thread, run, self) != 0) {
+        logger_write(self->settings->log, LEVEL_ERROR, "cannot start a worker's thread");
+        exit(EXIT_FAILURE);
+    }
+}
+
+void worker_add_socket(worker *self, int socket, permit held) {
+    arrival *added = memory_take(1, sizeof *added);
+    *added = (arrival){.socket = socket, .permit = held};
+    self->sockets_added++;
+    uv_mutex_lock(&self->lock);
+    STAILQ_INSERT_TAIL(&self->arrivals, added, link);
+    uv_mutex_unlock(&self->lock);
+    uv_async_send(&self->wake);
+}
+
+uint64_t worker_connection_count(const worker *self) {
+    return self->sockets_added - counter_read(&self->counters.released);
+}
+
+const counters *worker_counters(const worker *self) {
+    return &self->counters;
+}
+
+void worker_stop(worker *self) {
+    uv_mutex_lock(&self->lock);
+    self->must_stop = true;
+    uv_mutex_unlock(&self->lock);
+    uv_async_send(&self->wake);
+}
+
+void worker_join(worker *self) {
+    uv_thread_join(&self->thread);
+}
+
+void worker_destroy(worker *self) {
+    uv_close((uv_handle_t *)&self->wake, NULL);
+    uv_close((uv_handle_t *)&self->sweep, NULL);
+    lws_adapter_close(&self->lws, &self->loop);
+    fanout_destroy(self->fanout);
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&self->loop);
+    uv_mutex_destroy(&self->lock);
+    free(self);
+}

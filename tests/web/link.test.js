@@ -7,7 +7,7 @@ import { importTypeScript } from "../support/typescript.js";
 const { backoffMs, Outbox, chooseHome, readablePath } = await importTypeScript(
   "link/backoff.ts",
   "link/outbox.ts",
-  "widgets/gate/widget.ts",
+  "widgets/gate/addresses.ts",
 );
 
 test("back-off doubles from a second up to fifteen, however long the outage", () => {

@@ -1,12 +1,12 @@
-/** What `<meadow-scene>` shows of its insides, to the debug panel, to tests and to a host page. */
+/** What `<meadow-scene>` reports about itself, to the debug panel, to tests and to a host page. */
 
 import type { Moment } from "../drawing/view";
 import type { Link } from "../link/link";
 import type { Viewport } from "../math/coordinates";
 import type { Stage } from "../stage/stage";
 import { checksum } from "../wire/decoder";
-import type { Cloud } from "../world/state";
 
+/** The element's `readout`. Each widget adds entries of its own. */
 export interface Diagnostics {
   /** `idle` is off the screen. */
   readonly status: "idle" | "connecting" | "live";
@@ -19,23 +19,19 @@ export interface Diagnostics {
   readonly roundTripMs?: number;
   /** Received on this connection. */
   readonly bytes?: number;
-  /** How many pictures the view has drawn, and how often the cloud has been painted. */
+  /** How many pictures the view has drawn. */
   readonly pictures?: number;
-  readonly cloudPaintings?: number;
   /** What the last picture showed, and when, on the scale of `performance.now()`. */
   readonly moment?: Moment;
   readonly viewport?: Viewport;
   readonly drawnAtMs?: number;
-  /** The cloud as this viewer sees it, which in this viewer's hand is ahead of `moment`. */
-  readonly cloud?: Cloud;
-  readonly holding?: boolean;
   /** What the view says of itself. */
   readonly view?: Readonly<Record<string, string | number>>;
 }
 
 export function diagnose(link: Link | undefined, isLive: boolean, stage: Stage): Diagnostics {
   const status = link ? (isLive ? "live" : "connecting") : "idle";
-  const { picture, hand } = stage;
+  const { picture } = stage;
   if (!picture) return { status: link ? "connecting" : "idle" };
   const { hello, frame, clock } = picture.showing.epoch;
   return {
@@ -47,12 +43,10 @@ export function diagnose(link: Link | undefined, isLive: boolean, stage: Stage):
     roundTripMs: clock.roundTripMs,
     bytes: link?.bytes ?? 0,
     pictures: stage.pictures,
-    cloudPaintings: stage.painter.paintings,
     moment: picture.moment,
     viewport: picture.viewport,
     drawnAtMs: picture.atMs,
-    cloud: hand?.cloud,
-    holding: hand?.holds,
     view: stage.views.showing?.view.describe(),
+    ...Object.assign({}, ...stage.widgets.map((widget) => widget.describe?.())),
   };
 }

@@ -1,6 +1,7 @@
 /** Defines `<meadow-scene>`. docs/embedding.md describes it for those who use it. */
 
 import { add } from "../ui/dom";
+import { WIDGETS } from "../widgets/list";
 import type { Diagnostics } from "./diagnostics";
 import { Session, type Settings } from "./session";
 import style from "./style.css";
@@ -21,7 +22,7 @@ export class MeadowScene extends HTMLElement {
   constructor() {
     super();
     const sheet = new CSSStyleSheet(); // unlike a style element, any security policy allows it
-    sheet.replaceSync(style);
+    sheet.replaceSync([style, ...WIDGETS.map((kind) => kind.style)].join(""));
     this.#root.adoptedStyleSheets = [sheet];
     for (const name of ["scene", "room", "server", "home"]) this.#reflect(name);
   }

@@ -1,9 +1,9 @@
-/** Turns mouse, pen and touch into samples on the stage, a hold on the cloud, or a pan. */
+/** Turns mouse, pen and touch into samples on the stage, a gesture on a widget, or a pan. */
 
 import type { Point } from "../math/coordinates";
-import type { CloudPrediction } from "../widgets/cloud/prediction";
 import type { Input, Phase, Sample } from "../wire/input";
 import type { Place, StageMapping } from "./mapping";
+import type { Gesture } from "./widget";
 
 /** A press that strays further than this many CSS pixels is a drag. */
 const TAP_SLOP_PX = 8;
@@ -14,26 +14,30 @@ const REST_MS = 50;
 /** A lifted finger goes on drawing the fireflies for a while. */
 const LINGER_MS = 2000;
 
+/** A press that hits no widget, and one that moves the window along the stage. */
+const GROUND = { kind: "ground" } as const;
+const PAN = { kind: "pan" } as const;
+
 interface Press {
   readonly id: number;
   readonly start: PointerEvent;
-  /** `gate` and `ground` become `pan` if they are dragged in a narrow window. */
-  on: "cloud" | "gate" | "ground" | "pan";
+  /** Any but a drag becomes a pan if it is dragged in a narrow window. */
+  gesture: Gesture | typeof GROUND | typeof PAN;
   dragged: boolean;
   panPerMs: number;
 }
 
 export interface PointerListener {
-  /** Absent until there is a picture. */
-  hand(): CloudPrediction | undefined;
-  /** Whether the view itself has the use of the pointer, off the cloud. */
+  /** False until there is something to press on. */
+  isReady(): boolean;
+  /** Whether the view has the use of the pointer, except for what can be dragged. */
   inspects(): boolean;
+  hitTest(point: Point): Gesture | undefined;
+  /** The step that the viewer is looking at, which the server tests a press against. */
+  seenStep(): number | undefined;
   send(...inputs: Input[]): void;
-  /** The hand or the pan may have changed. */
+  /** What is held, or the pan, may have changed. */
   moved(): void;
-  isOnGate(point: Point): boolean;
-  /** A press on the gate has proved to be no drag. */
-  tappedGate(): void;
 }
 
 export class Pointer {
@@ -65,15 +69,15 @@ export class Pointer {
     }
   }
 
-  /** What a press that has moved is dragging. */
-  get dragging(): Press["on"] | undefined {
-    return this.#press?.dragged ? this.#press.on : undefined;
+  /** The kind of the press, once it has moved. */
+  get dragging(): Press["gesture"]["kind"] | undefined {
+    return this.#press?.dragged ? this.#press.gesture.kind : undefined;
   }
 
-  /** The view may pan beneath a resting hand, which then holds the cloud somewhere else. */
+  /** The view may pan beneath a resting hand, which then is somewhere else on the stage. */
   resample(nowMs: number): void {
     const last = this.#sample;
-    if (this.#press?.on !== "cloud" || !last || nowMs - last.t < REST_MS) return;
+    if (this.#press?.gesture.kind !== "drag" || !last || nowMs - last.t < REST_MS) return;
     const point = this.#mapping.toStage(this.#place);
     if (Math.abs(point.x - last.x) > 1) this.#report([{ ...point, t: nowMs }]);
   }
@@ -81,27 +85,27 @@ export class Pointer {
   /** Ends any press with no throw. */
   cancel(): void {
     if (!this.#press) return;
+    const { gesture } = this.#press;
     this.#press = undefined;
-    this.#listener.hand()?.release(performance.now(), false);
+    if (gesture.kind === "drag") gesture.end(performance.now(), false);
     this.#send("cancel");
     this.#listener.moved();
   }
 
   #down(event: PointerEvent): void {
-    const hand = this.#listener.hand();
-    if (event.button !== 0 || !hand) return;
+    if (event.button !== 0 || !this.#listener.isReady()) return;
     const sample = this.#locate(event);
-    const on = hand.covers(sample) ? "cloud" : this.#listener.isOnGate(sample) ? "gate" : "ground";
-    if (on !== "cloud" && this.#listener.inspects()) return;
+    const gesture = this.#listener.hitTest(sample) ?? GROUND;
+    if (gesture.kind !== "drag" && this.#listener.inspects()) return;
     clearTimeout(this.#lingerTimer);
-    this.#press = { id: event.pointerId, start: event, on, dragged: false, panPerMs: 0 };
+    this.#press = { id: event.pointerId, start: event, gesture, dragged: false, panPerMs: 0 };
     this.#sample = sample;
     this.#stage.setPointerCapture(event.pointerId);
     this.#mapping.pan(0);
-    // A `down` enters the gate, so it is held back: this may yet be a pan, or a scroll of the page.
-    if (on === "gate") this.#report([sample]);
+    // The server acts on a `down`, so a tap holds it back: this may yet be a pan or a scroll.
+    if (gesture.kind === "tap") this.#report([sample]);
     else this.#sendDown(sample);
-    if (on === "cloud") hand.grab(sample);
+    if (gesture.kind === "drag") gesture.start(sample);
     this.#listener.moved();
   }
 
@@ -116,7 +120,7 @@ export class Pointer {
       const { clientX, clientY } = press.start;
       press.dragged ||= Math.hypot(event.clientX - clientX, event.clientY - clientY) > TAP_SLOP_PX;
     }
-    if (press && press.on !== "cloud" && this.#mapping.pans) {
+    if (press && press.gesture.kind !== "drag" && this.#mapping.pans) {
       if (press.dragged) this.#pan(press, event);
       return;
     }
@@ -128,8 +132,8 @@ export class Pointer {
   }
 
   #pan(press: Press, event: PointerEvent): void {
-    if (press.on !== "pan") this.#send("cancel"); // so that it starts no gust
-    press.on = "pan";
+    if (press.gesture !== PAN) this.#send("cancel"); // so that it starts no gust
+    press.gesture = PAN;
     const [before, beforeMs] = [this.#place, this.#sample?.t ?? 0];
     this.#sample = this.#locate(event);
     const distance = (before.x - this.#place.x) * this.#mapping.span;
@@ -145,13 +149,14 @@ export class Pointer {
     this.#press = undefined;
     const wasMoving = event.timeStamp - (this.#sample?.t ?? 0) < REST_MS;
     const sample = this.#locate(event);
-    if (press.on === "gate" && !press.dragged) {
+    const { gesture } = press;
+    if (gesture.kind === "tap" && !press.dragged) {
       this.#sendDown(sample);
-      this.#listener.tappedGate();
+      gesture.tapped();
     }
-    if (press.on === "pan") this.#mapping.pan(0, wasMoving ? press.panPerMs : 0);
+    if (gesture === PAN) this.#mapping.pan(0, wasMoving ? press.panPerMs : 0);
     else this.#listener.send({ type: "pointer", phase: "up", ...sample });
-    this.#listener.hand()?.release(sample.t, true);
+    if (gesture.kind === "drag") gesture.end(sample.t, true);
     this.#listener.moved();
   }
 
@@ -171,13 +176,13 @@ export class Pointer {
     clearTimeout(this.#lingerTimer);
     this.#sample = samples[samples.length - 1];
     this.#listener.send(...samples.map((at): Input => ({ type: "pointer", phase: "move", ...at })));
-    if (this.#press?.on !== "cloud") return;
-    this.#listener.hand()?.move(samples);
+    if (this.#press?.gesture.kind !== "drag") return;
+    this.#press.gesture.move(samples);
     this.#listener.moved();
   }
 
   #sendDown(sample: Sample): void {
-    const seen_step = this.#listener.hand()?.seenStep;
+    const seen_step = this.#listener.seenStep();
     this.#listener.send({ type: "pointer", phase: "down", ...sample, seen_step });
   }
 

@@ -1,29 +1,18 @@
-/** The picture: the view, what is drawn above it, and the loop that draws them. */
+/** Shows the stage: a view, the widgets over it, and the loop that draws them. */
 
 import type { Moment } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
-import type { Viewport } from "../math/coordinates";
+import type { Point, Viewport } from "../math/coordinates";
 import { add } from "../ui/dom";
-import { HALF_SIZE } from "../widgets/cloud/flight";
-import { CloudPrediction } from "../widgets/cloud/prediction";
-import { CloudSprite } from "../widgets/cloud/sprite";
-import { bindCloudKeys } from "../widgets/cloud/widget";
-import { Exit, type ExitListener } from "../widgets/gate/widget";
-import { Lights } from "../widgets/pointers/widget";
-import type { Input } from "../wire/input";
 import { StageMapping } from "./mapping";
 import { Pointer } from "./pointer";
 import { type Showing, ViewLoader } from "./view_loader";
+import type { Gesture, SessionServices, Widget, WidgetHost, WidgetKind } from "./widget";
 
-/** How long a narrow view follows the cloud after this viewer last moved it. */
+/** How long a narrow window follows something after this viewer last moved it. */
 const FOLLOW_MS = 4000;
 /** What a picture after a rest counts as having taken. */
 const FIRST_FRAME_MS = 1000 / 60;
-
-export interface StageListener extends Omit<ExitListener, "reveal"> {
-  inspects(): boolean;
-  send(...inputs: Input[]): void;
-}
 
 /** What the view last drew. */
 export interface Picture {
@@ -36,45 +25,49 @@ export interface Picture {
 
 export class Stage {
   readonly views: ViewLoader;
-  readonly exit: Exit;
-  readonly painter: CloudSprite;
-  hand?: CloudPrediction;
+  /** From back to front. */
+  readonly widgets: readonly Widget[];
   picture?: Picture;
   pictures = 0;
   readonly #element: HTMLElement;
-  readonly #listener: StageListener;
+  readonly #session: SessionServices;
   readonly #mapping = new StageMapping();
-  readonly #lights: Lights;
   readonly #pointer: Pointer;
   #visible = false;
   #still = false;
   #viewIsStale = false;
   #request?: number;
   #loopedAtMs?: number;
-  #followUntilMs = 0;
+  #following?: { readonly widget: Widget; readonly untilMs: number };
 
-  constructor(frame: HTMLElement, listener: StageListener) {
-    const { inspects, send } = listener;
+  constructor(frame: HTMLElement, kinds: readonly WidgetKind[], session: SessionServices) {
+    const inspects = () => session.settings().inspect;
     const stage = add(frame, "div", "stage", { part: "stage" });
+    frame.prepend(stage); // under the controls, and before them for the Tab key
     this.#element = stage;
-    this.#listener = listener;
+    this.#session = session;
     this.views = new ViewLoader(stage, { inspects, repaint: () => this.repaint() });
-    this.exit = new Exit(stage, frame, { ...listener, reveal: (x) => this.#reveal(x) });
-    this.#lights = new Lights(stage);
-    this.painter = new CloudSprite(stage);
-    bindCloudKeys(this.painter.element, send, () => this.followCloud());
+    const host: WidgetHost = {
+      ...session,
+      stage,
+      mapping: this.#mapping,
+      follow: (widget) => this.#follow(widget),
+      reveal: (x) => this.#reveal(x),
+    };
+    this.widgets = kinds.map((Kind) => new Kind(host));
     this.#pointer = new Pointer(stage, this.#mapping, {
       inspects,
-      send,
-      hand: () => this.hand,
+      send: session.send,
+      isReady: () => this.views.showing !== undefined,
+      hitTest: (point) => this.#hitTest(point),
+      seenStep: () => this.#foremost((widget) => widget.seenStep),
       moved: () => this.#schedule(),
-      isOnGate: (point) => this.exit.covers(point),
-      tappedGate: () => this.exit.notePress(),
     });
   }
 
   /** Nothing is drawn unless it is `visible`, and there is no frame loop while it is `still`. */
   run(visible: boolean, still: boolean): void {
+    for (const widget of this.widgets) widget.run?.(visible, still);
     this.#visible = visible;
     this.#still = still;
     this.#loopedAtMs = undefined;
@@ -94,37 +87,62 @@ export class Stage {
   }
 
   /** Resolves once `epoch` is what will be drawn, and rejects if it never will be. */
-  async load(epoch: Epoch, root: URL): Promise<void> {
-    await this.views.load(epoch, root);
-    const homeY = this.views.showing?.scene.cast.cloud?.home[1] ?? 0;
-    this.hand = new CloudPrediction(epoch, homeY, this.hand);
+  async load(epoch: Epoch): Promise<void> {
+    const showing = await this.views.load(epoch, this.#session.settings().root);
+    for (const widget of this.widgets) widget.load?.(showing);
+    this.configure();
     this.repaint();
   }
 
-  /** A frame has come. */
-  listen(): void {
-    const { hand } = this;
-    hand?.listen();
-    if (!hand || !this.#still || !this.picture) return;
-    const before = JSON.stringify(hand.cloud);
-    hand.advanceStill();
-    if (JSON.stringify(hand.cloud) !== before) this.#schedule();
+  /** The settings may have changed. */
+  configure(): void {
+    const { showing } = this.views;
+    if (showing) for (const widget of this.widgets) widget.configure?.(showing);
   }
 
-  followCloud(): void {
-    this.#followUntilMs = performance.now() + FOLLOW_MS;
-    this.#schedule();
+  /** A new connection is live. */
+  connected(): void {
+    for (const widget of this.widgets) widget.connected?.();
+  }
+
+  /** `epoch` has a new frame. */
+  receive(epoch: Epoch): void {
+    for (const widget of this.widgets) widget.receive?.(epoch);
+    if (this.#still && this.picture && this.#settle()) this.#schedule();
   }
 
   clear(): void {
     this.#pointer.cancel();
     this.views.clear();
-    this.exit.cancelDive();
-    this.hand = this.picture = undefined;
+    for (const widget of this.widgets) widget.clear?.();
+    this.picture = undefined;
+  }
+
+  get #holder(): Widget | undefined {
+    return this.widgets.find((widget) => widget.subject?.held);
+  }
+
+  /** The first answer that a widget gives, asking from the front. */
+  #foremost<Answer>(ask: (widget: Widget) => Answer | undefined): Answer | undefined {
+    return this.widgets.reduceRight<Answer | undefined>((found, it) => found ?? ask(it), undefined);
+  }
+
+  #hitTest(point: Point): Gesture | undefined {
+    return this.#foremost((widget) => widget.hitTest?.(point));
+  }
+
+  /** Returns whether any widget now looks different. */
+  #settle(): boolean {
+    return this.widgets.map((widget) => widget.settle?.()).includes(true);
+  }
+
+  #follow(widget: Widget): void {
+    this.#following = { widget, untilMs: performance.now() + FOLLOW_MS };
+    this.#schedule();
   }
 
   #reveal(x: number): void {
-    this.#followUntilMs = 0;
+    this.#following = undefined;
     this.#mapping.follow(x, Number.POSITIVE_INFINITY, this.#mapping.span);
     this.#schedule();
   }
@@ -134,32 +152,29 @@ export class Stage {
     this.#request ??= requestAnimationFrame((nowMs) => {
       this.#request = undefined;
       const { showing } = this.views;
-      if (!this.#visible || !showing || !this.hand) return;
-      if (this.#still) this.#drawStill(showing, this.hand, nowMs);
-      else this.#drawMoving(showing, this.hand, nowMs);
+      if (!this.#visible || !showing) return;
+      if (this.#still) this.#drawStill(showing, nowMs);
+      else this.#drawMoving(showing, nowMs);
     });
   }
 
-  #drawMoving(showing: Showing, hand: CloudPrediction, nowMs: number): void {
+  #drawMoving(showing: Showing, nowMs: number): void {
     this.#schedule();
     const frameMs = Math.max(1, nowMs - (this.#loopedAtMs ?? nowMs - FIRST_FRAME_MS));
     this.#loopedAtMs = nowMs;
     // Parallax would slide the stage under a hand that is holding still.
-    if (hand.holds) this.#mapping.gaze = this.#mapping.parallax;
+    if (this.#holder) this.#mapping.gaze = this.#mapping.parallax;
     this.#mapping.ease(frameMs);
-    this.#follow(hand, nowMs, frameMs);
+    this.#pan(nowMs, frameMs);
     const moment = this.views.moment(showing, nowMs, this.#mapping.parallax);
-    hand.advance(moment, frameMs);
     this.#drawView(showing, moment, nowMs, frameMs);
-    this.#drawAbove(hand, moment, frameMs);
-    const others = moment.state.pointers.filter((it) => it.viewer !== showing.epoch.hello.viewer);
-    this.#lights.draw(this.#listener.isLive() ? others : [], moment.time, this.#mapping);
+    this.#drawWidgets(moment, frameMs);
   }
 
   /** The view is drawn again only if it must be, and then from the same moment. */
-  #drawStill(showing: Showing, hand: CloudPrediction, nowMs: number): void {
-    hand.advanceStill();
-    this.#follow(hand, nowMs, hand.holds ? FIRST_FRAME_MS : Number.POSITIVE_INFINITY);
+  #drawStill(showing: Showing, nowMs: number): void {
+    this.#settle();
+    this.#pan(nowMs, this.#holder ? FIRST_FRAME_MS : Number.POSITIVE_INFINITY);
     const last = this.picture;
     const moment =
       last?.showing === showing
@@ -169,8 +184,7 @@ export class Stage {
     if (this.#viewIsStale || viewport !== JSON.stringify(last?.viewport)) {
       this.#drawView(showing, moment, nowMs, 0);
     }
-    this.#drawAbove(hand, moment, 0);
-    this.#lights.draw([], moment.time, this.#mapping);
+    this.#drawWidgets(moment, 0);
   }
 
   #drawView(showing: Showing, moment: Moment, atMs: number, frameMs: number): void {
@@ -181,24 +195,24 @@ export class Stage {
     this.views.draw(showing, moment, viewport, frameMs);
   }
 
-  #drawAbove(hand: CloudPrediction, moment: Moment, frameMs: number): void {
-    this.#element.classList.toggle("holding", hand.holds);
-    this.exit.draw(this.#mapping);
-    this.painter.draw(hand.cloud, moment.clock, frameMs, this.#mapping);
-    if (hand.cloud && hand.hit) this.painter.glint(hand.hit, hand.cloud, this.#mapping);
+  #drawWidgets(moment: Moment, frameMs: number): void {
+    for (const widget of this.widgets) widget.draw(moment, frameMs);
+    this.#element.classList.toggle("holding", this.#holder !== undefined);
   }
 
-  /** A narrow view pans to keep the cloud in sight, while it is this viewer's doing. */
-  #follow({ cloud, holds }: CloudPrediction, nowMs: number, elapsedMs: number): void {
+  /** A narrow window pans to keep in sight what this viewer is moving, or has just moved. */
+  #pan(nowMs: number, elapsedMs: number): void {
     const { dragging } = this.#pointer;
-    if (dragging === "pan") this.#followUntilMs = 0;
-    if (!cloud || this.#listener.inspects()) return;
-    if (holds && dragging) {
-      this.#followUntilMs = nowMs + FOLLOW_MS;
-      this.#mapping.follow(cloud.x, elapsedMs, HALF_SIZE.x);
+    if (dragging === "pan") this.#following = undefined;
+    if (this.#session.settings().inspect) return;
+    const holder = this.#holder;
+    if (holder?.subject && dragging) {
+      this.#following = { widget: holder, untilMs: nowMs + FOLLOW_MS };
+      this.#mapping.follow(holder.subject.x, elapsedMs, holder.subject.halfWidth);
       this.#pointer.resample(nowMs);
-    } else if (!holds && nowMs < this.#followUntilMs) {
-      this.#mapping.follow(cloud.x, elapsedMs);
+    } else if (!holder && this.#following && nowMs < this.#following.untilMs) {
+      const { subject } = this.#following.widget;
+      if (subject) this.#mapping.follow(subject.x, elapsedMs);
     }
   }
 }

@@ -42,7 +42,7 @@ export class ViewLoader {
   }
 
   /** Resolves once `epoch` is showing. Another `load` or a `clear` before then makes it reject. */
-  async load(epoch: Epoch, root: URL): Promise<void> {
+  async load(epoch: Epoch, root: URL): Promise<Showing> {
     this.#loading?.abort();
     this.#loading = new AbortController();
     const { signal } = this.#loading;
@@ -61,6 +61,7 @@ export class ViewLoader {
     }
     this.showing = { ...loaded, epoch };
     this.#layer.setAttribute("aria-label", describe(loaded.scene));
+    return this.showing;
   }
 
   moment(showing: Showing, nowMs: number, parallax: Point): Moment {

@@ -9,14 +9,12 @@ const ICONS = {
   scene: "M2.5 19l6-10 4.5 7.5 2.5-4L21.5 19zM17 4.5a2 2 0 100 4 2 2 0 000-4",
   pause: "M9 6v12m6-12v12",
   play: "M8.5 5.5v13l10-6.5z",
-  tilt: "M11.5 3.5l6.5 2a1.5 1.5 0 011 1.9l-4 12.3a1.5 1.5 0 01-1.9 1l-6.5-2.1a1.5 1.5 0 01-1-1.9l4-12.2a1.5 1.5 0 011.9-1M3 11a9 9 0 012-4.5M21.5 13a9 9 0 01-2 4.5",
   link: "M10 14a4 4 0 005.7 0l3.5-3.5a4 4 0 00-5.7-5.7l-1.2 1.2M14 10a4 4 0 00-5.7 0l-3.5 3.5a4 4 0 005.7 5.7l1.2-1.2",
 };
 
 export interface Commands {
   switchScene(): void;
   togglePause(): void;
-  toggleTilt(): void;
   /** The address at which others can join this room. */
   roomLink(): string;
 }
@@ -26,7 +24,7 @@ export class Controls {
   readonly #count: HTMLElement;
   readonly #notice: HTMLElement;
   readonly #pause: Button;
-  readonly #tilt: Button;
+  readonly #row: HTMLElement;
   #standingNotice = "";
   #passingNotice = "";
   #restTimer?: number;
@@ -38,16 +36,20 @@ export class Controls {
     const bar = add(frame, "div", "bar");
     this.#count = add(bar, "span", "count", { part: "count" });
     const row = add(bar, "div", "controls", { part: "controls" });
+    this.#row = row;
     new Button(row, commands.switchScene).show("Switch scene", ICONS.scene);
     this.#pause = new Button(row, commands.togglePause);
-    this.#tilt = new Button(row, commands.toggleTilt);
     new Button(row, () => this.#copy(commands.roomLink())).show("Copy the room's link", ICONS.link);
-    this.#tilt.show("Tilt", ICONS.tilt);
-    this.#tilt.element.setAttribute("role", "switch");
-    this.#tilt.element.hidden = true;
-    this.showTilt(false);
     frame.addEventListener("pointermove", () => this.wake());
     frame.addEventListener("pointerdown", () => this.wake());
+  }
+
+  /** Adds a widget's own button, before the last of the standard ones. */
+  addButton(press: () => void): Button {
+    const last = this.#row.lastChild;
+    const button = new Button(this.#row, press);
+    last?.before(button.element);
+    return button;
   }
 
   wake(): void {
@@ -64,14 +66,6 @@ export class Controls {
 
   showPaused(paused: boolean): void {
     this.#pause.show(paused ? "Play" : "Pause", paused ? ICONS.play : ICONS.pause);
-  }
-
-  offerTilt(): void {
-    this.#tilt.element.hidden = false;
-  }
-
-  showTilt(on: boolean): void {
-    this.#tilt.element.setAttribute("aria-checked", String(on));
   }
 
   /** Stays until it is replaced; "" is none. */
@@ -98,7 +92,7 @@ export class Controls {
   }
 }
 
-class Button {
+export class Button {
   readonly element: HTMLButtonElement;
   readonly #icon: SVGPathElement;
 

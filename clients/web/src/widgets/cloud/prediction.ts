@@ -91,7 +91,7 @@ export class CloudPrediction {
   }
 
   /** Takes note of the newest frame, which is the first to know who holds the cloud. */
-  listen(): void {
+  noteFrame(): void {
     const { frame, state, hello } = this.#epoch;
     const { cloud } = state;
     if (!cloud) return;
@@ -108,7 +108,7 @@ export class CloudPrediction {
     const played = moment.state.cloud;
     const thrown = played && this.#ownThrow?.advance(played, moment, elapsedMs / 1000);
     if (!thrown) this.#ownThrow = undefined;
-    this.hit = this.#grip ? undefined : (thrown ?? hitSince(this.#seenS, moment)).hit;
+    this.hit = this.#grip ? undefined : (thrown ?? wallHitSince(this.#seenS, moment)).hit;
     this.#seenS = this.#ownThrow?.timeS ?? moment.time;
     if (!played) {
       this.cloud = undefined;
@@ -178,7 +178,7 @@ function inHand(cloud: Cloud, grip: Grip): Cloud {
 }
 
 /** A bounce falls between two frames, where a straight line would cut the corner. */
-function hitSince(seenS: number, { events }: Moment): { hit?: flight.Wall } {
+function wallHitSince(seenS: number, { events }: Moment): { hit?: flight.Wall } {
   const event = events.find(({ kind, time }) => kind === "wall_hit" && time > seenS);
   return { hit: seenS ? (event?.wall as flight.Wall | undefined) : undefined };
 }

@@ -1,5 +1,7 @@
 /** Sends the device's raw orientation while the tilt switch is on. The server does the rest. */
 
+import type { WidgetHost } from "../../stage/widget";
+import type { Button } from "../../ui/controls";
 import type { Input } from "../../wire/input";
 
 const SAMPLE_MS = 66;
@@ -7,6 +9,10 @@ const SAMPLE_MS = 66;
 const REPEAT_MS = 500;
 const SENSOR_WAIT_MS = 2000;
 
+const ICON =
+  "M11.5 3.5l6.5 2a1.5 1.5 0 011 1.9l-4 12.3a1.5 1.5 0 01-1.9 1l-6.5-2.1a1.5 1.5 0 01-1-1.9l4-12.2a1.5 1.5 0 011.9-1M3 11a9 9 0 012-4.5M21.5 13a9 9 0 01-2 4.5";
+const HOW_TO = "Tip your device to slide the cloud.";
+const PAUSED = "Tilt stays off while motion is paused.";
 const NEEDS_HTTPS = "Tilt needs a secure (https) address.";
 const NO_SENSOR = "This device reports no tilt.";
 const DENIED = "This page may not use the motion sensors.";
@@ -16,14 +22,8 @@ interface Gated {
   requestPermission?(): Promise<string>;
 }
 
-export interface TiltListener {
-  send(input: Input): void;
-  /** The switch has moved; `reason` says why, if it fell back to off by itself. */
-  switched(on: boolean, reason?: string): void;
-}
-
 /** Calls `found` if tilt is worth offering: on a touch screen, or once a sensor has reported. */
-export function detectTilt(found: () => void, signal: AbortSignal): void {
+function detectTilt(found: () => void, signal: AbortSignal): void {
   if (matchMedia("(any-pointer: coarse)").matches) {
     found();
   } else if (isSecureContext) {
@@ -41,35 +41,67 @@ async function obstacle(): Promise<string | undefined> {
   return answer === "denied" ? DENIED : undefined;
 }
 
-export class Tilt {
-  readonly #listener: TiltListener;
+export class TiltSwitch {
+  readonly #host: WidgetHost;
+  readonly #sent: () => void;
+  readonly #button: Button;
   #running?: AbortController;
+  #still = false;
 
-  constructor(listener: TiltListener) {
-    this.#listener = listener;
+  /** `sent` is called after each input. */
+  constructor(host: WidgetHost, sent: () => void) {
+    this.#host = host;
+    this.#sent = sent;
+    this.#button = host.controls.addButton(() => this.#toggle());
+    this.#button.show("Tilt", ICON);
+    const { element } = this.#button;
+    element.setAttribute("role", "switch");
+    element.setAttribute("aria-checked", "false");
+    element.hidden = true;
+    detectTilt(() => element.removeAttribute("hidden"), host.signal);
+    host.signal.addEventListener("abort", () => this.#stop());
   }
 
-  get on(): boolean {
-    return this.#running !== undefined;
+  run(visible: boolean, still: boolean): void {
+    this.#still = still;
+    if (still) this.#stop(PAUSED);
+    if (!visible) this.#stop();
+  }
+
+  #toggle(): void {
+    if (this.#running) this.#stop();
+    else if (this.#still) this.#host.controls.say(PAUSED);
+    else this.#start();
+  }
+
+  #show(on: boolean, notice: string): void {
+    this.#button.element.setAttribute("aria-checked", String(on));
+    this.#host.controls.say(notice);
+  }
+
+  #send(input: Input): void {
+    this.#host.send(input);
+    this.#sent();
   }
 
   /** Must be called from inside a tap. */
-  async start(): Promise<void> {
+  async #start(): Promise<void> {
     this.#running = new AbortController();
     const { signal } = this.#running;
-    this.#listener.switched(true);
+    this.#show(true, HOW_TO);
     const reason = await obstacle();
     if (signal.aborted) return;
-    if (reason) this.stop(reason);
+    if (reason) this.#stop(reason);
     else this.#listen(signal);
   }
 
-  stop(reason?: string): void {
+  /** `reason` is shown to a viewer who did not ask for it. */
+  #stop(reason = ""): void {
     if (!this.#running) return;
     this.#running.abort();
     this.#running = undefined;
-    this.#listener.send({ type: "tilt", on: false });
-    this.#listener.switched(false, reason);
+    this.#send({ type: "tilt", on: false });
+    this.#show(false, reason);
   }
 
   #listen(signal: AbortSignal): void {
@@ -81,10 +113,10 @@ export class Tilt {
     };
     const timer = setInterval(() => {
       const quietMs = performance.now() - sentAtMs;
-      if (!reading && quietMs > SENSOR_WAIT_MS) this.stop(window === top ? NO_SENSOR : DENIED);
+      if (!reading && quietMs > SENSOR_WAIT_MS) this.#stop(window === top ? NO_SENSOR : DENIED);
       if (!reading || (reading === sent && quietMs < REPEAT_MS)) return;
       const angle = screen.orientation?.angle ?? window.orientation ?? 0;
-      this.#listener.send({ type: "tilt", on: true, ...reading, angle });
+      this.#send({ type: "tilt", on: true, ...reading, angle });
       sent = reading;
       sentAtMs = performance.now();
     }, SAMPLE_MS);

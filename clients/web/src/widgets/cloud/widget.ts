@@ -1,8 +1,16 @@
-/** The keyboard's route to the cloud. It hears keys only while the cloud has the focus. */
+/** The cloud that everyone shares: it is dragged and thrown, pushed by keys, and slid by tilt. */
 
+import type { Moment } from "../../drawing/view";
 import type { Point } from "../../math/coordinates";
+import type { Showing } from "../../stage/view_loader";
+import type { Drag, Subject, Widget, WidgetHost } from "../../stage/widget";
 import { onKeyPress } from "../../ui/dom";
-import type { Input } from "../../wire/input";
+import type { Cloud } from "../../world/state";
+import { HALF_SIZE } from "./flight";
+import { CloudPrediction } from "./prediction";
+import { CloudSprite } from "./sprite";
+import style from "./style.css";
+import { TiltSwitch } from "./tilt";
 
 const ARROWS: Readonly<Record<string, Point | undefined>> = {
   ArrowLeft: { x: -1, y: 0 },
@@ -11,21 +19,97 @@ const ARROWS: Readonly<Record<string, Point | undefined>> = {
   ArrowDown: { x: 0, y: 1 },
 };
 
-/** `reveal` brings the cloud into view. */
-export function bindCloudKeys(
-  cloud: HTMLElement,
-  send: (input: Input) => void,
-  reveal: () => void,
-) {
-  cloud.addEventListener("focus", () => {
-    if (cloud.matches(":focus-visible")) reveal();
-  });
-  cloud.addEventListener("keydown", (event) => {
-    const direction = ARROWS[event.key];
-    if (!direction || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    send({ type: "nudge", ...direction });
-    reveal();
-  });
-  onKeyPress(cloud, () => send({ type: "pet" }));
+interface CloudDiagnostics {
+  /** The cloud as this viewer sees it, which in this viewer's hand is ahead of the moment. */
+  readonly cloud?: Cloud;
+  readonly holding?: boolean;
+  /** How often its canvases have been painted. */
+  readonly cloudPaintings: number;
+}
+
+export class CloudWidget implements Widget {
+  static readonly style = style;
+  readonly #host: WidgetHost;
+  readonly #sprite: CloudSprite;
+  readonly #tilt: TiltSwitch;
+  /** Each epoch has its own, and a drag carries on from one to the next. */
+  #prediction?: CloudPrediction;
+  readonly #drag: Drag = {
+    kind: "drag",
+    start: (sample) => this.#prediction?.grab(sample),
+    move: (samples) => this.#prediction?.move(samples),
+    end: (atMs, completed) => this.#prediction?.release(atMs, completed),
+  };
+
+  constructor(host: WidgetHost) {
+    this.#host = host;
+    this.#sprite = new CloudSprite(host.stage);
+    this.#tilt = new TiltSwitch(host, () => host.follow(this));
+    this.#bindKeys(this.#sprite.element);
+  }
+
+  get subject(): Subject | undefined {
+    const { cloud, holds = false } = this.#prediction ?? {};
+    return cloud && { x: cloud.x, halfWidth: HALF_SIZE.x, held: holds };
+  }
+
+  get seenStep(): number | undefined {
+    return this.#prediction?.seenStep;
+  }
+
+  load({ epoch, scene }: Showing): void {
+    const homeY = scene.cast.cloud?.home[1] ?? 0;
+    this.#prediction = new CloudPrediction(epoch, homeY, this.#prediction);
+  }
+
+  receive(): void {
+    this.#prediction?.noteFrame();
+  }
+
+  run(visible: boolean, still: boolean): void {
+    this.#tilt.run(visible, still);
+  }
+
+  settle(): boolean {
+    const before = JSON.stringify(this.#prediction?.cloud);
+    this.#prediction?.advanceStill();
+    return JSON.stringify(this.#prediction?.cloud) !== before;
+  }
+
+  draw(moment: Moment, frameMs: number): void {
+    if (!this.#prediction) return;
+    if (frameMs > 0) this.#prediction.advance(moment, frameMs);
+    const { cloud, hit } = this.#prediction;
+    this.#sprite.draw(cloud, moment.clock, frameMs, this.#host.mapping);
+    if (cloud && hit) this.#sprite.glint(hit, cloud, this.#host.mapping);
+  }
+
+  hitTest(point: Point): Drag | undefined {
+    return this.#prediction?.covers(point) ? this.#drag : undefined;
+  }
+
+  describe(): CloudDiagnostics {
+    const { cloud, holds } = this.#prediction ?? {};
+    return { cloud, holding: holds, cloudPaintings: this.#sprite.paintings };
+  }
+
+  clear(): void {
+    this.#prediction = undefined;
+  }
+
+  /** Keys count only while the cloud has the focus. */
+  #bindKeys(button: HTMLElement): void {
+    const { send, follow } = this.#host;
+    button.addEventListener("focus", () => {
+      if (button.matches(":focus-visible")) follow(this);
+    });
+    button.addEventListener("keydown", (event) => {
+      const direction = ARROWS[event.key];
+      if (!direction || event.altKey || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      send({ type: "nudge", ...direction });
+      follow(this);
+    });
+    onKeyPress(button, () => send({ type: "pet" }));
+  }
 }

@@ -1,48 +1,21 @@
 /** The ways out of the 404 world: the gate, and a plain link beside the address that was missing. */
 
+import type { Epoch } from "../../link/epoch";
 import type { Point } from "../../math/coordinates";
-import type { StageMapping } from "../../stage/mapping";
+import type { Showing } from "../../stage/view_loader";
+import type { Tap, Widget, WidgetHost } from "../../stage/widget";
 import { add, addIcon, onKeyPress, setText } from "../../ui/dom";
-import type { Input } from "../../wire/input";
+import { chooseHome, readablePath } from "./addresses";
+import style from "./style.css";
 
 const GATE = { x: 800, y: 440, radius: 168 };
 /** How long the gate takes to swallow a visitor. */
 const DIVE_MS = 800;
 const HOME_ICON = "M4 11.5L12 4l8 7.5M6.5 10v9.5h11V10";
 
-export interface ExitListener {
-  isLive(): boolean;
-  send(input: Input): void;
-  /** Brings the stage's `x` into view. */
-  reveal(x: number): void;
-  /** Returns false to stay on this page. */
-  entering(home: string): boolean;
-}
-
-/** The first of `wishes` that is a web address, made absolute. Any other kind could run a script. */
-export function chooseHome(wishes: readonly (string | null | undefined)[], base: string): string {
-  for (const wish of [...wishes, "/"]) {
-    try {
-      const { href, protocol } = new URL(wish || "none:", base);
-      if (protocol === "http:" || protocol === "https:") return href;
-    } catch {
-      // It is no address at all: try the next.
-    }
-  }
-  return "/";
-}
-
-/** Readable in any script, but with blanks left encoded, so that a link cannot make it a message. */
-export function readablePath(path: string): string {
-  try {
-    return decodeURI(path).replace(/[\s\p{C}]/gu, encodeURIComponent);
-  } catch {
-    return path;
-  }
-}
-
-export class Exit {
-  readonly #listener: ExitListener;
+export class GateWidget implements Widget {
+  static readonly style = style;
+  readonly #host: WidgetHost;
   readonly #gate: HTMLButtonElement;
   readonly #corner: HTMLElement;
   readonly #link: HTMLAnchorElement;
@@ -50,10 +23,12 @@ export class Exit {
   #diveTimer?: number;
   #hadFocus = false;
 
-  constructor(stage: HTMLElement, frame: HTMLElement, listener: ExitListener) {
-    this.#listener = listener;
-    this.#corner = add(frame, "div", "lost", { hidden: "", part: "lost" });
-    this.#link = add(this.#corner, "a", "home");
+  constructor(host: WidgetHost) {
+    const { stage } = host;
+    this.#host = host;
+    this.#corner = add(stage, "div", "lost", { hidden: "", part: "lost" });
+    stage.after(this.#corner); // a press on the link is no press on the stage
+    this.#link = add(this.#corner, "a", "home pill");
     addIcon(this.#link, HOME_ICON);
     this.#link.append("Go home");
     this.#path = add(this.#corner, "span", "path");
@@ -64,55 +39,67 @@ export class Exit {
     for (const side of ["--width", "--height"]) {
       this.#gate.style.setProperty(side, String(2 * GATE.radius));
     }
-    this.#gate.addEventListener("focus", () => this.announce());
-    this.#gate.addEventListener("blur", () => this.announce());
+    this.#gate.addEventListener("focus", () => this.#reportFocus());
+    this.#gate.addEventListener("blur", () => this.#reportFocus());
     onKeyPress(this.#gate, () => {
-      listener.send({ type: "activate", target: "gate" });
-      this.notePress();
+      host.send({ type: "activate", target: "gate" });
+      this.#notePress();
     });
   }
 
-  /** `root` is the server's own page, which is not a missing one. */
-  show(isLost: boolean, hasGate: boolean, home: string, root: URL): void {
-    this.#corner.hidden = !isLost;
-    this.#gate.hidden = !hasGate;
+  configure({ scene, epoch }: Showing): void {
+    const { root, home: wanted } = this.#host.settings();
+    const home = chooseHome([wanted, epoch.hello.home], document.baseURI);
+    this.#corner.hidden = scene.view !== "404";
+    this.#gate.hidden = !("gate" in scene.cast);
     this.#link.href = home;
     const here = location.origin + location.pathname;
-    const isMissing = here !== home && here !== root.href;
+    const isMissing = here !== home && here !== root.href; // the server's own page is not missing
     setText(this.#path, isMissing ? `Nothing at ${readablePath(location.pathname)}` : "");
   }
 
-  draw(mapping: StageMapping): void {
-    if (!this.#gate.hidden) this.#gate.style.transform = mapping.translation(GATE);
+  connected(): void {
+    this.#reportFocus();
+  }
+
+  receive({ frame, hello }: Epoch): void {
+    const entries = frame.events.filter((event) => event.kind === "gate_entered");
+    if (entries.some((entry) => entry.viewer === hello.viewer)) this.#dive();
+  }
+
+  draw(): void {
+    if (!this.#gate.hidden) this.#gate.style.transform = this.#host.mapping.translation(GATE);
+  }
+
+  hitTest({ x, y }: Point): Tap | undefined {
+    if (this.#gate.hidden || Math.hypot(x - GATE.x, y - GATE.y) > GATE.radius) return undefined;
+    return { kind: "tap", tapped: () => this.#notePress() };
+  }
+
+  clear(): void {
+    clearTimeout(this.#diveTimer);
+    this.#diveTimer = undefined;
   }
 
   /** Tells the server whether the keyboard is on the gate. A click's focus does not keep it hot. */
-  announce(): void {
+  #reportFocus(): void {
     const on = this.#gate.matches(":focus-visible");
     if (!on && !this.#hadFocus) return;
     this.#hadFocus = on;
-    if (on) this.#listener.reveal(GATE.x);
-    this.#listener.send({ type: "focus", target: "gate", on });
+    if (on) this.#host.reveal(GATE.x);
+    this.#host.send({ type: "focus", target: "gate", on });
   }
 
-  covers(point: Point): boolean {
-    return !this.#gate.hidden && Math.hypot(point.x - GATE.x, point.y - GATE.y) <= GATE.radius;
+  /** The server says when this viewer has entered. With no connection, the press is enough. */
+  #notePress(): void {
+    if (!this.#host.isLive()) this.#dive();
   }
 
-  /** It is for the server to say that this viewer has entered, if there is a server. */
-  notePress(): void {
-    if (!this.#listener.isLive()) this.dive();
-  }
-
-  dive(): void {
+  #dive(): void {
     this.#diveTimer ??= setTimeout(() => {
       this.#diveTimer = undefined;
-      if (this.#listener.entering(this.#link.href)) location.assign(this.#link.href);
+      const home = this.#link.href;
+      if (this.#host.emit("enter", { home })) location.assign(home);
     }, DIVE_MS);
-  }
-
-  cancelDive(): void {
-    clearTimeout(this.#diveTimer);
-    this.#diveTimer = undefined;
   }
 }

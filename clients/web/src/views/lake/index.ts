@@ -2,6 +2,9 @@
 
 import type { CreateView, Moment, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
+import { actorsOf } from "../../world/cast";
+import * as painters from "./actors/list";
+import type { Painter } from "./paper/painter";
 import { Picture } from "./picture";
 import { Resolution, type Size } from "./resolution";
 import type { Geography } from "./world/geography";
@@ -70,7 +73,8 @@ class LakeView implements View {
     if (this.picture && (settling || isSame(size, this.canvas))) return this.picture;
     Object.assign(this.canvas, size);
     this.cuts++;
-    this.picture = new Picture(this.context, this.setup.geography as Geography);
+    const actors = actorsOf<Painter>(this.setup.scene, Object.values(painters));
+    this.picture = new Picture(this.context, this.setup.geography as Geography, actors);
     return this.picture;
   }
 }

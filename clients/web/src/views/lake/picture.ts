@@ -8,18 +8,8 @@ import {
   STAGE_WIDTH,
 } from "../../math/coordinates";
 import { clamp } from "../../math/numbers";
-import { paintAircraft } from "./actors/aircraft";
-import { paintAngler } from "./actors/angler";
-import { paintCat } from "./actors/cat";
-import { Fireflies } from "./actors/fireflies";
-import { Rift } from "./actors/gate";
-import { paintJay } from "./actors/jay";
-import { paintLetters, paintSinkingLetters } from "./actors/letters";
-import { paintPet } from "./actors/pet";
-import { paintRope } from "./actors/rope";
-import { paintStick } from "./actors/stick";
-import { paintTriathleteAfloat, paintTriathleteAshore } from "./actors/triathlete";
-import type { Painting } from "./paper/painter";
+import type { Actor } from "../../world/cast";
+import type { Layer, Painter, Painting } from "./paper/painter";
 import { Pen } from "./paper/pen";
 import type { Sheet } from "./paper/sheet";
 import { Clouds } from "./scenery/clouds";
@@ -37,35 +27,23 @@ const FOREGROUND_DEPTH = 1;
 /** More than parallax can bring into view at the side of a sheet. */
 const MARGIN = 16;
 
-/** The actors' painters, from back to front. The lake mirrors those that are painted before it. */
-const ASHORE = [
-  paintRope,
-  paintStick,
-  paintPet,
-  paintJay,
-  paintLetters,
-  paintCat,
-  paintTriathleteAshore,
-];
-const AFLOAT = [paintSinkingLetters, paintTriathleteAfloat, paintAngler];
-
 export class Picture {
   private readonly pen: Pen;
   private readonly sky: Sheet;
   private readonly clouds: Clouds;
   private readonly ridges: Sheet;
-  private readonly rift: Rift;
   private readonly island: Sheet;
   private readonly water: Water;
-  private readonly fireflies: Fireflies;
   private readonly foreground: Foreground;
   /** The window's width in stage units. */
   private readonly width: number;
+  private readonly cache = new Map<unknown, unknown>();
 
   /** The sheets cover the whole stage even in a narrow window, so that panning only copies. */
   constructor(
     context: CanvasRenderingContext2D,
     private readonly geography: Geography,
+    private readonly actors: readonly Actor<Painter>[],
   ) {
     const scale = context.canvas.height / STAGE_HEIGHT;
     this.width = context.canvas.width / scale;
@@ -75,10 +53,8 @@ export class Picture {
     this.sky = skySheet(stretch, scale);
     this.clouds = new Clouds(scale);
     this.ridges = ridgeSheet(stretch, scale);
-    this.rift = new Rift(geography, scale);
     this.island = islandSheet(geography, stretch, scale);
     this.water = new Water(geography, stretch, scale, context.canvas.width);
-    this.fireflies = new Fireflies(scale);
     this.foreground = new Foreground({ from: -beyond, to: STAGE_WIDTH + beyond }, scale);
   }
 
@@ -92,7 +68,13 @@ export class Picture {
     const half = Math.min(this.width, STAGE_WIDTH) / 2;
     const left = clamp(centre, half, STAGE_WIDTH - half) - this.width / 2;
     const visible = { from: left - MARGIN, to: left + this.width + MARGIN };
-    const painting: Painting = { ...now, pen, geography, visible };
+    const painting: Painting = { ...now, pen, geography, visible, cached: this.cached };
+    const paintActors = (layer: Layer) => {
+      for (const { painter, settings, stateIn } of this.actors) {
+        const state = stateIn(now.state);
+        if (state) painter[layer]?.(painting, state, settings);
+      }
+    };
     const enterLayer = (depth: number) => {
       const { x, y } = parallaxShift(parallax, depth);
       const { scale } = pen;
@@ -104,22 +86,27 @@ export class Picture {
     this.sky.blit(pen);
     paintStarlight(painting);
     this.clouds.paint(painting);
-    paintAircraft(painting);
+    paintActors("sky");
 
     enterLayer(RIDGE_DEPTH);
     this.ridges.blit(pen);
 
     enterLayer(ACTOR_DEPTH);
-    this.rift.paintOpening(painting);
+    paintActors("behindIsland");
     this.island.blit(pen);
-    this.rift.paintLight(painting);
+    paintActors("onIsland");
     paintGrass(painting);
-    for (const paint of ASHORE) paint(painting);
+    paintActors("ashore");
     this.water.paint(painting);
-    for (const paint of AFLOAT) paint(painting);
-    this.fireflies.paint(painting);
+    paintActors("afloat");
+    paintActors("air");
 
     enterLayer(FOREGROUND_DEPTH);
     this.foreground.paint(painting);
   }
+
+  private readonly cached: Painting["cached"] = (make) => {
+    if (!this.cache.has(make)) this.cache.set(make, make(this.pen.scale, this.geography));
+    return this.cache.get(make) as ReturnType<typeof make>;
+  };
 }

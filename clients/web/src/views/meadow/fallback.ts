@@ -7,7 +7,7 @@ import { blend, css, type Rgb, rgb, WHITE } from "../../math/color";
 import { parallaxShift, STAGE_HEIGHT, STAGE_WIDTH } from "../../math/coordinates";
 import { smooth, TURN_RAD } from "../../math/numbers";
 import { gustAt } from "../../world/formulas";
-import { fireflyHalos } from "./actors/fireflies";
+import { Actors } from "./actors/actors";
 import { Backdrop } from "./backdrop/backdrop";
 import { type Brush, brushFor, createLayer, glow, wash } from "./backdrop/brush";
 import { traceFir } from "./backdrop/ridges";
@@ -89,6 +89,7 @@ function paintFirs(brush: Brush, { air, span }: Field): void {
 
 export function createFallback({ host, scene, repaint }: ViewSetup): View {
   const air = new Air(scene.sky, new Projection(CAMERA));
+  const actors = new Actors(scene);
   const backdrop = new Backdrop(host, air, 0, repaint);
   const canvas = host.appendChild(createLayer());
   return {
@@ -101,7 +102,7 @@ export function createFallback({ host, scene, repaint }: ViewSetup): View {
       backdrop.show(viewport, moment.parallax);
       paintFirs(brush, field);
       for (let row = 1; row <= ROWS; row++) paintRow(brush, field, moment, (row / ROWS) ** 2);
-      for (const halo of fireflyHalos(moment, air.projection)) {
+      for (const halo of actors.halos({ moment, projection: air.projection })) {
         const { radius, color } = halo;
         glow(brush, halo, [radius, radius], color, halo.strength, 4);
         glow(brush, halo, [radius / 7, radius / 7], blend(color, WHITE, 0.6), halo.core);

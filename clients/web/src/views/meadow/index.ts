@@ -3,6 +3,7 @@
 import { createTimeSlicer } from "../../drawing/time_slicer";
 import type { CreateView, Moment, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
+import { Actors } from "./actors/actors";
 import { Backdrop } from "./backdrop/backdrop";
 import { createFallback } from "./fallback";
 import { type Context, closeContext, openContext } from "./gl/context";
@@ -21,6 +22,7 @@ const FRAMED_VISIBILITY = 8;
 
 class Meadow implements View {
   private readonly projection: Projection;
+  private readonly actors: Actors;
   private readonly backdrop: Backdrop;
   private readonly renderer: Renderer;
   private readonly controller: QualityController;
@@ -42,7 +44,8 @@ class Meadow implements View {
       repaint();
     };
     this.backdrop = new Backdrop(host, air, inspect ? STAGE_HEIGHT / 2 : 0, startOver);
-    this.renderer = new Renderer(context, model, this.backdrop, scene.cast.fireflies?.count ?? 0);
+    this.actors = new Actors(scene);
+    this.renderer = new Renderer(context, model, this.backdrop, this.actors.mostHalos);
     this.controller = new QualityController(context.isSoftware);
     this.level = this.controller.level;
     host.append(context.canvas);
@@ -54,19 +57,18 @@ class Meadow implements View {
     const moment = this.inspector ? { ...given, parallax: NO_PARALLAX } : given;
     const projection = this.inspector?.projection ?? this.projection;
     this.inspector?.update(moment, viewport);
+    const actorHalos = this.actors.halos({ moment, projection });
     // A still picture is costly, and an inspector asks for it again whenever the pointer moves.
-    const { clock, time, parallax, state } = moment;
+    const { clock, time, parallax } = moment;
     const stillOf =
-      frameMs > 0
-        ? ""
-        : JSON.stringify([clock, time, parallax, state.fireflies, viewport, projection]);
+      frameMs > 0 ? "" : JSON.stringify([clock, time, parallax, actorHalos, viewport, projection]);
     if (stillOf && stillOf === this.stillOf) return;
     this.stillOf = stillOf;
 
     if (frameMs > 0) this.controller.record(frameMs);
     this.level = frameMs > 0 ? this.controller.level : 0;
     this.backdrop.show(viewport, parallax, projection.horizon);
-    this.renderer.draw({ moment, viewport, projection, quality: LEVELS[this.level] });
+    this.renderer.draw({ moment, viewport, projection, quality: LEVELS[this.level], actorHalos });
   }
 
   describe() {

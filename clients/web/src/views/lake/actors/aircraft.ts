@@ -2,7 +2,8 @@
 
 import { wander } from "../../../math/chance";
 import type { Point } from "../../../math/coordinates";
-import type { Painting } from "../paper/painter";
+import type { Row } from "../../../world/state";
+import type { Painter, Painting } from "../paper/painter";
 import { faded, INK, LIGHT, LINEN, RUST, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polygon } from "../paper/scissors";
@@ -79,9 +80,9 @@ function paintBiplane(pen: Pen, time: number): void {
   pen.oval(LINEN[1], 25, 0, 1, 1 + 11 * Math.abs(Math.sin(time * 23)));
 }
 
-export function paintAircraft(painting: Painting): void {
-  const { pen, state, time } = painting;
-  for (const craft of state.aircraft ?? []) {
+function paintAircraft(painting: Painting, aircraft: readonly Row<Aircraft>[]): void {
+  const { pen, time } = painting;
+  for (const craft of aircraft) {
     const facing = craft.vx < 0 ? -1 : 1;
     const angle = facing * Math.atan2(craft.vy, Math.abs(craft.vx));
     if (craft.kind === "jet") {
@@ -93,3 +94,8 @@ export function paintAircraft(painting: Painting): void {
     }
   }
 }
+
+export const aircraftPainter: Painter<readonly Row<Aircraft>[]> = {
+  kind: "aircraft",
+  sky: paintAircraft,
+};

@@ -3,7 +3,7 @@
 import type { Point } from "../../../math/coordinates";
 import { clamp, cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
 import { between, swell } from "../paper/easing";
-import type { Painting } from "../paper/painter";
+import type { Painter, Painting } from "../paper/painter";
 import { faded, GINGER, LIGHT, LINEN, RUST, TEAL, WATER, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
@@ -31,6 +31,10 @@ const OUTFIT: Outfit = {
     pen.stroke(RUST[0], 1.8, "M-6-5.5L6-6");
   },
 };
+
+interface Settings {
+  readonly offset?: number;
+}
 
 interface Stance {
   /** The rod's angle above the level, and how far its tip is pulled down from that. */
@@ -158,11 +162,9 @@ function paintTackle({ pen, geography, time }: Painting, angler: Angler): void {
   }
 }
 
-export function paintAngler(painting: Painting): void {
-  const { pen, geography, state, time } = painting;
-  const { angler } = state;
-  if (!angler) return;
-  const { boat } = geography;
+function paintAngler(painting: Painting, angler: Angler, { offset = 0 }: Settings): void {
+  const { pen, geography, time } = painting;
+  const boat = { x: geography.boat.x + offset, y: geography.boat.y };
   const { rod, bend, lean, slack } = stanceOf(angler, time);
   const afloat = {
     ...boat,
@@ -202,3 +204,9 @@ export function paintAngler(painting: Painting): void {
   pen.curve(faded(LIGHT.white, 0.6), 0.8, from, { x: middle.x, y: sag }, to);
   paintTackle(painting, angler);
 }
+
+export const anglerPainter: Painter<Angler, Settings> = {
+  kind: "angler",
+  zIndex: 80,
+  afloat: paintAngler,
+};

@@ -3,7 +3,7 @@
 import type { Point } from "../../../math/coordinates";
 import { cycle, mix, smooth } from "../../../math/numbers";
 import { between, nowAndThen, swell } from "../paper/easing";
-import type { Painting } from "../paper/painter";
+import type { Painter, Painting } from "../paper/painter";
 import { faded, GINGER, INK, LIGHT, LINEN, RUST } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";
@@ -159,9 +159,7 @@ function paintThoughts(pen: Pen, cat: Cat, time: number): void {
   }
 }
 
-export function paintCat({ pen, geography, state, time }: Painting): void {
-  const { cat } = state;
-  if (!cat) return;
+function paintCat({ pen, geography, time }: Painting, cat: Cat): void {
   const legs = catLegs(geography.ground, cat);
   const trunk = { ...cat, angle: cat.tilt };
   const head = headPlace(cat, time);
@@ -182,3 +180,5 @@ export function paintCat({ pen, geography, state, time }: Painting): void {
   }
   paintThoughts(pen, cat, time);
 }
+
+export const catPainter: Painter<Cat> = { kind: "cat", zIndex: 60, ashore: paintCat };

@@ -3,7 +3,7 @@
 import { chance, dice } from "../../../math/chance";
 import { cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
 import { swell } from "../paper/easing";
-import type { Painting } from "../paper/painter";
+import type { Painter, Painting } from "../paper/painter";
 import { faded, LIGHT, RIFT } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar, polygon } from "../paper/scissors";
@@ -149,51 +149,23 @@ function whirlAngle(gate: Gate, time: number, opening: number): number {
   return orbitAngle(gate, opening * 0.7) + TURN_RAD * cycle(time / DRIFT_SECONDS);
 }
 
-export class Rift {
-  private readonly whirl: Sheet;
-  private readonly light: Sheet;
-  private readonly flare: Sheet;
-  private readonly rays: Sheet;
-
-  constructor(geography: Geography, scale: number) {
-    const { x, y, radius, outer } = geography.gate;
-    this.whirl = new Sheet(square(0, 0, radius + 9), scale, (pen) => paintWhirl(pen, radius));
-    this.light = new Sheet(square(x, y, outer + 30), scale, (pen) => {
-      paintRingLight(pen, geography, 0.3);
-      pen.glow(LIGHT.ember, 0.3, x, y, outer + 30);
-      pen.glow(LIGHT.gold, 1, x, y, radius * 0.95);
-      pen.glow(LIGHT.white, 1, x, y, radius * 0.7);
-      for (const reach of [0.5, 0.35]) pen.glow(LIGHT.core, 1, x, y, radius * reach);
-    });
-    this.flare = new Sheet(square(x, y, outer + 60), scale, (pen) => {
-      pen.glow(LIGHT.ember, 0.9, x, y, outer + 60);
-      pen.faint(0.5, () => paintRingLight(pen, geography, 1));
-      pen.glow(LIGHT.gold, 0.4, x, y, radius);
-    });
-    this.rays = new Sheet(square(x, y, HALO), scale, (pen) => paintRays(pen, geography));
-  }
-
-  /** What lies behind the stones. */
-  paintOpening(painting: Painting): void {
-    const { pen, geography, state, time } = painting;
-    if (!state.gate) return;
-    shine(painting, state.gate, this.rays);
-    const angle = whirlAngle(state.gate, time, geography.gate.radius);
-    pen.at({ ...geography.gate, angle }, () => this.whirl.warp(pen));
-  }
-
-  /** What lies over them. */
-  paintLight(painting: Painting): void {
-    const { pen, geography, state } = painting;
-    const { gate } = state;
-    if (!gate) return;
-    this.light.blit(pen);
-    shine(painting, gate, this.flare);
-    pen.at(geography.gate, () => {
-      paintMotes(painting, gate);
-      paintEntries(painting);
-    });
-  }
+function cutSheets(scale: number, geography: Geography) {
+  const { x, y, radius, outer } = geography.gate;
+  const whirl = new Sheet(square(0, 0, radius + 9), scale, (pen) => paintWhirl(pen, radius));
+  const light = new Sheet(square(x, y, outer + 30), scale, (pen) => {
+    paintRingLight(pen, geography, 0.3);
+    pen.glow(LIGHT.ember, 0.3, x, y, outer + 30);
+    pen.glow(LIGHT.gold, 1, x, y, radius * 0.95);
+    pen.glow(LIGHT.white, 1, x, y, radius * 0.7);
+    for (const reach of [0.5, 0.35]) pen.glow(LIGHT.core, 1, x, y, radius * reach);
+  });
+  const flare = new Sheet(square(x, y, outer + 60), scale, (pen) => {
+    pen.glow(LIGHT.ember, 0.9, x, y, outer + 60);
+    pen.faint(0.5, () => paintRingLight(pen, geography, 1));
+    pen.glow(LIGHT.gold, 0.4, x, y, radius);
+  });
+  const rays = new Sheet(square(x, y, HALO), scale, (pen) => paintRays(pen, geography));
+  return { whirl, light, flare, rays };
 }
 
 function paintMotes({ pen, geography, time }: Painting, gate: Gate): void {
@@ -212,3 +184,28 @@ function paintMotes({ pen, geography, time }: Painting, gate: Gate): void {
     else pen.taper(color, head, size, polar(CENTRE, radius + gate.inflow * 9, angle - streak), 0.2);
   }
 }
+
+function paintOpening(painting: Painting, gate: Gate): void {
+  const { pen, geography, time } = painting;
+  const { rays, whirl } = painting.cached(cutSheets);
+  shine(painting, gate, rays);
+  const angle = whirlAngle(gate, time, geography.gate.radius);
+  pen.at({ ...geography.gate, angle }, () => whirl.warp(pen));
+}
+
+function paintLight(painting: Painting, gate: Gate): void {
+  const { pen, geography } = painting;
+  const { light, flare } = painting.cached(cutSheets);
+  light.blit(pen);
+  shine(painting, gate, flare);
+  pen.at(geography.gate, () => {
+    paintMotes(painting, gate);
+    paintEntries(painting);
+  });
+}
+
+export const gatePainter: Painter<Gate> = {
+  kind: "gate",
+  behindIsland: paintOpening,
+  onIsland: paintLight,
+};

@@ -2,9 +2,10 @@
 
 import { smooth } from "../../../math/numbers";
 import { nowAndThen, swell } from "../paper/easing";
-import type { Painting } from "../paper/painter";
+import type { Painter, Painting } from "../paper/painter";
 import { BLUE, INK, LINEN } from "../paper/palette";
 import type { Pen } from "../paper/pen";
+import type { Jay } from "../world/state";
 import { progress } from "../world/state";
 
 const SIZE = 1.1;
@@ -27,9 +28,8 @@ function paintHead(pen: Pen): void {
   pen.oval(INK, 1.8, -0.8, 1.2);
 }
 
-export function paintJay({ pen, state, time }: Painting): void {
-  const { jay } = state;
-  if (!jay || jay.state === "away") return;
+function paintJay({ pen, time }: Painting, jay: Jay): void {
+  if (jay.state === "away") return;
   const u = progress(jay);
   const airborne = {
     perched: 0,
@@ -67,3 +67,5 @@ export function paintJay({ pen, state, time }: Painting): void {
     }),
   );
 }
+
+export const jayPainter: Painter<Jay> = { kind: "jay", zIndex: 40, ashore: paintJay };

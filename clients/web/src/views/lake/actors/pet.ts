@@ -3,7 +3,7 @@
 import type { Point } from "../../../math/coordinates";
 import { smooth } from "../../../math/numbers";
 import { nowAndThen, swell } from "../paper/easing";
-import type { Painting } from "../paper/painter";
+import type { Painter, Painting } from "../paper/painter";
 import { INK, LIGHT, LINEN, RUST, TEAL } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";
@@ -39,9 +39,8 @@ function stretchOf(pet: Pet, time: number): number {
   return 0.02 * Math.sin(time * 2.2) - 0.22 * Math.max(landing, gathering);
 }
 
-export function paintPet({ pen, state, time, wind }: Painting): void {
-  const { pet } = state;
-  if (!pet || pet.state === "gone") return;
+function paintPet({ pen, time, wind }: Painting, pet: Pet): void {
+  if (pet.state === "gone") return;
   const { facing, scale } = pet;
   const stretch = stretchOf(pet, time);
   const flying = Math.max(0, stretch * 5);
@@ -68,3 +67,5 @@ export function paintPet({ pen, state, time, wind }: Painting): void {
     }),
   );
 }
+
+export const petPainter: Painter<Pet> = { kind: "pet", zIndex: 30, ashore: paintPet };

@@ -2,12 +2,13 @@
 
 import { clamp } from "../../../math/numbers";
 import { between } from "../paper/easing";
-import type { Painting } from "../paper/painter";
+import type { Painter, Painting } from "../paper/painter";
 import { BLUE, LIGHT, LINEN, RUST, TEAL, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
 import { type Outfit, paintFigure, poseOf } from "../props/figure";
 import { paintLantern } from "../props/lantern";
+import type { Rope } from "../world/state";
 
 const GRIP = { x: 0, y: 0 };
 const OUTFIT: Outfit = {
@@ -34,9 +35,7 @@ function paintScarf(pen: Pen, stream: number, time: number): void {
   pen.line(RUST[1], 4, ...path);
 }
 
-export function paintRope({ pen, geography, state, time }: Painting): void {
-  const { rope } = state;
-  if (!rope) return;
+function paintRope({ pen, geography, time }: Painting, rope: Rope): void {
   const { anchor } = geography;
   const grip = polar(anchor, rope.length, Math.PI / 2 - rope.angle);
   const middle = between(anchor, grip, 0.5);
@@ -64,3 +63,5 @@ export function paintRope({ pen, geography, state, time }: Painting): void {
     paintLantern(pen, { ...lamp, angle: rope.angle + 0.35 * drag }, time);
   });
 }
+
+export const ropePainter: Painter<Rope> = { kind: "rope", zIndex: 10, ashore: paintRope };

@@ -3,7 +3,7 @@
 import type { Point } from "../../../math/coordinates";
 import { clamp, mix, smooth } from "../../../math/numbers";
 import { swell } from "../paper/easing";
-import type { Painting } from "../paper/painter";
+import type { Painter, Painting } from "../paper/painter";
 import { LEAF, LIGHT, LINEN, RUST, SKIN, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
@@ -60,9 +60,7 @@ function childPose(geography: Geography, stick: Stick, time: number): Pose {
   return blendPoses(u < 0.5 ? glum : poking(geography, 0), stoop, smooth(0, 0.9, swell(0, 1, u)));
 }
 
-export function paintStick({ pen, geography, state, time }: Painting): void {
-  const { stick } = state;
-  if (!stick) return;
+function paintStick({ pen, geography, time }: Painting, stick: Stick): void {
   const { gate, ledge } = geography;
   const pose = childPose(geography, stick, time);
   const tip = polar(gate, stick.radius, stick.angle);
@@ -88,3 +86,5 @@ export function paintStick({ pen, geography, state, time }: Painting): void {
     { x: 1.2, y: -1.1 },
   );
 }
+
+export const stickPainter: Painter<Stick> = { kind: "stick", zIndex: 20, ashore: paintStick };

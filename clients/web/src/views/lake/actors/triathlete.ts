@@ -3,7 +3,7 @@
 import type { Point } from "../../../math/coordinates";
 import { cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
 import { swell } from "../paper/easing";
-import type { Painting } from "../paper/painter";
+import type { Painter, Painting } from "../paper/painter";
 import { faded, INK, LIGHT, LINEN, RUST, SKIN, STONE, TEAL } from "../paper/palette";
 import type { Pen, Placing } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
@@ -26,15 +26,15 @@ const CRANK = 6;
 const BRACKET = { x: -3, y: -13 };
 /** Turns of the wheels for one of the pedals. */
 const GEAR = 1.15;
-export const SADDLE = { x: -11, y: -42 };
-export const HANDLEBAR = { x: 21, y: -39 };
+const SADDLE = { x: -11, y: -42 };
+const HANDLEBAR = { x: 21, y: -39 };
 
 /** Where the pedals are after rolling `distance`. */
-export function pedalsAt(distance: number): Point[] {
+function pedalsAt(distance: number): Point[] {
   return [0, Math.PI].map((lag) => polar(BRACKET, CRANK, distance / WHEEL_RADIUS / GEAR + lag));
 }
 
-export function paintBicycle(pen: Pen, distance: number): void {
+function paintBicycle(pen: Pen, distance: number): void {
   for (const hub of points(-22, -WHEEL_RADIUS, 23, -WHEEL_RADIUS)) {
     const tyre = new Path2D();
     const spokes = new Path2D();
@@ -156,10 +156,8 @@ function isWet(athlete: Triathlete, { water }: Geography): boolean {
   return athlete.y > water;
 }
 
-export function paintTriathleteAshore(painting: Painting): void {
-  const { pen, geography, state, time } = painting;
-  const athlete = state.triathlete;
-  if (!athlete) return;
+function paintTriathleteAshore(painting: Painting, athlete: Triathlete): void {
+  const { pen, geography, time } = painting;
   paintParkedBicycle(painting, athlete);
   if (isWet(athlete, geography)) return;
   const { trail } = geography.course;
@@ -185,9 +183,8 @@ function paintWake(pen: Pen, surface: Point, facing: number, age: number): void 
   });
 }
 
-export function paintTriathleteAfloat({ pen, geography, state, time }: Painting): void {
-  const athlete = state.triathlete;
-  if (!athlete || !isWet(athlete, geography)) return;
+function paintTriathleteAfloat({ pen, geography, time }: Painting, athlete: Triathlete): void {
+  if (!isWet(athlete, geography)) return;
   const { leg, age, duration } = athlete;
   const fromSwim = leg === "swim" ? 0 : leg === "wade" ? age : duration - age;
   const upright = smooth(0, PLUNGE_SECONDS, fromSwim);
@@ -197,3 +194,10 @@ export function paintTriathleteAfloat({ pen, geography, state, time }: Painting)
   if (leg === "swim") paintWake(pen, surface, athlete.facing, age);
   else paintRings(pen, { ...surface, y: surface.y + 2 }, 34, cycle(age * 1.2));
 }
+
+export const triathletePainter: Painter<Triathlete> = {
+  kind: "triathlete",
+  zIndex: 70,
+  ashore: paintTriathleteAshore,
+  afloat: paintTriathleteAfloat,
+};

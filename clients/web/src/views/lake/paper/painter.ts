@@ -1,3 +1,6 @@
+/** What a painter of the 404 view is given, and what it provides. */
+
+import type { PainterOfKind } from "../../../world/cast";
 import type { Geography, Stretch } from "../world/geography";
 import type { LakeEvent, LakeState } from "../world/state";
 import type { Wind } from "../world/wind";
@@ -15,4 +18,25 @@ export interface Painting {
   readonly wind: Wind;
   /** The x that may be in view. */
   readonly visible: Stretch;
+  /** What `make` gave when it was first called at this size of canvas: for sheets, cut once. */
+  cached<Made>(make: (scale: number, geography: Geography) => Made): Made;
 }
+
+/**
+ * Paints one kind of actor, in any of these layers, which are listed from back to front. Each is
+ * called once for each actor of the kind, with that actor's own state and settings.
+ */
+export interface Painter<ActorState = unknown, Settings = unknown> extends PainterOfKind {
+  /** Among the clouds, behind the ridges. */
+  sky?(painting: Painting, state: ActorState, settings: Settings): void;
+  behindIsland?(painting: Painting, state: ActorState, settings: Settings): void;
+  /** On the island's stones, behind its grass. */
+  onIsland?(painting: Painting, state: ActorState, settings: Settings): void;
+  /** The last layer that the lake mirrors. */
+  ashore?(painting: Painting, state: ActorState, settings: Settings): void;
+  afloat?(painting: Painting, state: ActorState, settings: Settings): void;
+  /** In front of all but the boughs and reeds of the foreground. */
+  air?(painting: Painting, state: ActorState, settings: Settings): void;
+}
+
+export type Layer = Exclude<keyof Painter, keyof PainterOfKind>;

@@ -1,12 +1,12 @@
 /** Where each firefly is drawn, and how large. */
 
-import type { Moment } from "../../../drawing/view";
 import { dice } from "../../../math/chance";
 import type { Rgb } from "../../../math/color";
 import { ACTOR_DEPTH, parallaxShift } from "../../../math/coordinates";
 import { fireflyGlow } from "../../../world/formulas";
+import type { Firefly, Row } from "../../../world/state";
 import type { Halo } from "../model/halos";
-import type { Projection } from "../space/projection";
+import type { Painter, Painting } from "./painter";
 
 const GOLD: Rgb = [1, 0.8, 0.32];
 const LIME: Rgb = [0.86, 0.92, 0.38];
@@ -16,9 +16,13 @@ const NEAREST_RADIUS = 62;
 const DEPTH_RANGE = 3.4;
 
 /** Each has a depth of its own, which sets its size, and comes nearer to stay above the ground. */
-export function fireflyHalos({ state, time, parallax }: Moment, projection: Projection): Halo[] {
+function fireflyHalos(
+  { moment, projection }: Painting,
+  fireflies: readonly Row<Firefly>[],
+): Halo[] {
+  const { time, parallax } = moment;
   const shift = parallaxShift(parallax, ACTOR_DEPTH);
-  return (state.fireflies ?? []).map((firefly) => {
+  return fireflies.map((firefly) => {
     const roll = dice(firefly.row);
     const depth = Math.min(
       DEPTH_RANGE ** Math.sqrt(roll()),
@@ -35,3 +39,9 @@ export function fireflyHalos({ state, time, parallax }: Moment, projection: Proj
     };
   });
 }
+
+export const firefliesPainter: Painter<readonly Row<Firefly>[], { readonly count: number }> = {
+  kind: "fireflies",
+  mostHalos: ({ count }) => count,
+  halos: fireflyHalos,
+};

@@ -3,9 +3,8 @@
 import { type BufferAttribute, Camera, Scene, WebGLRenderer } from "three";
 import type { Moment } from "../../../drawing/view";
 import type { Viewport } from "../../../math/coordinates";
-import { fireflyHalos } from "../actors/fireflies";
 import { type Backdrop, reachOf } from "../backdrop/backdrop";
-import { PartHalos } from "../model/halos";
+import { type Halo, PartHalos } from "../model/halos";
 import { LAYERS, type Layer } from "../model/mesh";
 import type { Model } from "../model/model";
 import { CHOSEN_LAYERS, type Choice } from "../model/pieces";
@@ -38,6 +37,7 @@ export interface Shot {
   readonly viewport: Viewport;
   readonly projection: Projection;
   readonly quality: Quality;
+  readonly actorHalos: readonly Halo[];
 }
 
 export class Renderer {
@@ -57,7 +57,7 @@ export class Renderer {
     private readonly context: Context,
     private readonly model: Model,
     private readonly backdrop: Backdrop,
-    fireflyCount: number,
+    mostActorHalos: number,
   ) {
     this.three = new WebGLRenderer({ canvas: context.canvas, context: context.gl });
     this.three.sortObjects = false;
@@ -65,7 +65,7 @@ export class Renderer {
     const uniforms = { ...this.uniforms.values, ...this.water.uniforms };
     this.layers = createLayers(model, uniforms);
     this.partHalos = new PartHalos(model.rig, model.air.projection);
-    this.halos = new HaloMesh(this.partHalos.count + fireflyCount);
+    this.halos = new HaloMesh(this.partHalos.count + mostActorHalos);
     this.scene.add(...Object.values(this.layers), this.halos.mesh);
   }
 
@@ -97,7 +97,7 @@ export class Renderer {
     this.resize(viewport.width * density, viewport.height * density);
     this.choose({ pass: isSplit ? "live" : "whole", grass: quality.grass, span: reach });
     const partHalos = this.partHalos.halos(moment, projection, moment.parallax);
-    this.halos.show([...partHalos, ...fireflyHalos(moment, projection)], span);
+    this.halos.show([...partHalos, ...shot.actorHalos], span);
     this.uniforms.setCamera(projection, span, moment.parallax, this.context.canvas);
     this.render(isSplit ? "live" : "whole");
   }

@@ -1,16 +1,20 @@
 /** The tablet's text: ghosts on the stone, the letters still set in it, and those that fall. */
 
 import { smooth } from "../../../math/numbers";
-import type { Painting } from "../paper/painter";
+import type { Row } from "../../../world/state";
+import type { Painter, Painting } from "../paper/painter";
 import { faded, INK, LIGHT, STONE } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { paintSplash } from "../scenery/splashes";
 import type { Glyph, Tablet } from "../world/geography";
+import type { Letter } from "../world/state";
 import { progress } from "../world/state";
 
 /** An Arabic letter, which the server has given a joiner on the side of a neighbour. */
 const JOINED = /^\u200d|\u200d$/;
 const FONTS = 'Rockwell, "Roboto Slab", "DejaVu Serif", serif';
+
+type Letters = readonly Row<Letter>[];
 
 function write(pen: Pen, color: string, { text, width }: Glyph, x: number, y: number): void {
   const { context } = pen;
@@ -35,11 +39,10 @@ function takeChisel({ context }: Pen, tablet: Tablet): void {
 }
 
 /** All that is on the stone, or in the air above the water line. */
-export function paintLetters({ pen, geography, state }: Painting): void {
+function paintLetters({ pen, geography }: Painting, letters: Letters): void {
   const { tablet } = geography;
-  if (!state.letters) return;
   takeChisel(pen, tablet);
-  for (const letter of state.letters) {
+  for (const letter of letters) {
     const glyph = tablet.glyphs[letter.row];
     const presence = letter.state === "returning" ? progress(letter) : +(letter.state === "set");
     pen.at(tablet, () => {
@@ -47,7 +50,7 @@ export function paintLetters({ pen, geography, state }: Painting): void {
       write(pen, faded(STONE[0], 0.58 + 0.42 * presence), glyph, glyph.x, glyph.y + 2);
     });
   }
-  for (const letter of state.letters) {
+  for (const letter of letters) {
     if (letter.state !== "falling") continue;
     // Out of its groove, a letter catches the light: dark on dark would be lost.
     pen.at(letter, () => {
@@ -57,9 +60,9 @@ export function paintLetters({ pen, geography, state }: Painting): void {
   }
 }
 
-export function paintSinkingLetters({ pen, geography, state }: Painting): void {
+function paintSinkingLetters({ pen, geography }: Painting, letters: Letters): void {
   const { tablet, water } = geography;
-  for (const letter of state.letters ?? []) {
+  for (const letter of letters) {
     if (letter.state !== "sinking") continue;
     takeChisel(pen, tablet);
     const color = faded(LIGHT.gold, 0.9 * smooth(1, 0, progress(letter)));
@@ -67,3 +70,11 @@ export function paintSinkingLetters({ pen, geography, state }: Painting): void {
     paintSplash(pen, { x: letter.x, y: water + 8 }, 1, letter.age);
   }
 }
+
+export const tabletPainter: Painter<Letters> = {
+  kind: "tablet",
+  stateKey: "letters",
+  zIndex: 50,
+  ashore: paintLetters,
+  afloat: paintSinkingLetters,
+};

@@ -1,0 +1,26 @@
+/** Runs the painters for all of a scene's actors. */
+
+import { type Actor, actorsOf } from "../../../world/cast";
+import type { Scene } from "../../../world/scene";
+import type { Halo } from "../model/halos";
+import * as painters from "./list";
+import type { Painter, Painting } from "./painter";
+
+export class Actors {
+  private readonly actors: readonly Actor<Painter>[];
+
+  constructor(scene: Scene) {
+    this.actors = actorsOf<Painter>(scene, Object.values(painters));
+  }
+
+  get mostHalos(): number {
+    return this.actors.reduce((all, { painter, settings }) => all + painter.mostHalos(settings), 0);
+  }
+
+  halos(painting: Painting): Halo[] {
+    return this.actors.flatMap(({ painter, settings, stateIn }) => {
+      const state = stateIn(painting.moment.state);
+      return state ? painter.halos(painting, state, settings) : [];
+    });
+  }
+}

@@ -1,0 +1,3 @@
+/** The meadow view's painters: one line for each kind of actor. */
+
+export { firefliesPainter } from "./fireflies";

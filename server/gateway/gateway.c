@@ -156,11 +156,11 @@ static bool start_threads(gateway *self, feed *rooms, buffer *error) {
     logger_write(self->settings.log, LEVEL_DEBUG, "%u workers; libwebsockets %s, written to %s",
                  self->worker_count, lws_adapter_version(),
                  writes_directly ? "directly" : "from callbacks");
-    self->acceptor.limiter = self->limiter;
-    self->acceptor.is_tls = self->certificate != NULL;
-    self->acceptor.workers = self->workers;
-    self->acceptor.worker_count = self->worker_count;
-    self->acceptor.listener = self->listener;
+    self->acceptor = (acceptor){.limiter = self->limiter,
+                                .is_tls = self->certificate != NULL,
+                                .workers = self->workers,
+                                .worker_count = self->worker_count,
+                                .listener = self->listener};
     self->acceptor_runs = acceptor_start(&self->acceptor, error);
     return self->acceptor_runs;
 }

@@ -14,7 +14,8 @@ typedef struct admission {
     limiter *limiter;
 } admission;
 
-/* The room that the query names. Every byte of `*room` is set, so that it can be hashed. */
+/* The room that the query names. Every byte of `*room` is set, so that it can be hashed and
+ * compared. */
 reason admission_find_room(const gateway_settings *settings, scene_cache *scenes,
                            const request *req, room_address *room);
 

@@ -1,26 +1,22 @@
 #include "gateway/http/response.h"
 
-#include <assert.h>
 #include <string.h>
 #include <sys/socket.h>
 
-static const struct {
-    unsigned status;
-    const char *words;
-    const char *headers;
-} STATUSES[] = {
-    {200, "OK", ""},
-    {302, "Found", ""},
-    {304, "Not Modified", ""},
-    {400, "Bad Request", "Sec-WebSocket-Version: 13\r\n"},
-    {403, "Forbidden", ""},
-    {404, "Not Found", ""},
-    {405, "Method Not Allowed", "Allow: GET, HEAD\r\n"},
-    {408, "Request Timeout", ""},
-    {426, "Upgrade Required", "Upgrade: websocket\r\n"},
-    {429, "Too Many Requests", "Retry-After: 5\r\n"},
-    {503, "Service Unavailable", "Retry-After: 5\r\n"},
-};
+#include <http_parser.h>
+
+static const char *headers_for(unsigned status) {
+    switch (status) {
+    case 400:
+        return "Sec-WebSocket-Version: 13\r\n";
+    case 405:
+        return "Allow: GET, HEAD\r\n";
+    case 426:
+        return "Upgrade: websocket\r\n";
+    default:
+        return status == 429 || status == 503 ? "Retry-After: 5\r\n" : "";
+    }
+}
 
 void response_free(response *self) {
     buffer_free(&self->head);
@@ -29,14 +25,9 @@ void response_free(response *self) {
 }
 
 void response_begin(response *self, unsigned status) {
-    size_t row = 0;
-    while (STATUSES[row].status != status) {
-        row++;
-        assert(row < sizeof STATUSES / sizeof *STATUSES);
-    }
     buffer_printf(&self->head,
                   "HTTP/1.1 %u %s\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\n%s",
-                  status, STATUSES[row].words, STATUSES[row].headers);
+                  status, http_status_str(status), headers_for(status));
 }
 
 void response_end(response *self, const char *content_type, size_t content_length) {

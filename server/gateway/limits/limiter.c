@@ -1,9 +1,12 @@
 #include "gateway/limits/limiter.h"
 
 #include <assert.h>
+#include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/hash_table.h"
+#include <openssl/sha.h>
+
 #include "base/memory.h"
 
 typedef struct room_usage {
@@ -13,8 +16,7 @@ typedef struct room_usage {
 
 /* One address that is not exempt. It is kept only while it has a connection. */
 typedef struct address_usage {
-    hash_entry entry; /* first, so that an entry can be cast to this */
-    ip_address address;
+    ip_address address; /* first, so that it can stand for this in comparisons */
     limiter_totals totals;
     unsigned room_count;
     room_usage *rooms;
@@ -24,10 +26,11 @@ struct limiter {
     gateway_limits limits;
     unsigned connections;
     const access_rules *rules;
+    uint64_t hash_seed;
 
     uv_mutex_t lock; /* over the rest */
     limiter_totals totals;
-    hash_table addresses;
+    void *addresses; /* a tsearch() tree of address_usage */
 };
 
 limiter *limiter_create(const gateway_limits *limits, unsigned connections,
@@ -35,15 +38,20 @@ limiter *limiter_create(const gateway_limits *limits, unsigned connections,
     limiter *self = memory_take(1, sizeof *self);
     *self = (limiter){.limits = *limits, .connections = connections, .rules = rules};
     uv_mutex_init(&self->lock);
-    hash_table_init(&self->addresses, sizeof(ip_address));
+    if (uv_random(NULL, NULL, &self->hash_seed, sizeof self->hash_seed, 0, NULL) != 0) {
+        self->hash_seed = uv_hrtime();
+    }
     return self;
 }
 
 void limiter_destroy(limiter *self) {
-    assert(self->totals.requests == 0 && self->totals.viewers == 0 && self->addresses.count == 0);
-    hash_table_free(&self->addresses);
+    assert(self->totals.requests == 0 && self->totals.viewers == 0 && !self->addresses);
     uv_mutex_destroy(&self->lock);
     free(self);
+}
+
+static int compare_addresses(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(ip_address));
 }
 
 /* NULL if the address is exempt. Follow with usage_drop_if_empty. */
@@ -52,19 +60,21 @@ static address_usage *usage_get(limiter *self, ip_address address) {
         return NULL;
     }
     address = ip_limit_key(address);
-    hash_entry *found = hash_table_find(&self->addresses, &address);
+    address_usage **found = tfind(&address, &self->addresses, compare_addresses);
     if (found) {
-        return (address_usage *)found;
+        return *found;
     }
     address_usage *usage = memory_take(1, sizeof *usage);
     usage->address = address;
-    hash_table_add(&self->addresses, &usage->entry, &usage->address);
+    if (!tsearch(usage, &self->addresses, compare_addresses)) {
+        abort(); /* out of memory */
+    }
     return usage;
 }
 
 static void usage_drop_if_empty(limiter *self, address_usage *usage) {
     if (usage && usage->totals.requests == 0 && usage->totals.viewers == 0) {
-        hash_table_remove(&self->addresses, &usage->entry);
+        tdelete(usage, &self->addresses, compare_addresses);
         free(usage->rooms);
         free(usage);
     }
@@ -178,10 +188,17 @@ reason limiter_admit_request(limiter *self, ip_address peer, permit *issued) {
     return apply(self, NULL, issued);
 }
 
+/* Peers choose the names, so the seed is secret: rooms with one hash would count as one. */
+static uint64_t hash_room(const limiter *self, const room_address *room) {
+    uint8_t seeded[sizeof self->hash_seed + sizeof *room], digest[SHA256_DIGEST_LENGTH];
+    memcpy(seeded, &self->hash_seed, sizeof self->hash_seed);
+    memcpy(seeded + sizeof self->hash_seed, room, sizeof *room);
+    return bytes_read_unsigned(SHA256(seeded, sizeof seeded, digest), sizeof(uint64_t));
+}
+
 reason limiter_admit_viewer(limiter *self, permit *held, ip_address client,
                             const room_address *room, message_form form) {
-    uint64_t room_hash = hash_table_hash(&self->addresses, room, sizeof *room);
-    permit wanted = {held->peer, client, room_hash, form, .is_viewer = true};
+    permit wanted = {held->peer, client, hash_room(self, room), form, .is_viewer = true};
     reason why = apply(self, held, &wanted);
     if (why == REASON_NONE) {
         *held = wanted;

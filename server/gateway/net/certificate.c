@@ -80,17 +80,6 @@ certificate *certificate_load(const char *chain_path, const char *key_path, buff
     return certificate_of(read_pair(chain_path, key_path, error), chain_path, key_path);
 }
 
-static EVP_PKEY *generate_key(void) {
-    EVP_PKEY *key = NULL;
-    EVP_PKEY_CTX *maker = EVP_PKEY_CTX_new_id(EVP_PKEY_EC, NULL);
-    if (maker && EVP_PKEY_keygen_init(maker) == 1 &&
-        EVP_PKEY_CTX_set_ec_paramgen_curve_nid(maker, NID_X9_62_prime256v1) == 1) {
-        EVP_PKEY_keygen(maker, &key);
-    }
-    EVP_PKEY_CTX_free(maker);
-    return key;
-}
-
 static bool add_extension(X509 *leaf, int name, const char *value) {
     X509_EXTENSION *extension = X509V3_EXT_conf_nid(NULL, NULL, name, value);
     bool added = extension && X509_add_ext(leaf, extension, -1);
@@ -129,7 +118,7 @@ static bool fill_in(X509 *leaf, EVP_PKEY *key, const char *host) {
 
 certificate *certificate_self_sign(const char *host, buffer *error) {
     SSL_CTX *pair = SSL_CTX_new(TLS_server_method());
-    EVP_PKEY *key = generate_key();
+    EVP_PKEY *key = EVP_EC_gen("P-256");
     X509 *leaf = X509_new();
     if (!pair || !key || !leaf || !fill_in(leaf, key, host) ||
         SSL_CTX_use_cert_and_key(pair, leaf, key, NULL, 1) != 1) {

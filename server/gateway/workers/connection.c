@@ -40,7 +40,7 @@ void connection_limit_send_buffer(const connection *self, int bytes) {
 /* The library's timers are one sorted list, so each that is set costs as many steps as there are
  * others. We cancel them, and keep time in the sweep. */
 void connection_enter_phase(connection *self, connection_phase phase) {
-    self->phase = phase;
+    self->phase = (uint8_t)phase;
     self->since_ms = uv_now(self->set->loop);
     lws_set_timeout(self->socket, NO_PENDING_TIMEOUT, 0);
 }

@@ -1,8 +1,9 @@
 #include "gateway/workers/fanout.h"
 
+#include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/hash_table.h"
 #include "base/memory.h"
 #include "gateway/viewers/websocket_frame.h"
 
@@ -26,7 +27,8 @@ enum { QUEUE_NONE, QUEUE_ACTIVE, QUEUE_IDLE, QUEUE_COUNT };
 struct fanout {
     feed *rooms;
     feed_port *port;
-    hash_table topics;
+    void *topics; /* a tsearch() tree */
+    unsigned topic_count;
     session_context sessions;
 
     uv_idle_t slices;
@@ -39,8 +41,7 @@ struct fanout {
 
 /* One room, and this worker's viewers of it. It lasts as long as it has any. */
 typedef struct topic {
-    hash_entry entry; /* first, so that an entry can be cast to this */
-    room_address address;
+    room_address address; /* first, so that it can stand for this in comparisons */
     fanout *owner;
     room_stream stream;
     connection **viewers;
@@ -149,15 +150,22 @@ static void enqueue(fanout *self, connection *viewer) {
     start_slices(self);
 }
 
+static int compare_addresses(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(room_address));
+}
+
 static topic *find_or_subscribe(fanout *self, const room_address *address) {
-    topic *room = (topic *)hash_table_find(&self->topics, address);
-    if (!room) {
-        room = memory_take(1, sizeof *room);
-        *room = (topic){.address = *address, .owner = self};
-        room->next_batch_offset = (unsigned)self->topics.count; /* staggers small rooms too */
-        hash_table_add(&self->topics, &room->entry, &room->address);
-        room->stream.subscription = feed_subscribe(self->port, address, room);
+    topic **found = tfind(address, &self->topics, compare_addresses);
+    if (found) {
+        return *found;
     }
+    topic *room = memory_take(1, sizeof *room);
+    *room = (topic){.address = *address, .owner = self};
+    room->next_batch_offset = self->topic_count++; /* staggers small rooms too */
+    if (!tsearch(room, &self->topics, compare_addresses)) {
+        abort(); /* out of memory */
+    }
+    room->stream.subscription = feed_subscribe(self->port, address, room);
     return room;
 }
 
@@ -186,7 +194,8 @@ static void leave_topic(fanout *self, const connection *viewer) {
     moved->topic_index = viewer->topic_index;
     if (room->viewer_count == 0) {
         feed_unsubscribe(room->stream.subscription);
-        hash_table_remove(&self->topics, &room->entry);
+        tdelete(room, &self->topics, compare_addresses);
+        self->topic_count--;
         room_stream_free(&room->stream);
         free(room->viewers);
         free(room);
@@ -311,7 +320,6 @@ static void on_refused(void *subscriber, feed_refusal why) {
 fanout *fanout_create(uv_loop_t *loop, feed *rooms, session_context sessions) {
     fanout *self = memory_take(1, sizeof *self);
     *self = (fanout){.rooms = rooms, .sessions = sessions};
-    hash_table_init(&self->topics, sizeof(room_address));
     uv_idle_init(loop, &self->slices);
     self->slices.data = self;
     TAILQ_INIT(&self->queues[QUEUE_ACTIVE]);
@@ -321,7 +329,6 @@ fanout *fanout_create(uv_loop_t *loop, feed *rooms, session_context sessions) {
 
 static void free_fanout(uv_handle_t *slices) {
     fanout *self = slices->data;
-    hash_table_free(&self->topics);
     buffer_free(&self->sessions.scratch);
     buffer_free(&self->sessions.output);
     free(self);

@@ -5,11 +5,14 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cluster/moment.h"
-#include "cluster/site.h"
+#include "cluster/nats/boot_clock.h"
+#include "cluster/node/viewer_ids.h"
+#include "cluster/rooms/cluster_room.h"
+#include "log/metric.h"
+#include "room/step_timer.h"
 
 enum {
-    CHORES_EVERY_MS = 200,
+    HOUSEKEEPING_EVERY_MS = 200,
     FIRST_ATTEMPT_MS = 5000,
     RESIGN_WITHIN_MS = 2000,
     MOST_STORED_VALUES = 100000,
@@ -17,14 +20,25 @@ enum {
 
 static const uint64_t CHECKPOINT_AGE_MS = (uint64_t)30 * 24 * 3600 * 1000;
 
+_Static_assert(PREFIX_MAX + sizeof ".v1.room." <= SUBJECT_ROOT_SIZE, "a prefix fits a subject");
+
+struct cluster {
+    cluster_node node;
+    viewer_ids viewer_ids;
+    step_timer timer;
+    uv_timer_t housekeeping;
+    cluster_room **rooms; /* in the order of their keys */
+    size_t room_count, room_capacity;
+};
+
 /* Sets `*place` to where the key is, or would go. NULL if it is not there. */
-static site *locate(const cluster *self, const char *key, size_t *place) {
+static cluster_room *locate(const cluster *self, const char *key, size_t *place) {
     size_t low = 0;
-    for (size_t high = self->site_count; low < high;) {
+    for (size_t high = self->room_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        int order = strcmp(self->sites[middle]->key, key);
+        int order = strcmp(self->rooms[middle]->link.key, key);
         if (order == 0) {
-            return self->sites[middle];
+            return self->rooms[middle];
         }
         low = order < 0 ? middle + 1 : low;
         high = order < 0 ? high : middle;
@@ -35,164 +49,153 @@ static site *locate(const cluster *self, const char *key, size_t *place) {
 
 /* At the limit, a room with no viewers of ours is handed over: the one that has been without any
  * viewers for longest, so that nobody can use up the rooms by passing through them. */
-static bool make_room(cluster *self) {
+static bool evict_if_full(cluster *self) {
     size_t counted = 0;
-    site *oldest = NULL;
-    for (size_t i = 0; i < self->site_count; i++) {
-        site *each = self->sites[i];
-        counted += !each->is_evicted;
-        if (!each->is_evicted && !each->relay.channel &&
-            (!oldest || each->watched_ns < oldest->watched_ns)) {
+    cluster_room *oldest = NULL;
+    for (size_t i = 0; i < self->room_count; i++) {
+        cluster_room *each = self->rooms[i];
+        counted += !each->owner.is_evicted;
+        if (!each->owner.is_evicted && !each->relay.channel &&
+            (!oldest || each->owner.watched_ns < oldest->owner.watched_ns)) {
             oldest = each;
         }
     }
-    if (counted >= self->rooms.most_rooms && oldest) {
-        oldest->is_evicted = true;
+    if (counted >= self->node.settings.most_rooms && oldest) {
+        oldest->owner.is_evicted = true;
     }
-    return counted < self->rooms.most_rooms || oldest;
+    return counted < self->node.settings.most_rooms || oldest;
 }
 
 static feed_refusal on_open(void *source, const room_address *address, channel *out,
                             void **opened) {
     cluster *self = source;
-    char key[SITE_KEY_SIZE];
+    char key[ROOM_KEY_SIZE];
     size_t place = 0;
-    site_write_key(address, key);
-    site *found = locate(self, key, &place);
-    if (!found && !catalog_find(self->scenes, address->scene)) {
+    room_link_write_key(address, key);
+    cluster_room *found = locate(self, key, &place);
+    if (!found && !scene_registry_find(self->node.scenes, address->scene)) {
         return FEED_UNKNOWN_SCENE;
     }
-    if ((!found || found->is_evicted) && !make_room(self)) {
+    if ((!found || found->owner.is_evicted) && !evict_if_full(self)) {
         return FEED_TOO_MANY_ROOMS;
     }
     if (!found) {
-        self->sites =
-            memory_grow(self->sites, &self->site_capacity, self->site_count + 1, sizeof(site *));
-        memmove(self->sites + place + 1, self->sites + place,
-                (self->site_count++ - place) * sizeof(site *));
-        found = self->sites[place] = site_create(self, address);
+        self->rooms = memory_grow(self->rooms, &self->room_capacity, self->room_count + 1,
+                                  sizeof(cluster_room *));
+        memmove(self->rooms + place + 1, self->rooms + place,
+                (self->room_count++ - place) * sizeof(cluster_room *));
+        found = self->rooms[place] = cluster_room_create(&self->node, address);
     }
-    found->is_evicted = false;
-    *opened = &found->relay;
-    relay_open(&found->relay, out);
-    owner_tend(&found->owner);
-    metronome_start(&self->metronome);
+    *opened = found;
+    cluster_room_open(found, out);
+    step_timer_start(&self->timer);
     return FEED_ACCEPTED;
 }
 
 static void on_close(void *opened) {
-    relay_close(opened);
+    cluster_room_close(opened);
 }
 
 static void on_write_keyframe(void *opened, buffer *out) {
-    stream_write_keyframe(&((relay *)opened)->follower.stream, out);
+    stream_write_keyframe(&((cluster_room *)opened)->relay.decoder.stream, out);
 }
 
-static void on_join(void *opened, uint32_t viewer) {
-    roster_join(&((relay *)opened)->roster, viewer);
-}
-
-static void on_input(void *opened, uint32_t viewer, const input *sent) {
-    roster_input(&((relay *)opened)->roster, viewer, sent);
-}
-
-static void on_leave(void *opened, uint32_t viewer) {
-    roster_leave(&((relay *)opened)->roster, viewer);
+static void on_update(void *opened, const room_update *update) {
+    viewer_reporter_add(&((cluster_room *)opened)->relay.reporter, update);
 }
 
 static void on_scene_changed(void *listener, const named_scene *now) {
     cluster *self = listener;
-    for (size_t i = 0; i < self->site_count; i++) {
-        site *each = self->sites[i];
-        if (strcmp(each->address.scene, now->name) == 0) {
-            owner_begin_epoch(&each->owner, each->epoch);
+    for (size_t i = 0; i < self->room_count; i++) {
+        cluster_room *each = self->rooms[i];
+        if (strcmp(each->link.address.scene, now->name) == 0) {
+            owner_begin_epoch(&each->owner, each->link.epoch);
             relay_compare_scenes(&each->relay);
         }
     }
 }
 
 /* `rest` is KEY.frames or KEY.inputs. */
-static void hear_in_room(cluster *self, const char *rest, const packet *heard,
-                         uint64_t arrived_ns) {
+static void receive_in_room(cluster *self, const char *rest, const packet *heard,
+                            uint64_t arrived_ns) {
     const char *last_dot = strrchr(rest, '.');
-    char key[SITE_KEY_SIZE];
+    char key[ROOM_KEY_SIZE];
     size_t place;
     snprintf(key, sizeof key, "%.*s", last_dot ? (int)(last_dot - rest) : 0, rest);
-    site *found = last_dot ? locate(self, key, &place) : NULL;
+    cluster_room *found = last_dot ? locate(self, key, &place) : NULL;
     if (found && strcmp(last_dot + 1, SUBJECT_OF_FRAMES) == 0) {
-        site_hear_owner(found, heard, arrived_ns);
+        cluster_room_receive_owner(found, heard, arrived_ns);
     } else if (found) {
-        owner_hear_relay(&found->owner, heard);
+        owner_receive_relay(&found->owner, heard);
     }
 }
 
 static void on_message(void *context, const char *subject, span bytes, uint64_t arrived_ns) {
     cluster *self = context;
-    size_t root_size = strlen(self->room_subjects);
+    size_t root_size = strlen(self->node.room_subjects);
     packet heard;
-    if (!packet_read(&heard, bytes) || heard.sender == self->node) {
-        self->tally.bad_packets++;
-    } else if (strncmp(subject, self->room_subjects, root_size) == 0) {
-        hear_in_room(self, subject + root_size, &heard, arrived_ns);
+    if (!packet_read(&heard, bytes) || heard.sender == self->node.id) {
+        self->node.counters.bad_packets++;
+    } else if (strncmp(subject, self->node.room_subjects, root_size) == 0) {
+        receive_in_room(self, subject + root_size, &heard, arrived_ns);
     } else {
-        courier_hear(&self->courier, &heard);
+        scene_fetcher_receive(&self->node.fetcher, &heard);
     }
 }
 
-static void on_connection(void *context, report_type what, const char *text) {
-    pulse_hear_connection(&((cluster *)context)->pulse, what, text);
+static void on_connection(void *context, nats_event_type what, const char *text) {
+    health_check_receive_connection(&((cluster *)context)->node.health, what, text);
 }
 
-static void on_beat(void *context, uint64_t due_ns) {
+static void on_tick(void *context, uint64_t due_ns) {
     cluster *self = context;
-    feed_poll(self->feed);
-    broker_poll(self->broker);
-    self->beat_began_ns = moment_now();
+    feed_poll(self->node.feed);
+    nats_client_poll(self->node.nats);
+    self->node.tick_began_ns = boot_clock_now();
     size_t kept = 0;
-    for (size_t i = 0; i < self->site_count; i++) {
-        if (site_beat(self->sites[i], due_ns)) {
-            self->sites[kept++] = self->sites[i];
+    for (size_t i = 0; i < self->room_count; i++) {
+        if (cluster_room_tick(self->rooms[i], due_ns)) {
+            self->rooms[kept++] = self->rooms[i];
         } else {
-            site_destroy(self->sites[i]);
+            cluster_room_destroy(self->rooms[i]);
         }
     }
-    self->site_count = kept;
+    self->room_count = kept;
     if (kept == 0) {
-        metronome_stop(&self->metronome);
+        step_timer_stop(&self->timer);
     }
 }
 
-static void do_chores(cluster *self) {
-    broker_poll(self->broker);
-    pulse_tend(&self->pulse);
-    numbers_tend(&self->numbers, self->pulse.state == PULSE_GOOD);
-    courier_sweep(&self->courier);
+static void do_housekeeping(cluster *self) {
+    nats_client_poll(self->node.nats);
+    health_check_update(&self->node.health);
+    viewer_ids_update(&self->viewer_ids, self->node.health.state == HEALTH_CHECK_GOOD);
+    scene_fetcher_sweep(&self->node.fetcher);
 }
 
-static void on_chores(uv_timer_t *timer) {
-    do_chores(timer->data);
+static void on_housekeeping(uv_timer_t *timer) {
+    do_housekeeping(timer->data);
 }
 
-static void name_things(cluster *self, const cluster_settings *settings) {
-    if (uv_random(NULL, NULL, &self->node, sizeof self->node, 0, NULL) != 0) {
-        self->node = uv_hrtime() << 20 ^ (uint64_t)uv_os_getpid();
+static void choose_names(cluster_node *node, const char *prefix) {
+    if (uv_random(NULL, NULL, &node->id, sizeof node->id, 0, NULL) != 0) {
+        node->id = uv_hrtime() << 20 ^ (uint64_t)uv_os_getpid();
     }
-    self->node |= 1; /* 0 is nobody */
-    const char *prefix = settings->prefix;
-    snprintf(self->room_subjects, sizeof self->room_subjects, "%s.v1.room.", prefix);
-    snprintf(self->node_subjects, sizeof self->node_subjects, "%s.v1.node.", prefix);
-    snprintf(self->leases.name, sizeof self->leases.name, "%s-leases", prefix);
-    snprintf(self->checkpoints.name, sizeof self->checkpoints.name, "%s-checkpoints", prefix);
+    node->id |= 1; /* 0 is nobody */
+    snprintf(node->room_subjects, sizeof node->room_subjects, "%s.v1.room.", prefix);
+    snprintf(node->node_subjects, sizeof node->node_subjects, "%s.v1.node.", prefix);
+    snprintf(node->leases.name, sizeof node->leases.name, "%s-leases", prefix);
+    snprintf(node->checkpoints.name, sizeof node->checkpoints.name, "%s-checkpoints", prefix);
 }
 
-cluster *cluster_create(uv_loop_t *loop, feed *to, catalog *scenes, const host_settings *rooms,
-                        const cluster_settings *settings) {
-    static const feed_source CALLS = {on_open, on_close, on_write_keyframe,
-                                      on_join, on_input, on_leave};
-    static const broker_listener LISTENER = {on_message, on_connection};
+cluster *cluster_create(uv_loop_t *loop, feed *to, scene_registry *scenes,
+                        const room_settings *rooms, const cluster_settings *settings) {
+    static const feed_source CALLS = {on_open, on_close, on_write_keyframe, on_update};
+    static const nats_client_listener LISTENER = {on_message, on_connection};
     cluster *self = memory_take(1, sizeof *self);
-    *self = (cluster){
-        .rooms = *rooms,
+    cluster_node *node = &self->node;
+    *node = (cluster_node){
+        .settings = *rooms,
         .loop = loop,
         .feed = to,
         .scenes = scenes,
@@ -202,20 +205,21 @@ cluster *cluster_create(uv_loop_t *loop, feed *to, catalog *scenes, const host_s
                         .most_values = MOST_STORED_VALUES,
                         .replicas = settings->replicas},
     };
-    name_things(self, settings);
-    self->broker = broker_create(loop, &settings->nats, self->node, &LISTENER, self);
-    self->leases.broker = self->checkpoints.broker = self->broker;
-    self->pulse = (pulse){to, &self->leases, &self->checkpoints, self->node, .log = rooms->log};
-    pulse_init(&self->pulse);
-    numbers_init(&self->numbers, to, &self->checkpoints, self->node);
-    self->courier = (courier){loop, self->broker, feed_scene_cache(to), self->node_subjects,
-                              .node = self->node};
-    courier_subscribe(&self->courier);
+    choose_names(node, settings->prefix);
+    node->nats = nats_client_create(loop, &settings->nats, node->id, &LISTENER, self);
+    node->leases.nats = node->checkpoints.nats = node->nats;
+    node->health = (health_check){to,       &node->leases, &node->checkpoints,
+                                  node->id, rooms->log,    .request.context = &node->health};
+    viewer_ids_init(&self->viewer_ids, to, &node->checkpoints, node->id);
+    node->fetcher = (scene_fetcher){loop, node->nats, feed_scene_cache(to), node->node_subjects,
+                                    .node = node->id};
+    scene_fetcher_subscribe(&node->fetcher);
 
-    metronome_init(&self->metronome, loop, rooms->room.rate, on_beat, self);
-    uv_timer_init(loop, &self->chores);
-    self->chores.data = self;
-    uv_timer_start(&self->chores, on_chores, CHORES_EVERY_MS, CHORES_EVERY_MS);
+    step_timer_init(&self->timer, loop, rooms->rate, on_tick, self);
+    uv_timer_init(loop, &self->housekeeping);
+    self->housekeeping.data = self;
+    uv_timer_start(&self->housekeeping, on_housekeeping, HOUSEKEEPING_EVERY_MS,
+                   HOUSEKEEPING_EVERY_MS);
     scenes->changed = on_scene_changed;
     scenes->listener = self;
     feed_attach(to, &CALLS, self);
@@ -224,29 +228,31 @@ cluster *cluster_create(uv_loop_t *loop, feed *to, catalog *scenes, const host_s
 
 /* This and cluster_resign run while the loop does not, and no viewer waits on them. */
 bool cluster_connect(cluster *self) {
-    const pulse *health = &self->pulse;
-    uint64_t deadline_ns = moment_in(FIRST_ATTEMPT_MS);
-    while (health->state != PULSE_DEGRADED && !self->numbers.has_block &&
-           moment_now() < deadline_ns) {
+    const health_check *health = &self->node.health;
+    uint64_t deadline_ns = boot_clock_in(FIRST_ATTEMPT_MS);
+    while (health->state != HEALTH_CHECK_DEGRADED && !self->viewer_ids.has_block &&
+           boot_clock_now() < deadline_ns) {
         uv_sleep(1);
-        do_chores(self);
+        do_housekeeping(self);
     }
-    if (health->state == PULSE_STARTING && !self->broker->is_up) {
-        pulse_hear_connection(&self->pulse, REPORT_DOWN, "NATS has not answered yet");
+    if (health->state == HEALTH_CHECK_STARTING && !self->node.nats->is_up) {
+        health_check_receive_connection(&self->node.health, NATS_EVENT_DOWN,
+                                        "NATS has not answered yet");
     }
     return !health->is_rejected;
 }
 
 void cluster_resign(cluster *self) {
-    self->has_resigned = true;
-    uint64_t deadline_ns = moment_in(RESIGN_WITHIN_MS);
-    for (bool is_done = false; !is_done && self->broker->is_up && moment_now() < deadline_ns;) {
+    self->node.has_resigned = true;
+    uint64_t deadline_ns = boot_clock_in(RESIGN_WITHIN_MS);
+    for (bool is_done = false;
+         !is_done && self->node.nats->is_up && boot_clock_now() < deadline_ns;) {
         is_done = true;
-        for (size_t i = 0; i < self->site_count; i++) {
-            owner_tend(&self->sites[i]->owner);
-            is_done &= owner_is_idle(&self->sites[i]->owner);
+        for (size_t i = 0; i < self->room_count; i++) {
+            owner_update(&self->rooms[i]->owner);
+            is_done &= owner_is_idle(&self->rooms[i]->owner);
         }
-        broker_poll(self->broker);
+        nats_client_poll(self->node.nats);
         uv_sleep(1);
     }
 }
@@ -255,20 +261,70 @@ static void on_closed(uv_handle_t *timer) {
     free(timer->data);
 }
 
-static void on_chores_closed(uv_handle_t *timer) {
-    metronome_close(&((cluster *)timer->data)->metronome, on_closed);
+static void on_housekeeping_closed(uv_handle_t *timer) {
+    step_timer_close(&((cluster *)timer->data)->timer, on_closed);
 }
 
 void cluster_destroy(cluster *self) {
-    self->scenes->changed = NULL;
-    metronome_stop(&self->metronome);
-    for (size_t i = 0; i < self->site_count; i++) {
-        site_destroy(self->sites[i]);
+    self->node.scenes->changed = NULL;
+    step_timer_stop(&self->timer);
+    for (size_t i = 0; i < self->room_count; i++) {
+        cluster_room_destroy(self->rooms[i]);
     }
-    free(self->sites);
-    courier_free(&self->courier);
-    numbers_free(&self->numbers);
-    pulse_free(&self->pulse);
-    broker_destroy(self->broker);
-    uv_close((uv_handle_t *)&self->chores, on_chores_closed);
+    free(self->rooms);
+    scene_fetcher_free(&self->node.fetcher);
+    viewer_ids_free(&self->viewer_ids);
+    health_check_free(&self->node.health);
+    nats_client_destroy(self->node.nats);
+    uv_close((uv_handle_t *)&self->housekeeping, on_housekeeping_closed);
+}
+
+typedef struct metric_row {
+    const char *name, *type, *help;
+    uint64_t value;
+} metric_row;
+
+void cluster_write_metrics(const cluster *self, buffer *out) {
+    size_t owned = 0;
+    size_t foreign = 0;
+    for (size_t i = 0; i < self->room_count; i++) {
+        owned += owner_is_running(&self->rooms[i]->owner);
+        foreign += relay_shows_foreign_scene(&self->rooms[i]->relay);
+    }
+    const node_counters *counters = &self->node.counters;
+    const nats_client *nats = self->node.nats;
+    const metric_row rows[] = {
+        {"rooms", "gauge", "Rooms in memory, empty ones included.", self->room_count},
+        {"cluster_rooms_owned", "gauge", "Rooms whose lease this node holds.", owned},
+        {"cluster_scenes_differing", "gauge", "Rooms shown with another node's copy of the scene.",
+         foreign},
+        {"cluster_degraded", "gauge", "1 while NATS or JetStream is away.",
+         self->node.health.state != HEALTH_CHECK_GOOD},
+        {"cluster_outages_total", "counter", "Times that it became degraded.",
+         self->node.health.outages},
+        {"cluster_takeovers_total", "counter", "Times that it became a room's owner.",
+         counters->takeovers},
+        {"cluster_leases_lost_total", "counter", "Rooms lost without a hand-over.",
+         counters->lapses},
+        {"cluster_gaps_total", "counter", "Breaks in an owner's stream.", counters->gaps},
+        {"cluster_roll_calls_total", "counter", "Requests for a node's list of viewers.",
+         counters->roll_calls},
+        {"cluster_stale_packets_total", "counter", "Packets of an older epoch, ignored.",
+         counters->stale_packets},
+        {"cluster_bad_packets_total", "counter", "Packets that could not be read.",
+         counters->bad_packets},
+        {"cluster_checkpoint_failures_total", "counter", "Checkpoints not read or not written.",
+         counters->checkpoint_failures},
+        {"nats_connected", "gauge", "1 while there is a connection to NATS.", nats->is_up},
+        {"nats_sent_messages_total", "counter", "Messages sent to NATS.", nats->sent.messages},
+        {"nats_sent_bytes_total", "counter", "Bytes of payload sent to NATS.", nats->sent.bytes},
+        {"nats_received_messages_total", "counter", "Messages received from NATS.",
+         nats->received.messages},
+        {"nats_received_bytes_total", "counter", "Bytes of payload received from NATS.",
+         nats->received.bytes},
+    };
+    for (const metric_row *each = rows; each < rows + sizeof rows / sizeof *rows; each++) {
+        metric_write(out, each->name, each->type, each->help, each->value);
+    }
+    step_timer_write_metrics(&self->timer, out);
 }

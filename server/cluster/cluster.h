@@ -1,36 +1,31 @@
-/* The feed's source on many machines, over NATS with JetStream. docs/scaling.md tells how it works.
+/* The feed's source on many machines, over NATS with JetStream. docs/internals/cluster.md tells how
+ * it works.
  *
- *     gateway <-> relay <-- frames ---+                  +-- lease, vault --> the two buckets
+ *     gateway <-> relay <-- frames ---+                  +-- lease, checkpoint --> two buckets
  *                       --- batches --+-- NATS --> owner +-- room
  *
  * Every node relays each room in which it has viewers. One node also owns the room, and its own
- * relay hears it just as the others do, only without the trip. */
+ * relay gets the same packets as the others, without the trip through NATS.
+ *
+ * Each folder uses only those below it:
+ *     rooms/    one room on this node: its relay, and its owner with the lease and the checkpoint
+ *     viewers/  how each node's viewers become known to the owner
+ *     node/     what the node's rooms share: its health, viewer ids, and scenes fetched from others
+ *     nats/     the connection, the buckets and the packets */
 #pragma once
 
 #include <stdbool.h>
 
 #include <uv.h>
 
-#include "cluster/dial.h"
-#include "room/host.h"
-
-typedef struct cluster_settings {
-    dial_settings nats; /* with no `urls`, there is no cluster */
-    const char *prefix; /* of every subject and bucket */
-    unsigned replicas;  /* of each bucket */
-} cluster_settings;
-
-cluster_settings cluster_default_settings(void);
-
-/* Whether they make sense, without touching a socket or a file. Appends what is wrong to `error`,
- * and never a secret. */
-bool cluster_check_settings(const cluster_settings *settings, buffer *error);
+#include "cluster/cluster_settings.h"
+#include "room/room.h"
 
 typedef struct cluster cluster;
 
-/* Attaches itself to `to`, and listens to `scenes` for changes. `rooms` has no store. */
-cluster *cluster_create(uv_loop_t *loop, feed *to, catalog *scenes, const host_settings *rooms,
-                        const cluster_settings *settings);
+/* Attaches itself to `to`, and listens to `scenes` for changes. */
+cluster *cluster_create(uv_loop_t *loop, feed *to, scene_registry *scenes,
+                        const room_settings *rooms, const cluster_settings *settings);
 
 /* Waits for the first attempt to reach NATS. False, having logged why, if that found a mistake that
  * waiting will not mend; NATS merely being away is none. */

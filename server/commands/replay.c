@@ -7,7 +7,7 @@
 #include "authored/options.h"
 #include "commands/commands.h"
 #include "commands/process.h"
-#include "room/projector.h"
+#include "room/replay_rooms.h"
 
 static const char ABOUT[] =
     "Prints the states of a recording that --record made, a line for each frame. One that was cut\n"
@@ -62,11 +62,11 @@ static int show(const buffer *bytes, gateway_settings *settings) {
         playback_next(&sample);
     }
     settings->default_scene = sample.address.scene;
-    projector *source = projector_create(&server.loop, server.feed, &sample);
+    replay_rooms *source = replay_rooms_create(&server.loop, server.feed, &sample);
     bool served = process_run(&server, settings);
 
     feed_destroy(server.feed);
-    projector_destroy(source);
+    replay_rooms_destroy(source);
     process_close(&server);
     playback_free(&sample);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -6,9 +6,9 @@
 
 #include "authored/file.h"
 #include "base/memory.h"
-#include "commands/lookout.h"
+#include "commands/file_watcher.h"
 #include "commands/shipped.h"
-#include "room/folder.h"
+#include "room/directory.h"
 
 typedef struct scene_file {
     char name[FEED_NAME_MAX + 1];
@@ -25,9 +25,9 @@ typedef struct scene_file {
 
 struct scene_files {
     scene_files_settings settings;
-    catalog *catalog;
+    scene_registry *registry;
     uv_loop_t *loop;
-    lookout *lookout;
+    file_watcher *watcher;
     uv_work_t scan;
     bool scanning, scan_again, closing;
 
@@ -74,19 +74,19 @@ static void remove_file(scene_files *self, scene_file *gone) {
 }
 
 static void list_folder(scene_files *self) {
-    folder_listing listing;
-    self->folder_error = folder_list(self->settings.folder, SCENE_SUFFIX, &listing);
+    directory_listing listing;
+    self->folder_error = directory_list(self->settings.folder, SCENE_SUFFIX, &listing);
     for (size_t i = 0; i < self->file_count; i++) {
         self->files[i].gone = !self->files[i].named && !self->folder_error;
     }
     for (size_t i = 0; i < listing.count; i++) {
-        const folder_entry *each = &listing.entries[i];
+        const directory_entry *each = &listing.entries[i];
         if (each->name[0] != '.' && !name_ends_with(each->name, ".schema.json")) {
             scene_file *known = find_file(self, each->path);
             (known ? known : add_file(self, each->path, false))->gone = false;
         }
     }
-    folder_listing_free(&listing);
+    directory_listing_free(&listing);
 }
 
 static void read_if_changed(scene_file *file, const scene_limits *limits) {
@@ -128,7 +128,7 @@ static void put_shipped(scene_files *self, const shipped_scene *shipped) {
     file_print_problems(shipped->name, &found);
     problems_free(&found);
     if (read) {
-        catalog_put(self->catalog, read);
+        scene_registry_put(self->registry, read);
     }
 }
 
@@ -153,7 +153,7 @@ static void withdraw(scene_files *self, scene_file *file) {
     if (shipped) {
         put_shipped(self, shipped);
     } else {
-        catalog_withdraw(self->catalog, file->name);
+        scene_registry_withdraw(self->registry, file->name);
     }
     remove_file(self, file);
 }
@@ -162,10 +162,11 @@ static void apply_file(scene_files *self, scene_file *file) {
     log_problems(self, file);
     if (file->found.mistake_count > 0) {
         logger_write(self->settings.log, LEVEL_WARNING, "scene %s %s", file->name,
-                     catalog_find(self->catalog, file->name) ? "stays as it was" : "is not served");
+                     scene_registry_find(self->registry, file->name) ? "stays as it was"
+                                                                     : "is not served");
     }
     problems_free(&file->found);
-    if (file->fresh && catalog_put(self->catalog, file->fresh)) {
+    if (file->fresh && scene_registry_put(self->registry, file->fresh)) {
         logger_write(self->settings.log, LEVEL_INFO, "scene %s is loaded from %s", file->name,
                      file->path);
     }
@@ -212,7 +213,7 @@ void scene_files_reload(scene_files *self) {
     self->scan_again = self->scanning;
     if (!self->scanning) {
         self->scanning = true;
-        lookout_renew(self->lookout);
+        file_watcher_renew(self->watcher);
         uv_queue_work(self->loop, &self->scan, scan, on_scanned);
     }
 }
@@ -232,7 +233,7 @@ static bool add_named(scene_files *self, const char *path) {
         return false;
     }
     add_file(self, path, true);
-    lookout_add_file(self->lookout, path);
+    file_watcher_add_file(self->watcher, path);
     return true;
 }
 
@@ -242,9 +243,9 @@ static bool load_first(scene_files *self) {
         valid &= add_named(self, self->settings.files.items[i]);
     }
     if (self->settings.folder) {
-        lookout_add_folder(self->lookout, self->settings.folder);
+        file_watcher_add_folder(self->watcher, self->settings.folder);
     }
-    lookout_renew(self->lookout);
+    file_watcher_renew(self->watcher);
     scan(&self->scan);
     for (size_t i = 0; i < self->file_count; i++) {
         scene_file *each = &self->files[i];
@@ -260,11 +261,11 @@ static bool load_first(scene_files *self) {
     return valid && !self->folder_error;
 }
 
-scene_files *scene_files_open(uv_loop_t *loop, catalog *into,
+scene_files *scene_files_open(uv_loop_t *loop, scene_registry *into,
                               const scene_files_settings *settings) {
     scene_files *self = memory_take(1, sizeof *self);
-    *self = (scene_files){.settings = *settings, .catalog = into, .loop = loop, .scan.data = self};
-    self->lookout = lookout_create(loop, settings->log, on_changed, self);
+    *self = (scene_files){.settings = *settings, .registry = into, .loop = loop, .scan.data = self};
+    self->watcher = file_watcher_create(loop, settings->log, on_changed, self);
     if (!load_first(self)) {
         scene_files_close(self);
         return NULL;
@@ -280,6 +281,6 @@ scene_files *scene_files_open(uv_loop_t *loop, catalog *into,
 
 void scene_files_close(scene_files *self) {
     self->closing = true;
-    lookout_destroy(self->lookout);
+    file_watcher_destroy(self->watcher);
     free_when_quiet(self);
 }

@@ -1,5 +1,5 @@
 /* Where served scenes come from: the shipped ones, a folder, and named files, each overriding the
- * one before. It fills a catalog, and keeps it current as the files are edited. */
+ * one before. It fills a scene registry, and keeps it current as the files are edited. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +8,7 @@
 
 #include "authored/options.h"
 #include "log/logger.h"
-#include "room/catalog.h"
+#include "room/scene_registry.h"
 
 typedef struct scene_files_settings {
     text_list files;    /* paths, or shipped scenes' names */
@@ -21,7 +21,8 @@ typedef struct scene_files scene_files;
 
 /* NULL, having said why, if the folder or a named file is bad. A bad file in the folder is only
  * logged and left out: one author's slip should not keep a daemon from restarting. */
-scene_files *scene_files_open(uv_loop_t *loop, catalog *into, const scene_files_settings *settings);
+scene_files *scene_files_open(uv_loop_t *loop, scene_registry *into,
+                              const scene_files_settings *settings);
 
 /* Reads the files again, off the loop's thread. */
 void scene_files_reload(scene_files *self);

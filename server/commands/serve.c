@@ -6,31 +6,33 @@
 #include "commands/process.h"
 #include "commands/serve_options.h"
 #include "log/metric.h"
+#include "room/local_rooms.h"
 
 typedef struct daemon_parts {
     serve_options options;
     process process;
-    catalog scenes;
+    scene_registry scenes;
     scene_files *sources;
-    host *host; /* one of these two is the feed's source */
+    checkpoint_files *checkpoints;
+    local_rooms *local; /* one of these two is the feed's source */
     cluster *cluster;
 } daemon_parts;
 
 static void write_metrics(void *context, buffer *out) {
     const daemon_parts *self = context;
-    const host_settings *settings = &self->options.host;
+    recording_files *recordings = self->options.rooms.recordings;
     if (self->cluster) {
         cluster_write_metrics(self->cluster, out);
     } else {
-        host_write_metrics(self->host, out);
+        local_rooms_write_metrics(self->local, out);
     }
     metric_introduce(out, "disk_failures_total", "counter",
                      "Writes that failed, by what was written.");
     buffer_printf(out,
                   "meadow_disk_failures_total{file=\"checkpoint\"} %" PRIu64 "\n"
                   "meadow_disk_failures_total{file=\"recording\"} %" PRIu64 "\n",
-                  settings->store ? store_failures(settings->store) : 0,
-                  settings->room.archive ? archive_failures(settings->room.archive) : 0);
+                  self->checkpoints ? checkpoint_files_failures(self->checkpoints) : 0,
+                  recordings ? recording_files_failures(recordings) : 0);
 }
 
 static void reload(void *context) {
@@ -41,18 +43,19 @@ static void resign(void *context) {
     cluster_resign(((daemon_parts *)context)->cluster);
 }
 
-static bool open_folders(serve_options *options) {
+static bool open_folders(daemon_parts *self) {
+    serve_options *options = &self->options;
     buffer error = {0};
     if (options->state_folder && options->cluster.nats.urls) {
         logger_write(&options->log, LEVEL_WARNING,
                      "--state is not used with --nats: checkpoints are kept in NATS");
     } else if (options->state_folder) {
-        options->host.store =
-            store_open(options->state_folder, options->most_checkpoints, &options->log, &error);
+        self->checkpoints = checkpoint_files_open(options->state_folder, options->most_checkpoints,
+                                                  &options->log, &error);
     }
     if (options->record_folder && error.size == 0) {
-        options->host.room.archive =
-            archive_open(options->record_folder, options->most_record_bytes, &options->log, &error);
+        options->rooms.recordings = recording_files_open(
+            options->record_folder, options->most_record_bytes, &options->log, &error);
     }
     bool opened = error.size == 0;
     if (!opened) {
@@ -63,11 +66,12 @@ static bool open_folders(serve_options *options) {
 }
 
 /* False if the worlds were not saved. */
-static bool close_folders(const serve_options *options) {
-    if (options->host.room.archive) {
-        archive_close(options->host.room.archive);
+static bool close_folders(const daemon_parts *self) {
+    const serve_options *options = &self->options;
+    if (options->rooms.recordings) {
+        recording_files_close(options->rooms.recordings);
     }
-    bool saved = !options->host.store || store_close(options->host.store);
+    bool saved = !self->checkpoints || checkpoint_files_close(self->checkpoints);
     if (!saved) {
         logger_write(&options->log, LEVEL_ERROR, "the last checkpoints could not be written");
     }
@@ -78,11 +82,12 @@ static bool start_source(daemon_parts *self) {
     const serve_options *options = &self->options;
     process *in = &self->process;
     if (!options->cluster.nats.urls) {
-        self->host = host_create(&in->loop, in->feed, &self->scenes, &options->host);
+        self->local = local_rooms_create(&in->loop, in->feed, &self->scenes, &options->rooms,
+                                         self->checkpoints);
         return true;
     }
     self->cluster =
-        cluster_create(&in->loop, in->feed, &self->scenes, &options->host, &options->cluster);
+        cluster_create(&in->loop, in->feed, &self->scenes, &options->rooms, &options->cluster);
     in->stopping = resign;
     return cluster_connect(self->cluster);
 }
@@ -94,12 +99,12 @@ static bool serve(daemon_parts *self) {
     if (!self->sources) {
         return false;
     }
-    if (!catalog_find(&self->scenes, options->gateway.default_scene)) {
+    if (!scene_registry_find(&self->scenes, options->gateway.default_scene)) {
         logger_write(&options->log, LEVEL_ERROR, "--default-scene: no scene is named '%s'",
                      options->gateway.default_scene);
         return false;
     }
-    if (!open_folders(options) || !start_source(self)) {
+    if (!open_folders(self) || !start_source(self)) {
         return false;
     }
     self->process.reload = reload;
@@ -110,17 +115,17 @@ static bool serve(daemon_parts *self) {
 
 static bool take_apart(daemon_parts *self) {
     feed_destroy(self->process.feed);
-    if (self->host) {
-        host_destroy(self->host);
+    if (self->local) {
+        local_rooms_destroy(self->local);
     }
     if (self->cluster) {
         cluster_destroy(self->cluster);
     }
-    bool saved = close_folders(&self->options);
+    bool saved = close_folders(self);
     if (self->sources) {
         scene_files_close(self->sources);
     }
-    catalog_free(&self->scenes);
+    scene_registry_free(&self->scenes);
     process_close(&self->process);
     return saved;
 }

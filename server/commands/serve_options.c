@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "commands/config.h"
 #include "commands/scene_argument.h"
-#include "commands/settings.h"
 
 static const char ABOUT[] =
     "Serves living scenes that everyone on a page shares. Each FILE is served under its name less\n"
@@ -51,9 +51,9 @@ static void add_serving(serve_options *self, buffer *table) {
         OPTION_TEXT("default-scene", "NAME", &gateway->default_scene,
                     "the scene of an address that names none (default the first FILE, or meadow)"),
         OPTION_TEXT("home", "URL", &gateway->home, "where the 404 world's gate leads (default /)"),
-        OPTION_WHOLE("seed", "N", &self->host.room.seed, 0, (double)UINT64_MAX,
+        OPTION_WHOLE("seed", "N", &self->rooms.seed, 0, (double)UINT64_MAX,
                      "the seed of every new room (default a random one for each)"),
-        OPTION_CHOICE("rate", &self->host.room.rate, RATES, "frames a second"),
+        OPTION_CHOICE("rate", &self->rooms.rate, RATES, "frames a second"),
         OPTION_TEXT("config", "FILE", &self->config, "a JSON file of these settings"),
         OPTION_CHOICE("log-level", &self->log.least, LEVELS, "the least that is logged"),
         OPTION_TEXT("metrics", "HOST:PORT", &gateway->metrics,
@@ -89,7 +89,7 @@ static void add_storage(serve_options *self, buffer *table) {
     ADD_OPTIONS(table, OPTION_HEADING("Storage:"),
                 OPTION_TEXT("state", "DIR", &self->state_folder,
                             "keep each room's checkpoint here, and go on from it after a restart"),
-                OPTION_NUMBER("checkpoint-every", "SECONDS", &self->host.checkpoint_s, 0.05, 3600,
+                OPTION_NUMBER("checkpoint-every", "SECONDS", &self->rooms.checkpoint_s, 0.05, 3600,
                               "the time between a room's checkpoints"),
                 OPTION_WHOLE("max-checkpoints", "N", &self->most_checkpoints, 0, MILLION,
                              "checkpoints kept of rooms that are no longer in memory"),
@@ -100,7 +100,7 @@ static void add_storage(serve_options *self, buffer *table) {
 }
 
 static void add_cluster(serve_options *self, buffer *table) {
-    dial_settings *nats = &self->cluster.nats;
+    nats_settings *nats = &self->cluster.nats;
     ADD_OPTIONS(
         table, OPTION_HEADING("Cluster:"),
         OPTION_TEXT("nats", "URL", &nats->urls,
@@ -127,8 +127,8 @@ static void add_limits(serve_options *self, buffer *table) {
                      "viewers, if the descriptor limit allows as many"),
         OPTION_WHOLE("max-json-viewers", "N", &most->json_viewers, 0, MILLION,
                      "viewers on the JSON subprotocol"),
-        OPTION_WHOLE("max-rooms", "N", &self->host.most_rooms, 1, MILLION, "rooms in memory"),
-        OPTION_NUMBER("room-linger", "SECONDS", &self->host.linger_s, 0, DAY_S,
+        OPTION_WHOLE("max-rooms", "N", &self->rooms.most_rooms, 1, MILLION, "rooms in memory"),
+        OPTION_NUMBER("room-linger", "SECONDS", &self->rooms.linger_s, 0, DAY_S,
                       "how long an empty room stays in memory"),
         OPTION_WHOLE("max-room-name", "N", &most->room_name_length, 1, FEED_NAME_MAX,
                      "characters in a room's name"),
@@ -174,14 +174,14 @@ static int read_all_sources(serve_options *self, command_line *line) {
         return command_line_fail(line,
                                  "a FILE cannot be a URL; those of NATS all go in one --nats");
     }
-    if (!settings_from_environment(line)) {
+    if (!config_read_environment(line)) {
         return EXIT_USAGE;
     }
-    if (self->config && !settings_from_file(line, self->config, &self->owned)) {
+    if (self->config && !config_read_file(line, self->config, &self->owned)) {
         return EXIT_FAILURE;
     }
     const char *nearest;
-    self->host.room.seeded = command_line_find(line, "seed", &nearest)->given;
+    self->rooms.seeded = command_line_find(line, "seed", &nearest)->given;
     if (line->operands.count > 0) {
         scene_file_name(line->operands.items[0], self->first_scene);
         self->gateway.default_scene = command_line_find(line, "default-scene", &nearest)->given
@@ -200,14 +200,14 @@ static int read_all_sources(serve_options *self, command_line *line) {
 bool serve_options_read(serve_options *self, int argc, char **argv, int *exit_status) {
     *self = (serve_options){
         .gateway = gateway_default_settings(),
-        .host = host_default_settings(),
-        .cluster = cluster_default_settings(),
+        .rooms = {.rate = 20, .most_rooms = 1000, .linger_s = 30, .checkpoint_s = 5},
+        .cluster = {.prefix = "meadow", .replicas = 1},
         .sources.limits = scene_limits_default(),
         .log = {.out = stderr, .least = LEVEL_INFO},
         .most_checkpoints = 1000,
         .most_record_bytes = 1 << 30,
     };
-    self->host.log = self->cluster.nats.log = self->sources.log = &self->log;
+    self->rooms.log = self->cluster.nats.log = self->sources.log = &self->log;
 
     buffer table = {0};
     add_serving(self, &table);

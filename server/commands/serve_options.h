@@ -7,11 +7,11 @@
 #include "cluster/cluster.h"
 #include "commands/scene_files.h"
 #include "gateway/gateway.h"
-#include "room/host.h"
+#include "room/room.h"
 
 typedef struct serve_options {
     gateway_settings gateway;
-    host_settings host;
+    room_settings rooms;
     cluster_settings cluster;
     scene_files_settings sources;
     logger log;

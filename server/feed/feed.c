@@ -2,20 +2,16 @@
 
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
-#include "feed/letters.h"
-
-/* Inputs wait for the source's next step, unless this many requests have piled up. */
-enum { REQUESTS_WORTH_WAKING = 4096 };
+#include "feed/inbox.h"
 
 struct channel {
     feed *feed;
-    channel *next;
+    LIST_ENTRY(channel) in_feed;
     room_address address;
     void *room;
-    subscription *subscriptions;
+    LIST_HEAD(, subscription) subscriptions;
     feed_refusal refusal;
     shared_buffer *hello; /* NULL until the source has opened it */
     scene_asset scene;
@@ -31,38 +27,39 @@ struct feed {
     atomic_bool degraded;
     feed_source calls;
     void *source;
-    channel *channels;
-    feed_port *ports_with_news;
+    LIST_HEAD(, channel) channels;
+    SLIST_HEAD(, inbox) inboxes_to_wake;
 };
-
-bool room_name_is_valid(const char *name) {
-    size_t size = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-");
-    return size > 0 && size <= FEED_NAME_MAX && !name[size];
-}
-
-bool room_address_equals(const room_address *a, const room_address *b) {
-    return strcmp(a->room, b->room) == 0 && strcmp(a->scene, b->scene) == 0;
-}
 
 /* Workers are woken once, when this thread is about to sleep: woken for each room, a worker on the
  * same core would trade places with it hundreds of times a frame. */
-static void tell(subscription *to, news letter) {
-    feed_port *port = to->port;
-    letter.to = to;
-    mailbox_post(&port->inbox, &letter);
-    if (!port->has_news) {
-        port->has_news = true;
-        port->next_with_news = port->feed->ports_with_news;
-        port->feed->ports_with_news = port;
+static void notify(feed *self, subscription *to, notice sent) {
+    sent.to = to;
+    mailbox_post(&to->inbox->notices, &sent);
+    if (!to->inbox->needs_waking) {
+        to->inbox->needs_waking = true;
+        SLIST_INSERT_HEAD(&self->inboxes_to_wake, to->inbox, to_wake);
+    }
+}
+
+/* Each subscriber's notice holds the content. A channel that has refused says no more. */
+static void notify_all(channel *self, notice sent) {
+    subscription *each;
+    LIST_FOREACH(each, &self->subscriptions, in_channel) {
+        if (!self->refusal) {
+            sent.content = sent.content ? shared_buffer_hold(sent.content) : NULL;
+            notify(self->feed, each, sent);
+        }
     }
 }
 
 static void wake_ports(feed *self) {
-    for (feed_port *port = self->ports_with_news; port; port = port->next_with_news) {
-        port->has_news = false;
-        mailbox_ring(&port->inbox);
+    inbox *each;
+    SLIST_FOREACH(each, &self->inboxes_to_wake, to_wake) {
+        each->needs_waking = false;
+        mailbox_wake(&each->notices);
     }
-    self->ports_with_news = NULL;
+    SLIST_INIT(&self->inboxes_to_wake);
 }
 
 static void on_before_sleep(uv_prepare_t *handle) {
@@ -83,9 +80,7 @@ void channel_open(channel *self, const void *shared_hello, size_t size, const sc
     self->scene = scene_asset_hold(scene);
     self->hello = shared_buffer_make(shared_hello, size);
     self->flowing = false;
-    for (subscription *each = self->subscriptions; each && !self->refusal; each = each->next) {
-        tell(each, (news){.type = NEWS_OPENED, .content = shared_buffer_hold(self->hello)});
-    }
+    notify_all(self, (notice){NOTICE_OPENED, .content = self->hello});
 }
 
 void channel_send(channel *self, const void *frame, size_t size, uint64_t due_ns) {
@@ -93,23 +88,19 @@ void channel_send(channel *self, const void *frame, size_t size, uint64_t due_ns
     self->flowing = true;
     self->due_ns = due_ns;
     shared_buffer *shared = shared_buffer_make(frame, size);
-    for (subscription *each = self->subscriptions; each && !self->refusal; each = each->next) {
-        tell(each,
-             (news){.type = NEWS_FRAME, .content = shared_buffer_hold(shared), .due_ns = due_ns});
-    }
+    notify_all(self, (notice){NOTICE_FRAME, .content = shared, .due_ns = due_ns});
     shared_buffer_drop(shared);
 }
 
 void channel_refuse(channel *self, feed_refusal why) {
-    for (subscription *each = self->subscriptions; each && !self->refusal; each = each->next) {
-        tell(each, (news){.type = NEWS_REFUSED, .refusal = why});
-    }
+    notify_all(self, (notice){NOTICE_REFUSED, .refusal = why});
     self->refusal = why;
 }
 
 static void open_channel(feed *self, subscription *first) {
     channel *made = memory_take(1, sizeof *made);
-    *made = (channel){.feed = self, .address = first->address, .subscriptions = first};
+    *made = (channel){.feed = self, .address = first->address};
+    LIST_INSERT_HEAD(&made->subscriptions, first, in_channel);
     feed_refusal refusal = self->calls.open(self->source, &made->address, made, &made->room);
     if (refusal) {
         channel_refuse(made, refusal);
@@ -118,101 +109,77 @@ static void open_channel(feed *self, subscription *first) {
         return;
     }
     first->channel = made;
-    made->next = self->channels;
-    self->channels = made;
+    LIST_INSERT_HEAD(&self->channels, made, in_feed);
 }
 
 static void catch_up(channel *self, subscription *late) {
     if (self->hello) {
-        tell(late, (news){.type = NEWS_OPENED, .content = shared_buffer_hold(self->hello)});
+        notify(self->feed, late,
+               (notice){NOTICE_OPENED, .content = shared_buffer_hold(self->hello)});
     }
     if (self->flowing) {
         buffer keyframe = {0};
         self->feed->calls.write_keyframe(self->room, &keyframe);
         shared_buffer *content = shared_buffer_make(keyframe.bytes, keyframe.size);
-        tell(late, (news){.type = NEWS_FRAME, .content = content, .due_ns = self->due_ns});
+        notify(self->feed, late,
+               (notice){NOTICE_FRAME, .content = content, .due_ns = self->due_ns});
         buffer_free(&keyframe);
     }
 }
 
 static void subscribe(feed *self, subscription *from) {
-    channel *found = self->channels;
+    channel *found = LIST_FIRST(&self->channels);
     while (found && !room_address_equals(&found->address, &from->address)) {
-        found = found->next;
+        found = LIST_NEXT(found, in_feed);
     }
     if (!found) {
         open_channel(self, from);
     } else if (found->refusal) {
-        tell(from, (news){.type = NEWS_REFUSED, .refusal = found->refusal});
+        notify(self, from, (notice){NOTICE_REFUSED, .refusal = found->refusal});
     } else {
         from->channel = found;
-        from->next = found->subscriptions;
-        found->subscriptions = from;
+        LIST_INSERT_HEAD(&found->subscriptions, from, in_channel);
         catch_up(found, from);
     }
 }
 
-static void close_channel(feed *self, channel *gone) {
-    channel **link = &self->channels;
-    while (*link != gone) {
-        link = &(*link)->next;
-    }
-    *link = gone->next;
-    self->calls.close(gone->room);
-    forget_epoch(gone);
-    free(gone);
-}
-
 static void unsubscribe(feed *self, subscription *from) {
-    if (from->channel) {
-        subscription **link = &from->channel->subscriptions;
-        while (*link != from) {
-            link = &(*link)->next;
-        }
-        *link = from->next;
-        if (!from->channel->subscriptions) {
-            close_channel(self, from->channel);
-        }
+    channel *left = from->channel;
+    if (left) {
+        LIST_REMOVE(from, in_channel);
     }
-    tell(from, (news){.type = NEWS_RELEASED});
+    if (left && LIST_EMPTY(&left->subscriptions)) {
+        LIST_REMOVE(left, in_feed);
+        self->calls.close(left->room);
+        forget_epoch(left);
+        free(left);
+    }
+    notify(self, from, (notice){.type = NOTICE_RELEASED});
 }
 
-static void serve(feed *self, const request *letter) {
-    if (letter->type == REQUEST_CLOSE_PORT) {
+static void serve(feed *self, const request *next) {
+    if (next->type == REQUEST_CLOSE_PORT) {
         wake_ports(self);
-        feed_port_drop(letter->port);
-    } else if (letter->type == REQUEST_SUBSCRIBE) {
-        subscribe(self, letter->from);
-    } else if (letter->type == REQUEST_UNSUBSCRIBE) {
-        unsubscribe(self, letter->from);
-    } else if (!letter->from->channel) {
-        return; /* refused, and the worker has not heard yet */
-    } else if (letter->type == REQUEST_JOIN) {
-        self->calls.join(letter->from->channel->room, letter->viewer);
-    } else if (letter->type == REQUEST_INPUT) {
-        self->calls.input(letter->from->channel->room, letter->viewer, &letter->sent);
-    } else {
-        self->calls.leave(letter->from->channel->room, letter->viewer);
+        inbox_drop(next->inbox);
+    } else if (next->type == REQUEST_SUBSCRIBE) {
+        subscribe(self, next->from);
+    } else if (next->type == REQUEST_UNSUBSCRIBE) {
+        unsubscribe(self, next->from);
+    } else if (next->from->channel) { /* a worker may not know yet that it was refused */
+        self->calls.update(((channel *)next->from->channel)->room, &next->update);
     }
 }
 
 void feed_poll(feed *self) {
     size_t count;
-    const request *letters = mailbox_collect(&self->requests, &count);
+    const request *requests = mailbox_collect(&self->requests, &count);
     for (size_t i = 0; i < count; i++) {
-        serve(self, &letters[i]);
+        serve(self, &requests[i]);
     }
 }
 
-void feed_post(feed *self, const request *letter) {
-    size_t waiting = mailbox_post(&self->requests, letter);
-    if (letter->type != REQUEST_INPUT || waiting >= REQUESTS_WORTH_WAKING) {
-        mailbox_ring(&self->requests);
-    }
-}
-
-static void on_requests(uv_async_t *bell) {
-    feed_poll(bell->data);
+static void on_requests(uv_async_t *handle) {
+    feed_poll(handle->data);
 }
 
 feed *feed_create(uv_loop_t *loop) {
@@ -230,8 +197,8 @@ void feed_attach(feed *self, const feed_source *calls, void *source) {
     self->source = source;
 }
 
-static void on_closed(uv_handle_t *bell) {
-    feed *self = bell->data;
+static void on_closed(uv_handle_t *handle) {
+    feed *self = handle->data;
     mailbox_free(&self->requests);
     scene_cache_destroy(self->scene_cache);
     free(self);
@@ -243,12 +210,16 @@ static void on_prepare_closed(uv_handle_t *handle) {
 
 void feed_destroy(feed *self) {
     feed_poll(self);
-    assert(!self->channels);
+    assert(LIST_EMPTY(&self->channels));
     uv_close((uv_handle_t *)&self->before_sleep, on_prepare_closed);
 }
 
 scene_cache *feed_scene_cache(feed *self) {
     return self->scene_cache;
+}
+
+mailbox *feed_requests(feed *self) {
+    return &self->requests;
 }
 
 uint32_t feed_next_viewer(feed *self) {

@@ -2,9 +2,10 @@
  * in, and neither side calls the other or waits for it.
  *
  *     gateway worker (a thread each)             source (the feed's own thread)
- *     feed/port.h    -- requests -->    feed     feed/source.h
- *                    <--- news -----
+ *     feed/port.h    -- requests -->    feed     feed_source
+ *                    <--- notices --
  *
+ * The source runs the rooms: on this machine, in a cluster, or from a recording.
  * A channel is one room as the feed sees it. It is open while any worker subscribes to it. */
 #pragma once
 
@@ -13,41 +14,70 @@
 
 #include <uv.h>
 
+#include "feed/mailbox.h"
+#include "feed/room_address.h"
+#include "feed/room_update.h"
 #include "feed/scene_cache.h"
-
-enum { FEED_NAME_MAX = 64 };
-
-typedef struct room_address {
-    char scene[FEED_NAME_MAX + 1];
-    char room[FEED_NAME_MAX + 1];
-} room_address;
-
-/* Whether `name` can name a room: 1 to 64 of A-Z a-z 0-9 _ -. */
-bool room_name_is_valid(const char *name);
-bool room_address_equals(const room_address *a, const room_address *b);
-
-/* Why a channel could not open, or cannot go on. */
-typedef enum feed_refusal {
-    FEED_ACCEPTED,
-    FEED_UNKNOWN_SCENE,
-    FEED_TOO_MANY_ROOMS,
-} feed_refusal;
 
 typedef struct feed feed;
 
-/* `loop` is the source's. Attach a source (feed/source.h) before opening any port. */
+/* `loop` is the source's. Attach a source before opening any port. */
 feed *feed_create(uv_loop_t *loop);
 
 /* Call on the source's thread once every port is closed. Serves the last requests, which close the
  * last channels, so the source must still be there. The memory goes as the loop runs out. */
 void feed_destroy(feed *self);
 
-/* Any thread may call the rest. */
+/* For any thread. */
 
 scene_cache *feed_scene_cache(feed *self);
+
+/* Where ports post their requests. */
+mailbox *feed_requests(feed *self);
 
 /* An id that no other viewer has; never 0. */
 uint32_t feed_next_viewer(feed *self);
 
 /* Whether the source has lost something that it depends on, and serves as best it can. */
 bool feed_is_degraded(feed *self);
+
+/* For the source. These calls and callbacks are all on the feed's own thread. */
+
+typedef struct channel channel;
+
+typedef struct feed_source {
+    /* A room has its first subscriber. On FEED_ACCEPTED, `*room` is passed to the calls below, and
+     * the source calls channel_open and sends a keyframe, now or when it can. */
+    feed_refusal (*open)(void *source, const room_address *address, channel *out, void **room);
+
+    /* The last subscriber has gone, and the channel with it. */
+    void (*close)(void *room);
+
+    /* Appends a keyframe of the last frame sent, for a worker that subscribes late. */
+    void (*write_keyframe)(void *room, buffer *out);
+
+    void (*update)(void *room, const room_update *update);
+} feed_source;
+
+void feed_attach(feed *self, const feed_source *calls, void *source);
+
+/* Serves the requests that are waiting. Joins and leaves wake the feed by themselves; inputs may
+ * wait for this call, which a source makes before each step, so that a crowd costs no wake-ups. */
+void feed_poll(feed *self);
+
+/* Makes `first` the next id that feed_next_viewer gives. They start at 1. */
+void feed_number_viewers_from(feed *self, uint32_t first);
+
+/* The last id that was given, or the one before the first. */
+uint32_t feed_last_viewer(feed *self);
+
+void feed_set_degraded(feed *self, bool degraded);
+
+/* Starts an epoch. The next frame must be a keyframe. `scene` stays cached meanwhile. */
+void channel_open(channel *self, const void *shared_hello, size_t size, const scene_asset *scene);
+
+/* Sends a keyframe or a delta to every subscriber. See feed_listener for `due_ns`. */
+void channel_send(channel *self, const void *frame, size_t size, uint64_t due_ns);
+
+/* Turns every subscriber away. `close` still follows, once they have gone. */
+void channel_refuse(channel *self, feed_refusal why);

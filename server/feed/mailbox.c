@@ -1,25 +1,25 @@
 #include "feed/mailbox.h"
 
-void mailbox_open(mailbox *self, uv_loop_t *loop, size_t letter_size, uv_async_cb on_ring,
+void mailbox_open(mailbox *self, uv_loop_t *loop, size_t message_size, uv_async_cb on_wake,
                   void *owner) {
-    *self = (mailbox){.letter_size = letter_size};
+    *self = (mailbox){.message_size = message_size};
     uv_mutex_init(&self->lock);
-    uv_async_init(loop, &self->bell, on_ring);
-    self->bell.data = owner;
+    uv_async_init(loop, &self->handle, on_wake);
+    self->handle.data = owner;
 }
 
-size_t mailbox_post(mailbox *self, const void *letter) {
+size_t mailbox_post(mailbox *self, const void *message) {
     uv_mutex_lock(&self->lock);
-    buffer_add(&self->waiting, letter, self->letter_size);
-    size_t count = self->waiting.size / self->letter_size;
+    buffer_add(&self->waiting, message, self->message_size);
+    size_t count = self->waiting.size / self->message_size;
     uv_mutex_unlock(&self->lock);
     return count;
 }
 
-void mailbox_ring(mailbox *self) {
+void mailbox_wake(mailbox *self) {
     uv_mutex_lock(&self->lock);
     if (!self->closed) {
-        uv_async_send(&self->bell);
+        uv_async_send(&self->handle);
     }
     uv_mutex_unlock(&self->lock);
 }
@@ -31,7 +31,7 @@ const void *mailbox_collect(mailbox *self, size_t *count) {
     self->collected = self->waiting;
     self->waiting = spare;
     uv_mutex_unlock(&self->lock);
-    *count = self->collected.size / self->letter_size;
+    *count = self->collected.size / self->message_size;
     return self->collected.bytes;
 }
 
@@ -39,7 +39,7 @@ void mailbox_close(mailbox *self, uv_close_cb on_closed) {
     uv_mutex_lock(&self->lock);
     self->closed = true;
     uv_mutex_unlock(&self->lock);
-    uv_close((uv_handle_t *)&self->bell, on_closed);
+    uv_close((uv_handle_t *)&self->handle, on_closed);
 }
 
 void mailbox_free(mailbox *self) {

@@ -3,90 +3,89 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "feed/letters.h"
+#include "feed/inbox.h"
 
-static void deliver(const feed_port *self, const news *letter) {
-    void *subscriber = letter->to->subscriber;
-    switch (letter->type) {
-    case NEWS_OPENED:
-        self->listener.opened(subscriber, letter->content);
-        break;
-    case NEWS_FRAME:
-        self->listener.frame(subscriber, letter->content, letter->due_ns);
-        break;
-    case NEWS_REFUSED:
-        self->listener.refused(subscriber, letter->refusal);
-        break;
-    case NEWS_RELEASED:
-        break;
+/* Inputs wait for the source's next step, unless this many requests have piled up. */
+enum { REQUESTS_WORTH_WAKING = 4096 };
+
+struct feed_port {
+    mailbox *requests;
+    inbox *inbox;
+    feed_listener listener;
+};
+
+static void deliver(const feed_listener *listener, const notice *next) {
+    if (next->type == NOTICE_OPENED) {
+        listener->opened(next->to->subscriber, next->content);
+    } else if (next->type == NOTICE_FRAME) {
+        listener->frame(next->to->subscriber, next->content, next->due_ns);
+    } else if (next->type == NOTICE_REFUSED) {
+        listener->refused(next->to->subscriber, next->refusal);
     }
 }
 
-static void read_news(feed_port *self) {
+static void on_notices(uv_async_t *handle) {
+    feed_port *self = handle->data;
     size_t count;
-    const news *letters = mailbox_collect(&self->inbox, &count);
+    const notice *notices = mailbox_collect(&self->inbox->notices, &count);
     for (size_t i = 0; i < count; i++) {
-        if (!letters[i].to->ended) {
-            deliver(self, &letters[i]);
+        if (!notices[i].to->ended) {
+            deliver(&self->listener, &notices[i]);
         }
-        shared_buffer_drop(letters[i].content);
-        if (letters[i].type == NEWS_RELEASED) {
-            free(letters[i].to);
-        }
+        notice_finish(&notices[i]);
     }
 }
 
-static void on_news(uv_async_t *bell) {
-    read_news(bell->data);
+static void post(mailbox *requests, request sent) {
+    size_t waiting = mailbox_post(requests, &sent);
+    if (sent.update.type != UPDATE_INPUT || waiting >= REQUESTS_WORTH_WAKING) {
+        mailbox_wake(requests);
+    }
 }
 
 feed_port *feed_port_open(feed *from, uv_loop_t *loop, const feed_listener *listener) {
     feed_port *self = memory_take(1, sizeof *self);
-    self->feed = from;
-    self->listener = *listener;
-    atomic_init(&self->holders, 2);
-    mailbox_open(&self->inbox, loop, sizeof(news), on_news, self);
+    *self = (feed_port){feed_requests(from), memory_take(1, sizeof(inbox)), *listener};
+    atomic_init(&self->inbox->holders, 2);
+    mailbox_open(&self->inbox->notices, loop, sizeof(notice), on_notices, self);
     return self;
 }
 
-void feed_port_drop(feed_port *self) {
-    if (atomic_fetch_sub(&self->holders, 1) == 1) {
-        read_news(self); /* every subscription has ended, so this only frees */
-        mailbox_free(&self->inbox);
-        free(self);
-    }
-}
-
-static void on_closed(uv_handle_t *bell) {
-    feed_port_drop(bell->data);
+static void on_closed(uv_handle_t *handle) {
+    feed_port *self = handle->data;
+    inbox_drop(self->inbox);
+    free(self);
 }
 
 void feed_port_close(feed_port *self) {
-    mailbox_close(&self->inbox, on_closed);
-    feed_post(self->feed, &(request){.type = REQUEST_CLOSE_PORT, .port = self});
+    mailbox_close(&self->inbox->notices, on_closed);
+    post(self->requests, (request){REQUEST_CLOSE_PORT, .inbox = self->inbox});
 }
 
 subscription *feed_subscribe(feed_port *self, const room_address *address, void *subscriber) {
     subscription *made = memory_take(1, sizeof *made);
-    *made = (subscription){.port = self, .address = *address, .subscriber = subscriber};
-    feed_post(self->feed, &(request){.type = REQUEST_SUBSCRIBE, .from = made});
+    *made = (subscription){self->inbox, self->requests, *address, .subscriber = subscriber};
+    post(self->requests, (request){REQUEST_SUBSCRIBE, .from = made});
     return made;
 }
 
 void feed_unsubscribe(subscription *self) {
     self->ended = true;
-    feed_post(self->port->feed, &(request){.type = REQUEST_UNSUBSCRIBE, .from = self});
+    post(self->requests, (request){REQUEST_UNSUBSCRIBE, .from = self});
+}
+
+static void post_update(subscription *self, room_update update) {
+    post(self->requests, (request){REQUEST_UPDATE, .from = self, .update = update});
 }
 
 void feed_join(subscription *self, uint32_t viewer) {
-    feed_post(self->port->feed, &(request){.type = REQUEST_JOIN, .from = self, .viewer = viewer});
+    post_update(self, (room_update){UPDATE_JOIN, .viewer = viewer});
 }
 
 void feed_input(subscription *self, uint32_t viewer, const input *sent) {
-    feed_post(self->port->feed,
-              &(request){.type = REQUEST_INPUT, .from = self, .viewer = viewer, .sent = *sent});
+    post_update(self, (room_update){UPDATE_INPUT, viewer, *sent});
 }
 
 void feed_leave(subscription *self, uint32_t viewer) {
-    feed_post(self->port->feed, &(request){.type = REQUEST_LEAVE, .from = self, .viewer = viewer});
+    post_update(self, (room_update){UPDATE_LEAVE, .viewer = viewer});
 }

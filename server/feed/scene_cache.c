@@ -12,7 +12,7 @@
 
 #include "base/memory.h"
 
-/* A scene is shelved under a name, or, with no name, by its pins. */
+/* A scene is kept under a name, or, with no name, for as long as it is pinned. */
 typedef struct entry {
     char *name;
     size_t pins;
@@ -55,6 +55,22 @@ scene_asset scene_asset_make(const void *json, size_t size) {
     snprintf(self.address, sizeof self.address, "assets/scene-%016" PRIx64 ".json",
              content_hash(json, size));
     return self;
+}
+
+bool scene_address_read(const void *text, size_t size, char address[SCENE_ADDRESS_SIZE]) {
+    static const char SHAPE[] = "assets/scene-################.json";
+    if (size != strlen(SHAPE)) {
+        return false;
+    }
+    for (size_t i = 0; i < size; i++) {
+        char each = ((const char *)text)[i];
+        if (SHAPE[i] == '#' ? !each || !strchr("0123456789abcdef", each) : each != SHAPE[i]) {
+            return false;
+        }
+        address[i] = each;
+    }
+    address[size] = 0;
+    return true;
 }
 
 scene_asset scene_asset_hold(const scene_asset *self) {

@@ -19,6 +19,9 @@ scene_asset scene_asset_make(const void *json, size_t size);
 scene_asset scene_asset_hold(const scene_asset *self);
 void scene_asset_drop(scene_asset *self);
 
+/* Whether `text` has the form of a scene's address; if so, copies it. */
+bool scene_address_read(const void *text, size_t size, char address[SCENE_ADDRESS_SIZE]);
+
 typedef struct scene_cache scene_cache;
 
 scene_cache *scene_cache_create(void);

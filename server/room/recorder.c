@@ -6,58 +6,59 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "room/folder.h"
-#include "room/scribe.h"
+#include "room/directory.h"
+#include "room/file_writer.h"
 #include "world/world.h"
 
-struct archive {
+struct recording_files {
     const char *folder;
     const logger *log;
     int lock;
-    scribe *scribe;
+    file_writer *writer;
     uint64_t used_bytes, most_bytes;
     uint64_t files;
     bool full;
 };
 
 struct recorder {
-    archive *archive;
+    recording_files *recordings;
     buffer path;
     buffer gathered;
     buffer scratch;
     uint64_t flushed_bytes;
 };
 
-archive *archive_open(const char *folder, uint64_t most_bytes, const logger *log, buffer *error) {
-    int lock = folder_claim(folder, "record.lock", error);
+recording_files *recording_files_open(const char *folder, uint64_t most_bytes, const logger *log,
+                                      buffer *error) {
+    int lock = directory_lock(folder, "record.lock", error);
     if (lock < 0) {
         return NULL;
     }
-    archive *self = memory_take(1, sizeof *self);
-    *self = (archive){.folder = folder, .log = log, .lock = lock, .most_bytes = most_bytes};
-    self->scribe = scribe_create(log);
+    recording_files *self = memory_take(1, sizeof *self);
+    *self = (recording_files){.folder = folder, .log = log, .lock = lock, .most_bytes = most_bytes};
+    self->writer = file_writer_create(log);
 
-    folder_listing found;
-    folder_list(folder, RECORDING_SUFFIX, &found);
+    directory_listing found;
+    directory_list(folder, RECORDING_SUFFIX, &found);
     for (size_t i = 0; i < found.count; i++) {
         self->used_bytes += found.entries[i].size;
     }
     self->files = found.count;
-    folder_listing_free(&found);
+    directory_listing_free(&found);
     return self;
 }
 
-void archive_close(archive *self) {
-    scribe_destroy(self->scribe);
+void recording_files_close(recording_files *self) {
+    file_writer_destroy(self->writer);
     close(self->lock);
     free(self);
 }
 
-uint64_t archive_failures(archive *self) {
-    return scribe_failures(self->scribe);
+uint64_t recording_files_failures(recording_files *self) {
+    return file_writer_failures(self->writer);
 }
 
-static bool archive_make_room(archive *self, size_t size) {
+static bool reserve(recording_files *self, size_t size) {
     if (!self->full && self->used_bytes + size > self->most_bytes) {
         self->full = true;
         logger_write(self->log, LEVEL_WARNING,
@@ -70,21 +71,21 @@ static bool archive_make_room(archive *self, size_t size) {
 }
 
 static void write_about(const room_address *address, const struct tm *started, buffer *out) {
-    char moment[32];
-    strftime(moment, sizeof moment, "%Y-%m-%dT%H:%M:%SZ", started);
+    char time_text[32];
+    strftime(time_text, sizeof time_text, "%Y-%m-%dT%H:%M:%SZ", started);
     buffer_printf(out,
                   "{\"simulation\":%d,\"started\":\"%s\",\"room\":\"%s\",\"scene\":", WORLD_VERSION,
-                  moment, address->room);
+                  time_text, address->room);
     buffer_add_json_string(out, address->scene);
     buffer_add_text(out, "}");
 }
 
-recorder *recorder_start(archive *into, const room_address *address) {
+recorder *recorder_start(recording_files *into, const room_address *address) {
     if (!into || into->full) {
         return NULL;
     }
     recorder *self = memory_take(1, sizeof *self);
-    self->archive = into;
+    self->recordings = into;
 
     struct tm started;
     char stamp[32];
@@ -93,7 +94,7 @@ recorder *recorder_start(archive *into, const room_address *address) {
                   address->scene, address->room, stamp, ++into->files);
 
     recording_write_signature(&self->gathered);
-    if (!archive_make_room(into, self->gathered.size)) {
+    if (!reserve(into, self->gathered.size)) {
         buffer_clear(&self->gathered);
     }
     write_about(address, &started, &self->scratch);
@@ -102,24 +103,24 @@ recorder *recorder_start(archive *into, const room_address *address) {
 }
 
 void recorder_add(recorder *self, record_type type, const void *bytes, size_t size) {
-    if (!self || self->archive->full) {
+    if (!self || self->recordings->full) {
         return;
     }
     size_t before = self->gathered.size;
     recording_write(&(record){.type = type, .bytes = bytes, .size = size}, &self->gathered);
-    if (!archive_make_room(self->archive, self->gathered.size - before)) {
+    if (!reserve(self->recordings, self->gathered.size - before)) {
         self->gathered.size = self->flushed_bytes ? before : 0; /* an opening is whole or absent */
     }
 }
 
-void recorder_add_viewer(recorder *self, record_type type, uint32_t viewer, const input *sent) {
+void recorder_add_update(recorder *self, const room_update *update) {
     if (self) {
         buffer_clear(&self->scratch);
-        buffer_add_unsigned(&self->scratch, viewer, sizeof viewer);
-        if (sent) {
-            input_write_binary(sent, &self->scratch);
+        buffer_add_unsigned(&self->scratch, update->viewer, sizeof update->viewer);
+        if (update->type == UPDATE_INPUT) {
+            input_write_binary(&update->sent, &self->scratch);
         }
-        recorder_add(self, type, self->scratch.bytes, self->scratch.size);
+        recorder_add(self, (record_type)update->type, self->scratch.bytes, self->scratch.size);
     }
 }
 
@@ -127,7 +128,8 @@ void recorder_flush(recorder *self) {
     if (self && self->gathered.size > 0) {
         uint64_t offset = self->flushed_bytes;
         self->flushed_bytes += self->gathered.size;
-        scribe_append(self->archive->scribe, buffer_text(&self->path), offset, &self->gathered);
+        file_writer_append(self->recordings->writer, buffer_text(&self->path), offset,
+                           &self->gathered);
     }
 }
 

@@ -1,10 +1,12 @@
-/* The bytes of a recording: a signature, then records. docs/formats.md has the format. */
+/* The bytes of a recording: a signature, then records. docs/reference/stored-formats.md has the
+ * format. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 #include "base/buffer.h"
+#include "feed/room_update.h"
 
 #define RECORDING_SUFFIX ".recording"
 
@@ -17,9 +19,9 @@ typedef enum record_type {
     RECORD_CHECKPOINT = 'C',
     RECORD_HELLO = 'H',
     RECORD_FRAME = 'F',
-    RECORD_JOIN = 'J',
-    RECORD_INPUT = 'I',
-    RECORD_LEAVE = 'L',
+    RECORD_JOIN = UPDATE_JOIN,
+    RECORD_INPUT = UPDATE_INPUT,
+    RECORD_LEAVE = UPDATE_LEAVE,
 } record_type;
 
 typedef struct record {

@@ -67,7 +67,7 @@ static room *make(const room_settings *settings, const room_address *address, ui
     room *self = memory_take(1, sizeof *self);
     self->rate = settings->rate;
     self->seed = seed;
-    self->recorder = recorder_start(settings->archive, address);
+    self->recorder = recorder_start(settings->recordings, address);
     return self;
 }
 
@@ -116,19 +116,13 @@ void room_reload(room *self, const named_scene *changed, uint32_t epoch) {
     begin_epoch(self, carried, changed, epoch);
 }
 
-void room_join(room *self, uint32_t viewer) {
-    recorder_add_viewer(self->recorder, RECORD_JOIN, viewer, NULL);
-    world_join(self->world, viewer);
-}
-
-void room_input(room *self, uint32_t viewer, const input *sent) {
-    recorder_add_viewer(self->recorder, RECORD_INPUT, viewer, sent);
-    world_input(self->world, viewer, sent);
-}
-
-void room_leave(room *self, uint32_t viewer) {
-    recorder_add_viewer(self->recorder, RECORD_LEAVE, viewer, NULL);
-    world_leave(self->world, viewer);
+void room_apply(room *self, const room_update *update) {
+    recorder_add_update(self->recorder, update);
+    if (update->type == UPDATE_INPUT) {
+        world_input(self->world, update->viewer, &update->sent);
+    } else {
+        (update->type == UPDATE_JOIN ? world_join : world_leave)(self->world, update->viewer);
+    }
 }
 
 /* Nobody sees the steps between two frames, so they are taken together: that is a third of the

@@ -1,20 +1,26 @@
-/* One running copy of a scene: a world, the stream that tells of it, and perhaps a recording.
- * It has no clock and knows no viewers' sockets; whoever hosts it says when to advance. */
+/* One running copy of a scene: a world, the stream that encodes it, and perhaps a recording.
+ * It has no clock and knows no viewers' sockets; its keeper says when to advance. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "feed/source.h"
-#include "room/catalog.h"
+#include "feed/feed.h"
 #include "room/checkpoint.h"
 #include "room/recorder.h"
+#include "room/scene_registry.h"
 
 typedef struct room_settings {
     unsigned rate; /* frames a second */
     bool seeded;   /* if not, each new room draws a seed of its own */
     uint64_t seed;
-    archive *archive; /* may be NULL */
+    recording_files *recordings; /* may be NULL */
+
+    /* For whoever keeps the rooms: local_rooms or the cluster. */
+    size_t most_rooms;
+    double linger_s;     /* how long an empty room stays in memory */
+    double checkpoint_s; /* between a room's checkpoints */
+    const logger *log;
 } room_settings;
 
 typedef struct room room;
@@ -33,9 +39,7 @@ void room_destroy(room *self);
 /* Carries the world and its viewers over to a changed scene, under a new epoch. */
 void room_reload(room *self, const named_scene *changed, uint32_t epoch);
 
-void room_join(room *self, uint32_t viewer);
-void room_input(room *self, uint32_t viewer, const input *sent);
-void room_leave(room *self, uint32_t viewer);
+void room_apply(room *self, const room_update *update);
 
 /* Takes one frame's steps. Returns the delta, which lasts until the next call on the room. */
 const buffer *room_advance(room *self);

@@ -2,28 +2,28 @@
  * give a newcomer a keyframe, and the owner's world never sees a viewer join or leave twice. */
 #include <assert.h>
 
-#include "cluster/answer.h"
-#include "cluster/follower.h"
-#include "cluster/moment.h"
-#include "cluster/muster.h"
+#include "cluster/nats/boot_clock.h"
+#include "cluster/nats/jetstream_reply.h"
+#include "cluster/rooms/relay_decoder.h"
+#include "cluster/viewers/membership.h"
 
 enum { LENGTH_BYTES = 2, MESSAGE_EVERY_MS = 400 };
 
-static void apply(void *context, const batch_entry *happened) {
-    guest_list *world = context;
-    bool fits = happened->type == ENTRY_JOIN    ? guest_list_add(world, happened->viewer)
-                : happened->type == ENTRY_LEAVE ? guest_list_remove(world, happened->viewer)
-                                                : guest_list_find(world, happened->viewer) != NULL;
+static void apply(void *context, const room_update *update) {
+    viewer_set *world = context;
+    bool fits = update->type == UPDATE_JOIN    ? viewer_set_add(world, update->viewer)
+                : update->type == UPDATE_LEAVE ? viewer_set_remove(world, update->viewer)
+                                               : viewer_set_find(world, update->viewer) != NULL;
     assert(fits);
 }
 
-static void follow(follower *relay, const packet *heard, uint64_t now_ns) {
+static void follow(relay_decoder *relay, const packet *heard, uint64_t now_ns) {
     char address[SCENE_ADDRESS_SIZE];
-    scene_address_read(heard->head, address);
-    if (heard->type == PACKET_OPENING && opening_read_scene(heard, address)) {
-        follower_open(relay, heard, now_ns);
+    scene_address_read(heard->head.bytes, heard->head.size, address);
+    if (heard->type == PACKET_SNAPSHOT && snapshot_read_scene(heard, address)) {
+        relay_decoder_open(relay, heard, now_ns);
     } else if (heard->type == PACKET_FRAME) {
-        follower_advance(relay, heard, now_ns);
+        relay_decoder_advance(relay, heard, now_ns);
     }
     if (relay->is_open) {
         buffer keyframe = {0};
@@ -33,31 +33,31 @@ static void follow(follower *relay, const packet *heard, uint64_t now_ns) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    follower relay = {0};
-    guest_list world = {0};
-    muster owner = {.apply = apply, .context = &world};
+    relay_decoder relay = {0};
+    viewer_set world = {0};
+    membership owner = {.apply = apply, .context = &world};
     uint64_t now_ns = 0;
     for (size_t at = 0; at + LENGTH_BYTES <= size;) {
         span message = {bytes + at + LENGTH_BYTES, bytes_read_unsigned(bytes + at, LENGTH_BYTES)};
         at += LENGTH_BYTES;
         message.size = message.size < size - at ? message.size : size - at;
         at += message.size;
-        now_ns = moment_after(now_ns, MESSAGE_EVERY_MS);
+        now_ns = boot_clock_after(now_ns, MESSAGE_EVERY_MS);
 
         packet heard;
         if (!packet_read(&heard, message)) {
-            answer given = answer_read(message);
-            buffer_free(&given.value);
+            jetstream_reply reply = jetstream_reply_read(message);
+            buffer_free(&reply.value);
         } else if (heard.type == PACKET_BATCH) {
-            muster_hear(&owner, &heard, now_ns);
+            membership_receive(&owner, &heard, now_ns);
         } else {
             follow(&relay, &heard, now_ns);
         }
-        muster_sweep(&owner, now_ns);
-        assert(owner.viewers == world.count);
+        membership_sweep(&owner, now_ns);
+        assert(owner.viewer_count == world.count);
     }
-    follower_free(&relay);
-    muster_free(&owner);
-    guest_list_free(&world);
+    relay_decoder_free(&relay);
+    membership_free(&owner);
+    viewer_set_free(&world);
     return 0;
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "cluster/answer.h"
-#include "cluster/site.h"
+#include "cluster/nats/jetstream_reply.h"
+#include "cluster/rooms/room_link.h"
 
 /* Nodes of two releases meet during an upgrade, and buckets outlive both: these never change. */
 static const uint8_t STORED[] = {
@@ -47,41 +47,42 @@ static void a_packet_that_is_cut_short_or_of_another_version_is_refused(void **s
 }
 
 static void any_scene_name_makes_a_key_of_two_tokens(void **state) {
-    char key[SITE_KEY_SIZE];
-    site_write_key(&(room_address){"a.b *>=\xc3\xa9", "main"}, key);
+    char key[ROOM_KEY_SIZE];
+    room_link_write_key(&(room_address){"a.b *>=\xc3\xa9", "main"}, key);
     assert_string_equal(key, "a=2eb=20=2a=3e=3d=c3=a9.main");
 
     room_address longest = {0};
     memset(longest.scene, '.', FEED_NAME_MAX);
     memset(longest.room, 'r', FEED_NAME_MAX);
-    site_write_key(&longest, key);
+    room_link_write_key(&longest, key);
     assert_string_equal(strchr(key, '.') + 1, longest.room);
 }
 
 static void a_stored_value_comes_with_its_revision(void **state) {
-    answer given = answer_read(text("{\"message\":{\"seq\":12,\"data\":\"bWVhZA==\"}}"));
-    assert_int_equal(given.status, ANSWER_OK);
-    assert_int_equal(given.revision, 12);
-    assert_int_equal(given.value.size, 4);
-    assert_memory_equal(given.value.bytes, "mead", 4);
-    buffer_free(&given.value);
+    jetstream_reply reply =
+        jetstream_reply_read(text("{\"message\":{\"seq\":12,\"data\":\"bWVhZA==\"}}"));
+    assert_int_equal(reply.status, REPLY_OK);
+    assert_int_equal(reply.revision, 12);
+    assert_int_equal(reply.value.size, 4);
+    assert_memory_equal(reply.value.bytes, "mead", 4);
+    buffer_free(&reply.value);
 }
 
 static void errors_are_told_apart_and_nonsense_is_a_failure(void **state) {
     const struct {
         const char *json;
-        answer_status status;
+        reply_status status;
     } cases[] = {
-        {"{\"error\":{\"err_code\":10071},\"seq\":0}", ANSWER_CONFLICT},
-        {"{\"error\":{\"err_code\":10037}}", ANSWER_NO_KEY},
-        {"{\"error\":{\"err_code\":10059}}", ANSWER_NO_BUCKET},
-        {"{\"error\":7}", ANSWER_FAILED},
-        {"{\"message\":{\"data\":\"abc\"}}", ANSWER_FAILED},
-        {"[]", ANSWER_FAILED},
-        {"", ANSWER_FAILED},
+        {"{\"error\":{\"err_code\":10071},\"seq\":0}", REPLY_CONFLICT},
+        {"{\"error\":{\"err_code\":10037}}", REPLY_NO_KEY},
+        {"{\"error\":{\"err_code\":10059}}", REPLY_NO_BUCKET},
+        {"{\"error\":7}", REPLY_FAILED},
+        {"{\"message\":{\"data\":\"abc\"}}", REPLY_FAILED},
+        {"[]", REPLY_FAILED},
+        {"", REPLY_FAILED},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_int_equal(answer_read(text(cases[i].json)).status, cases[i].status);
+        assert_int_equal(jetstream_reply_read(text(cases[i].json)).status, cases[i].status);
     }
 }
 

@@ -29,23 +29,16 @@ static void on_write_keyframe(void *room, buffer *out) {
     buffer_add(out, &((test_room *)room)->frame, sizeof(uint64_t));
 }
 
-static void on_join(void *room, uint32_t viewer) {
-    ((test_room *)room)->joins++;
-}
-
-static void on_input(void *room, uint32_t viewer, const input *sent) {
+static void on_update(void *room, const room_update *update) {
     test_room *self = room;
-    assert_true(self->joins > self->leaves);
-    self->inputs++;
-}
-
-static void on_leave(void *room, uint32_t viewer) {
-    ((test_room *)room)->leaves++;
+    assert_true(update->type == UPDATE_JOIN || self->joins > self->leaves);
+    self->joins += update->type == UPDATE_JOIN;
+    self->inputs += update->type == UPDATE_INPUT;
+    self->leaves += update->type == UPDATE_LEAVE;
 }
 
 void rig_open(rig *self) {
-    static const feed_source CALLS = {on_open, on_close, on_write_keyframe,
-                                      on_join, on_input, on_leave};
+    static const feed_source CALLS = {on_open, on_close, on_write_keyframe, on_update};
     *self = (rig){.scene = scene_asset_make("{}", 2)};
     assert_int_equal(uv_loop_init(&self->loop), 0);
     self->feed = feed_create(&self->loop);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "feed/port.h"
-#include "feed/source.h"
 
 typedef struct test_room {
     channel *channel; /* NULL while it is closed */
@@ -24,7 +23,7 @@ void rig_open(rig *self);
 /* Fails if a room is still open, or anything is left on the loop. */
 void rig_close(rig *self);
 
-/* Lets letters go there and back, for ports that share the feed's loop. */
+/* Lets messages go there and back, for ports that share the feed's loop. */
 void rig_settle(rig *self);
 
 /* Sends the next frame of every open room. */

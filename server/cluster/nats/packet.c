@@ -1,0 +1,77 @@
+#include "cluster/nats/packet.h"
+
+enum { HEADER_BYTES = 1 + 1 + 8 + 4 + 8 + 8 + 4, ENTRY_BYTES = 1 + 4 };
+
+span span_piece(span whole, size_t offset) {
+    size_t left = whole.size - offset;
+    return (span){whole.bytes + offset, left < PACKET_PIECE_BYTES ? left : PACKET_PIECE_BYTES};
+}
+
+/* The caller has checked that there is as much. */
+static uint64_t take(span *rest, size_t size) {
+    uint64_t value = bytes_read_unsigned(rest->bytes, size);
+    *rest = (span){rest->bytes + size, rest->size - size};
+    return value;
+}
+
+void packet_write(const packet *self, buffer *out) {
+    buffer_add_unsigned(out, PACKET_VERSION, 1);
+    buffer_add_unsigned(out, self->type, 1);
+    buffer_add_unsigned(out, self->sender, 8);
+    buffer_add_unsigned(out, self->epoch, 4);
+    buffer_add_unsigned(out, self->serial, 8);
+    buffer_add_unsigned(out, self->total, 8);
+    buffer_add_unsigned(out, self->head.size, 4);
+    buffer_add(out, self->head.bytes, self->head.size);
+    buffer_add(out, self->body.bytes, self->body.size);
+}
+
+bool packet_read(packet *self, span bytes) {
+    *self = (packet){0};
+    if (bytes.size < HEADER_BYTES || take(&bytes, 1) != PACKET_VERSION) {
+        return false;
+    }
+    self->type = (packet_type)take(&bytes, 1);
+    self->sender = take(&bytes, 8);
+    self->epoch = (uint32_t)take(&bytes, 4);
+    self->serial = take(&bytes, 8);
+    self->total = take(&bytes, 8);
+    size_t head_size = (size_t)take(&bytes, 4);
+
+    /* There must always be a higher epoch to go on to. */
+    if (head_size > bytes.size || self->sender == 0 || self->epoch > INT32_MAX) {
+        return false;
+    }
+    self->head = (span){bytes.bytes, head_size};
+    self->body = (span){bytes.bytes + head_size, bytes.size - head_size};
+    return true;
+}
+
+void batch_entry_write(const batch_entry *self, buffer *out) {
+    const room_update *update = &self->update;
+    buffer_add_unsigned(
+        out, self->type == ENTRY_UPDATE ? (uint8_t)update->type : (uint8_t)self->type, 1);
+    buffer_add_unsigned(out, update->viewer, 4);
+    if (update->type == UPDATE_INPUT) {
+        input_write_binary(&update->sent, out);
+    }
+}
+
+bool batch_entry_read(batch_entry *self, span *rest) {
+    if (rest->size < ENTRY_BYTES) {
+        return false;
+    }
+    uint64_t type = take(rest, 1);
+    uint32_t viewer = (uint32_t)take(rest, 4);
+    if (type == ENTRY_LIST_BEGINS || type == ENTRY_LIST_ENDS) {
+        *self = (batch_entry){.type = (entry_type)type};
+        return true;
+    }
+    *self = (batch_entry){ENTRY_UPDATE, {(update_type)type, .viewer = viewer}};
+    if (type == UPDATE_INPUT) {
+        return rest->size > 0 &&
+               !input_read_binary(&self->update.sent, &rest->bytes, &rest->size) &&
+               self->update.sent.type != INPUT_PING;
+    }
+    return (type == UPDATE_JOIN || type == UPDATE_LEAVE) && viewer != 0;
+}

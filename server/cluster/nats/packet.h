@@ -1,0 +1,92 @@
+/* All that nodes send or store, in one shape. docs/internals/cluster.md has the format. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "feed/room_update.h"
+
+enum {
+    PACKET_VERSION = 1,
+
+    /* NATS takes 1 MB at most, and whatever is being sent holds up the frames behind it. */
+    PACKET_PIECE_BYTES = 128 * 1024,
+};
+
+typedef enum packet_type {
+    /* From a room's owner. */
+    PACKET_FRAME = 'F',     /* due_ns, late_ns; body: a delta */
+    PACKET_SNAPSHOT = 'O',  /* due_ns, late_ns; head: the hello; body: a keyframe */
+    PACKET_ROLL_CALL = 'R', /* node: whose viewers the owner needs to be told; 0 for everyone's */
+    PACKET_LEASE_RELEASED = 'V', /* the lease is free */
+
+    /* To a room's owner. */
+    PACKET_SNAPSHOT_WANTED =
+        'A', /* for a snapshot. epoch: the highest that it has seen; node: whose that was */
+    PACKET_BATCH = 'B', /* serial; body: entries */
+
+    /* To one node. */
+    PACKET_SCENE_WANTED = 'W', /* offset; head: the scene's address */
+    PACKET_SCENE_PIECE = 'S',  /* offset, total; head: the scene's address; body: the piece */
+
+    /* In the buckets. */
+    PACKET_LEASE = 'L',
+    PACKET_CHECKPOINT = 'C', /* serial, total; body: the first piece */
+    PACKET_PIECE = 'P',      /* offset, total; body: a further piece */
+    PACKET_VIEWER_IDS = 'N', /* serial: the next free block of viewers' ids */
+} packet_type;
+
+/* Borrowed bytes. */
+typedef struct span {
+    const uint8_t *bytes;
+    size_t size;
+} span;
+
+static inline span span_of(const buffer *whole) {
+    return (span){whole->bytes, whole->size};
+}
+
+/* The piece of `whole` that starts at `offset`, which is at most its size. */
+span span_piece(span whole, size_t offset);
+
+typedef struct packet {
+    packet_type type; /* or one that a later release added, to be passed over */
+    uint64_t sender;  /* a node; never 0 */
+    uint32_t epoch;
+    union {
+        uint64_t due_ns; /* by the sender's clock */
+        uint64_t node;
+        uint64_t serial;
+        uint64_t offset;
+    };
+    union {
+        uint64_t late_ns; /* how long after `due_ns` it was sent */
+        uint64_t total;
+    };
+    span head, body;
+} packet;
+
+void packet_write(const packet *self, buffer *out);
+
+/* False if the bytes are no packet of this version. The spans point into them. */
+bool packet_read(packet *self, span bytes);
+
+typedef enum entry_type {
+    ENTRY_UPDATE,
+
+    /* Between these two, all of the node's viewers join. Any other that it had has left. */
+    ENTRY_LIST_BEGINS = '(',
+    ENTRY_LIST_ENDS = ')',
+} entry_type;
+
+typedef struct batch_entry {
+    entry_type type;
+    room_update update; /* ENTRY_UPDATE */
+} batch_entry;
+
+void batch_entry_write(const batch_entry *self, buffer *out);
+
+/* Reads the first entry and moves `*rest` past it. False if it is malformed. */
+bool batch_entry_read(batch_entry *self, span *rest);

@@ -1,0 +1,42 @@
+/* The right to step one room: a key that expires unless its holder keeps writing it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "cluster/nats/bucket.h"
+
+enum { LEASE_MS = 2500 };
+
+typedef struct lease {
+    const bucket *bucket;
+    const char *key;
+    uint64_t node;
+    void (*changed)(void *context); /* after each reply */
+    void *context;
+
+    nats_request request;
+    bool is_releasing;
+    uint64_t revision; /* of our last write; 0 if the key is not ours */
+    uint64_t sent_ns;
+    uint64_t held_until_ns;
+    uint64_t next_write_ns;
+} lease;
+
+/* `key` is borrowed. It must not be moved afterwards. */
+void lease_init(lease *self, const bucket *in, const char *key, uint64_t node,
+                void (*changed)(void *context), void *context);
+void lease_free(lease *self);
+
+/* Whether nobody else can have it, now or for a little while. Ask just before acting on it. */
+bool lease_is_held(const lease *self);
+bool lease_is_busy(const lease *self);
+
+/* Renews it if it is ours, or else tries to take it. Call it often: it keeps its own pace. */
+void lease_acquire(lease *self);
+
+/* Lets the next try come at once. */
+void lease_skip_wait(lease *self);
+
+/* Frees the key. Only while it is held and not busy. */
+void lease_release(lease *self);

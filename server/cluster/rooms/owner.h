@@ -1,0 +1,64 @@
+/* This node's claim to one room: it takes the lease, restores the world from its checkpoint, steps
+ * and publishes it for as long as the lease surely holds, and hands it over. */
+#pragma once
+
+#include "cluster/rooms/checkpoint_store.h"
+#include "cluster/rooms/lease.h"
+#include "cluster/rooms/relay.h"
+#include "cluster/viewers/membership.h"
+
+typedef enum owner_state {
+    OWNER_WAITING, /* for the lease */
+    OWNER_LOADING, /* the checkpoint */
+    OWNER_RUNNING,
+    OWNER_SAVING,    /* for the last time */
+    OWNER_RELEASING, /* the lease */
+} owner_state;
+
+typedef struct owner {
+    room_link *link;
+    relay *relay; /* this node's, which gets each packet directly */
+    owner_state state;
+    lease lease;
+    checkpoint_store store;
+    uint64_t watched_ns; /* when the room last had a viewer: here or, if we own it, anywhere */
+    bool is_evicted;     /* it no longer counts as a room, and goes when it has been handed over */
+
+    room *room; /* while running or saving */
+    membership membership;
+    bool has_stepped;  /* since it took over */
+    bool is_new_epoch; /* no relay can follow a delta yet */
+    bool is_snapshot_due;
+    bool is_unsaved;
+    uint64_t save_at_ns;
+
+    /* The world as it stood when the lease lapsed, which is newer than the bucket's, and all that
+     * is left if NATS has lost its store. Kept until another owner is heard. */
+    buffer kept;
+    uint32_t kept_epoch;
+} owner;
+
+void owner_init(owner *self, room_link *link, relay *local);
+void owner_free(owner *self);
+
+bool owner_is_running(const owner *self);
+
+/* Whether the room has viewers, or had some too recently to be given up. */
+bool owner_is_wanted(const owner *self);
+
+/* It holds nothing, and waits for no reply. */
+bool owner_is_idle(const owner *self);
+
+/* Does whatever its state calls for now. */
+void owner_update(owner *self);
+
+/* Takes one frame's steps and publishes the frame, if it is running and anyone is watching. */
+void owner_step(owner *self, uint64_t due_ns);
+
+void owner_receive_relay(owner *self, const packet *heard);
+
+/* Takes a packet of another node that is now the room's owner. */
+void owner_receive_rival(owner *self, const packet *heard);
+
+/* Goes on with this node's present copy of the scene, under an epoch above `above`. */
+void owner_begin_epoch(owner *self, uint32_t above);

@@ -1,0 +1,51 @@
+#include "cluster/rooms/room_link.h"
+
+#include <stdio.h>
+
+#include "cluster/nats/boot_clock.h"
+
+enum { OWNER_SILENCE_MS = 600 };
+
+void room_link_write_key(const room_address *address, char key[ROOM_KEY_SIZE]) {
+    size_t size = 0;
+    for (const char *each = address->scene; *each; each++) {
+        if (room_name_is_valid((char[]){*each, 0})) {
+            key[size++] = *each;
+        } else {
+            size += (size_t)snprintf(key + size, ROOM_KEY_SIZE - size, "=%02x", (uint8_t)*each);
+        }
+    }
+    snprintf(key + size, ROOM_KEY_SIZE - size, ".%s", address->room);
+}
+
+void room_link_listen(const room_link *self, const char *subject, bool listens) {
+    char whole[SUBJECT_SIZE];
+    snprintf(whole, sizeof whole, "%s%s.%s", self->node->room_subjects, self->key, subject);
+    (listens ? nats_client_subscribe : nats_client_unsubscribe)(self->node->nats, whole);
+}
+
+void room_link_publish(const room_link *self, const char *subject, const packet *sent) {
+    char whole[SUBJECT_SIZE];
+    snprintf(whole, sizeof whole, "%s%s.%s", self->node->room_subjects, self->key, subject);
+    nats_client_publish(self->node->nats, whole, sent);
+}
+
+bool room_link_accept(room_link *self, const packet *heard) {
+    if (heard->epoch < self->epoch ||
+        (heard->epoch == self->epoch && heard->sender != self->owner_id)) {
+        self->node->counters.stale_packets++;
+        return false;
+    }
+    self->epoch = heard->epoch;
+    self->owner_id = heard->sender;
+    self->heard_ns = heard->type == PACKET_LEASE_RELEASED ? 0 : boot_clock_now();
+    return true;
+}
+
+bool room_link_owner_is_here(const room_link *self) {
+    return self->owner_id == self->node->id;
+}
+
+bool room_link_is_silent(const room_link *self) {
+    return !self->heard_ns || boot_clock_now() > boot_clock_after(self->heard_ns, OWNER_SILENCE_MS);
+}

@@ -1,0 +1,33 @@
+/* A thread that writes files, in the order asked, so that no step waits for a disk. A failure is
+ * logged once, and again only after a write has worked. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "log/logger.h"
+
+typedef struct file_writer file_writer;
+
+file_writer *file_writer_create(const logger *log);
+
+/* Finishes all that was asked. Returns whether the last write worked. */
+bool file_writer_destroy(file_writer *self);
+
+/* These take the buffer's bytes, and leave it empty. */
+
+/* After a crash at any moment, the file is whole: the old one or the new. */
+void file_writer_replace(file_writer *self, const char *path, buffer *bytes);
+
+/* Adds to a file that must be `offset` long, so that nothing ever follows a piece that was lost.
+ * At offset 0 the file must not exist. */
+void file_writer_append(file_writer *self, const char *path, uint64_t offset, buffer *bytes);
+
+void file_writer_remove(file_writer *self, const char *path);
+
+/* Appends the file as it will be once the replacements and removals so far are done. Returns 0 or
+ * an errno value. */
+int file_writer_read(file_writer *self, const char *path, size_t most_bytes, buffer *out);
+
+uint64_t file_writer_failures(file_writer *self);

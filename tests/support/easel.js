@@ -6,7 +6,7 @@ import { meadowd, outputOf, root, scratchFile } from "./daemon.js";
 
 const EASEL = `
 import { createView } from "./views/meadow/index";
-import { timeAt } from "./views/meadow/pose";
+import { timeAt } from "../../../tests/support/pose_time.js";
 
 window.easel = {
   repaints: 0,

@@ -31,7 +31,7 @@ test("the browser puts the cat's hips, knees and feet where the server does", as
 });
 
 test("the browser's contrail lasts from 3 to 83 seconds with the cover", async () => {
-  const { contrailSeconds } = await importTypeScript("views/lake/world/state.ts");
+  const { contrailSeconds } = await importTypeScript("views/lake/actors/aircraft.ts");
   const covers = [0, 0.2, 0.3375, 0.475, 0.75, 1];
   const seconds = [3, 3, 15.5, 43, 83, 83];
   for (const [index, cover] of covers.entries()) {

@@ -6,11 +6,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../support/daemon.js";
 import { canonicalScene, posesAt, sceneFile } from "../support/easel.js";
+import { timeAt } from "../support/pose_time.js";
 import { importTypeScript } from "../support/typescript.js";
 
-const { placeParts, poseParts, timeAt } = await importTypeScript(
-  "views/meadow/scatter.ts",
-  "views/meadow/pose.ts",
+const { placeParts, Rig } = await importTypeScript(
+  "views/meadow/space/scatter.ts",
+  "views/meadow/model/rig.ts",
 );
 
 const GOLDEN_SCENE = join(root, "tests/web/poses/scene.json");
@@ -42,9 +43,15 @@ async function posesOf(t, source, seconds) {
   const file = typeof source === "string" ? source : sceneFile(t, source);
   const { parts, rhythms } = await canonicalScene(file);
   const placed = placeParts(parts);
-  const poses = poseParts(placed, rhythms, timeAt(rhythms, seconds)).map((pose, i) => {
-    const { part, copy, tint } = placed[i];
-    return { name: part.name, ...pose, ...(part.scatter && { copy, tint }) };
+  const rig = new Rig(placed, rhythms);
+  const poses = placed.map(({ part, copy, tint }, index) => {
+    const { matrix, brightness } = rig.poseOf(index, timeAt(rhythms, seconds));
+    return {
+      name: part.name,
+      matrix: matrix.toArray(),
+      brightness,
+      ...(part.scatter && { copy, tint }),
+    };
   });
   assertSamePoses(await posesAt(file, seconds), poses);
   return poses;

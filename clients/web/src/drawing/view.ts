@@ -1,19 +1,18 @@
 /** What a view is given, and what it must do. A view paints; it never decides or sends anything. */
 
 import type { Point, Viewport } from "../math/coordinates";
-import type { WorldEvent } from "../wire/decoder";
-import type { Scene } from "../world/scene";
-import type { State } from "../world/state";
+import type { Scene, State, WorldEvent } from "../world/generated";
 
 /** All that one picture shows. */
-export interface Moment<ViewState extends State = State> {
+export interface Moment {
   /** The room's clock at `state`, in seconds. It may be years: reduce it before a shader sees it. */
   readonly time: number;
   /** The shared clock itself, a little ahead of `time`. Parts with their own motion follow it. */
   readonly clock: number;
   /** Each rhythm's phase at `clock`, in radians, the scene's `phase` included. */
   readonly phases: Readonly<Record<string, number>>;
-  readonly state: ViewState;
+  /** Between two frames. Actors that the scene lacks are left out. */
+  readonly state: State;
   /** Those of the last four seconds before `time`, oldest first. */
   readonly events: readonly WorldEvent[];
   /** This viewer's eased pointer, each axis from -0.5 to 0.5. */

@@ -1,4 +1,4 @@
-/** Defines `<meadow-scene>`. docs/embedding.md describes it for those who use it. */
+/** Defines `<meadow-scene>`. docs/reference/element.md describes it for those who use it. */
 
 import { add } from "../ui/dom";
 import { WIDGETS } from "../widgets/list";

@@ -7,10 +7,7 @@ import { type Phases, phasesAhead } from "../time/rhythms";
 import { Decoder, type Frame } from "../wire/decoder";
 import { type Blend, readState } from "../wire/layout";
 import type { Hello } from "../wire/message";
-import type { Scene } from "../world/scene";
-import type { State } from "../world/state";
-
-type Replicated = State & { readonly rhythms?: Record<string, { readonly phase: number }> };
+import type { Scene, State } from "../world/generated";
 
 export class Epoch {
   readonly hello: Hello;
@@ -18,7 +15,7 @@ export class Epoch {
   readonly playback: Playback;
   /** The newest frame, and its state. An epoch is not handed out until it has one. */
   frame!: Frame;
-  state!: Replicated;
+  state!: State;
   readonly #decoder: Decoder;
 
   constructor(hello: Hello, pace: Pace, earlier?: Epoch) {
@@ -49,7 +46,7 @@ export class Epoch {
     return phasesAhead(scene, phases, this.clock.at(nowMs) - this.frame.time);
   }
 
-  #stateAt(blend: Blend): Replicated {
+  #stateAt(blend: Blend): State {
     return { gusts: [], pointers: [], ...readState(this.hello.layout, blend) } as never;
   }
 }

@@ -6,7 +6,7 @@ import type { Point, Viewport } from "../math/coordinates";
 import { easeFrom, type Phases } from "../time/rhythms";
 import { add } from "../ui/dom";
 import { VIEWS } from "../views/list";
-import type { Scene } from "../world/scene";
+import type { Scene } from "../world/generated";
 
 const CROSSFADE_MS = 500;
 

@@ -1,7 +1,8 @@
 /** Plays a room's frames a little behind the newest, so that there is always one to move toward. */
 
 import { clamp } from "../math/numbers";
-import type { Frame, WorldEvent } from "../wire/decoder";
+import type { Frame } from "../wire/decoder";
+import type { WorldEvent } from "../world/generated";
 import type { Pace } from "./pace";
 
 const FRAMES_BEHIND = 2;

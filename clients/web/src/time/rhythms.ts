@@ -1,7 +1,7 @@
 /** The rhythms' phases at the shared clock. They go on without frames, and never jump. */
 
 import { cycle, gapLeft, shortWay, TURN_RAD } from "../math/numbers";
-import type { Scene } from "../world/scene";
+import type { Scene } from "../world/generated";
 
 /** The share that closes, each 1/60 s, of the difference between an old world and a new one. */
 const CATCH_UP = 0.06;

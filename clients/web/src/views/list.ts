@@ -1,7 +1,7 @@
 /** Every view that a scene can ask for. */
 
 import type { CreateView } from "../drawing/view";
-import type { Scene } from "../world/scene";
+import type { Scene } from "../world/generated";
 
 /** Each is a chunk of its own, so that only the meadow pays for three.js. */
 export const VIEWS: Readonly<Record<Scene["view"], () => Promise<{ createView: CreateView }>>> = {

@@ -1,5 +1,6 @@
 /** Follows a stream of keyframes and deltas, whatever its layout. */
 
+import type { WorldEvent } from "../world/generated";
 import { BitReader, Fault } from "./bits";
 import { type Layout, readRecord, slotFields } from "./layout";
 import { CHECKED_DELTA, KEYFRAME, STEPS_PER_SECOND, viewOf } from "./message";
@@ -8,13 +9,6 @@ const KEYFRAME_HEADER = 13;
 const DELTA_HEADER = 2;
 const CHECKSUM_SIZE = 4;
 const MOST_EVENTS = 255;
-
-export interface WorldEvent {
-  readonly kind: string;
-  /** The room's clock when it happened, in seconds. */
-  readonly time: number;
-  readonly [field: string]: unknown;
-}
 
 export interface Frame {
   readonly step: number;
@@ -97,7 +91,7 @@ export class Decoder {
     const step = frameStep - bits.count(this.#stepsPerFrame);
     const slots = bits.sparseRow(fields.length);
     const values = readRecord(fields, { from: slots, to: slots, share: 0 }, 0, 1);
-    return { ...values, kind, step, time: step / STEPS_PER_SECOND };
+    return { ...values, kind, step, time: step / STEPS_PER_SECOND } as never; // the layout names it
   }
 
   #wrap(value: number, slot: number): number {

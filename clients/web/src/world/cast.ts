@@ -1,7 +1,6 @@
 /** Finds the actors of each kind in a scene's cast, and each one's part of the state. */
 
-import type { Scene } from "./scene";
-import type { State } from "./state";
+import type { Scene, State } from "./generated";
 
 /** What every view's painters say of themselves. */
 export interface PainterOfKind {

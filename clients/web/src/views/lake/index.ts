@@ -8,7 +8,6 @@ import type { Painter } from "./paper/painter";
 import { Picture } from "./picture";
 import { Resolution, type Size } from "./resolution";
 import type { Geography } from "./world/geography";
-import type { LakeEvent } from "./world/state";
 import { windOf } from "./world/wind";
 
 /** While a window is being dragged to size, the old picture serves until it has rested this long. */
@@ -54,7 +53,7 @@ class LakeView implements View {
     const picture = this.pictureFor(this.resolution.size(viewport), frameMs);
     const wind = windOf(this.setup.scene.rhythms.breeze, phases.breeze ?? 0, state.gusts);
     const centre = viewport.left + (STAGE_HEIGHT * viewport.width) / viewport.height / 2;
-    picture.paint({ state, events: events as readonly LakeEvent[], time, wind }, centre, parallax);
+    picture.paint({ state, events, time, wind }, centre, parallax);
   }
 
   describe() {

@@ -13,7 +13,7 @@ import { type Brush, brushFor, createLayer, glow, wash } from "./backdrop/brush"
 import { traceFir } from "./backdrop/ridges";
 import { Air, INK } from "./space/air";
 import { Projection, type Span, spanOf } from "./space/projection";
-import { scaled } from "./space/transform";
+import { scaled } from "./space/vector";
 
 const CAMERA = { position: [0, 2, 0], target: [0, 3.2, -20], fov: 40 } as const;
 const ROWS = 9;

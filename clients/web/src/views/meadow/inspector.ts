@@ -2,12 +2,12 @@
 
 import { type Point, STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
 import { clamp } from "../../math/numbers";
-import type { Vector } from "../../world/scene";
+import type { Vector } from "../../world/generated";
 import type { Rig } from "./model/rig";
 import { Picker } from "./picker";
 import type { PoseTime } from "./space/pose";
 import { bearing, Projection } from "./space/projection";
-import { difference, magnitude, scaled, sum } from "./space/transform";
+import { difference, magnitude, scaled, sum } from "./space/vector";
 
 const RADIANS_PER_PIXEL = 0.005;
 const ZOOM_PER_PIXEL = 0.0012;

@@ -1,22 +1,18 @@
 /** Finds the part that a ray meets first. */
 
-import type { Shape, Vector } from "../../world/scene";
+import { Vector3 } from "three";
+import type { Part, Vector } from "../../world/generated";
 import type { Rig } from "./model/rig";
 import type { PoseTime } from "./space/pose";
-import {
-  difference,
-  dot,
-  magnitude,
-  origin,
-  scaleOf,
-  type Transform,
-  unit,
-} from "./space/transform";
+import { applyToPoint, applyToVector, origin, scaleOf } from "./space/transform";
+import { dot, magnitude, unit } from "./space/vector";
 
 const SAMPLES = 12;
+/** In metres. A flat part counts as this thick. */
+const THINNEST = 1e-4;
 
 /** Whether a point of a shape's box (-0.5 to 0.5 along each axis) is within the shape, roughly. */
-function contains(shape: Shape, x: number, y: number, z: number): boolean {
+function contains(shape: Part["shape"], x: number, y: number, z: number): boolean {
   const radius = Math.hypot(x, z);
   switch (shape) {
     case "sphere":
@@ -36,15 +32,6 @@ function contains(shape: Shape, x: number, y: number, z: number): boolean {
     default:
       return true;
   }
-}
-
-/** A vector of the world, in the axes of a part and as shares of its size. */
-function within(matrix: Transform, size: Vector, vector: Vector): number[] {
-  const squaredScale = scaleOf(matrix) ** 2;
-  return size.map((extent, axis) => {
-    const along = dot([matrix[4 * axis], matrix[4 * axis + 1], matrix[4 * axis + 2]], vector);
-    return along / (squaredScale * Math.max(extent, 1e-4));
-  });
 }
 
 export class Picker {
@@ -86,8 +73,10 @@ export class Picker {
   private distanceTo(index: number, eye: Vector, way: Vector, time: PoseTime): number {
     const { shape, size } = this.rig.placed[index].part;
     const { matrix } = this.rig.poseOf(index, time);
-    const start = within(matrix, size, difference(eye, origin(matrix)));
-    const step = within(matrix, size, way);
+    const extent = new Vector3(...size).clampScalar(THINNEST, Infinity);
+    const toBox = matrix.clone().scale(extent).invert();
+    const start = applyToPoint(toBox, eye);
+    const step = applyToVector(toBox, way);
     const walls = start.map((from, axis) => [-0.5, 0.5].map((wall) => (wall - from) / step[axis]));
     const enters = Math.max(0, ...walls.map((pair) => Math.min(...pair)));
     const leaves = Math.min(...walls.map((pair) => Math.max(...pair)));

@@ -2,9 +2,9 @@
 
 import { type Canvas, type Context2D, centredContext } from "../../drawing/canvas";
 import { TURN_RAD } from "../../math/numbers";
-import type { Cloud } from "../../world/state";
+import type { CloudState } from "../../world/generated";
 
-export type Expression = Cloud["mood"] | "blinking";
+export type Expression = CloudState["mood"] | "blinking";
 
 interface Face {
   readonly text: string;

@@ -4,7 +4,7 @@ import { type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../math/coordinates";
 import { clamp } from "../../math/numbers";
 import type { Sample } from "../../wire/input";
 import { STEPS_PER_SECOND } from "../../wire/message";
-import type { Cloud } from "../../world/state";
+import type { CloudState } from "../../world/generated";
 
 export const HALF_SIZE: Point = { x: 90, y: 55 };
 export const THROW_WINDOW_MS = 80;
@@ -23,7 +23,7 @@ const SPRING_DAMPING = 0.42;
 
 export type Wall = "left" | "right" | "top" | "bottom";
 
-export type Pose = Pick<Cloud, "x" | "y" | "squash" | "axis">;
+export type Pose = Pick<CloudState, "x" | "y" | "squash" | "axis">;
 
 export function withinBounds({ x, y }: Point): Point {
   return {

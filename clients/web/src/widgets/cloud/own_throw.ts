@@ -8,7 +8,7 @@
 
 import type { Moment } from "../../drawing/view";
 import { clamp } from "../../math/numbers";
-import type { Cloud } from "../../world/state";
+import type { CloudState } from "../../world/generated";
 import { type Flight, type Pose, STEP_S, type Wall, withinBounds } from "./flight";
 
 /** It runs slow by this share at most, easing in and out at `EASE_PER_S`. */
@@ -44,7 +44,11 @@ export class OwnThrow {
   }
 
   /** `played` is the cloud in `moment`. Returns nothing once playback can be shown as it is. */
-  advance(played: Cloud, moment: Moment, elapsedS: number): { pose: Pose; hit?: Wall } | undefined {
+  advance(
+    played: CloudState,
+    moment: Moment,
+    elapsedS: number,
+  ): { pose: Pose; hit?: Wall } | undefined {
     this.#findStart(played, moment);
     const playedAgeS = moment.time - this.#startS;
     const leadS = this.#ageS - (playedAgeS - elapsedS);
@@ -62,7 +66,7 @@ export class OwnThrow {
     return { pose: { ...ours, ...place }, hit: hit?.wall };
   }
 
-  #findStart(played: Cloud, { time, events }: Moment): void {
+  #findStart(played: CloudState, { time, events }: Moment): void {
     if (this.#startIsKnown) return;
     const earliestS = this.#startS - EARLY_S;
     const thrown = events.find((event) => event.kind === "throw" && event.time >= earliestS);

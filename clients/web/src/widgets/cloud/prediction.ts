@@ -9,7 +9,7 @@ import type { Point } from "../../math/coordinates";
 import { gapLeft } from "../../math/numbers";
 import type { Sample } from "../../wire/input";
 import { STEPS_PER_SECOND } from "../../wire/message";
-import type { Cloud } from "../../world/state";
+import type { CloudState } from "../../world/generated";
 import * as flight from "./flight";
 import { OwnThrow } from "./own_throw";
 
@@ -32,7 +32,7 @@ interface Grip {
 
 export class CloudPrediction {
   /** As it was last drawn, and the wall that it touched in that picture. */
-  cloud?: Cloud;
+  cloud?: CloudState;
   hit?: flight.Wall;
   readonly #epoch: Epoch;
   readonly #homeY: number;
@@ -133,7 +133,8 @@ export class CloudPrediction {
     const isCurrent = !this.cloud || (restsS >= AT_REST_S && !awaitsUs);
     if (isCurrent) this.#seenS = frame.time;
     if (!awaitsUs) this.#ownThrow = undefined;
-    const { x, y } = this.#ownThrow?.start ?? (isCurrent ? state.cloud : (this.cloud as Cloud));
+    const { x, y } =
+      this.#ownThrow?.start ?? (isCurrent ? state.cloud : (this.cloud as CloudState));
     const cloud = { ...state.cloud, x, y, squash: 0 };
     this.cloud = this.#grip ? inHand(cloud, this.#grip) : cloud;
   }
@@ -173,12 +174,12 @@ function heldAt({ offset, samples }: Grip): Point {
   return flight.withinBounds({ x: x + offset.x, y: y + offset.y });
 }
 
-function inHand(cloud: Cloud, grip: Grip): Cloud {
+function inHand(cloud: CloudState, grip: Grip): CloudState {
   return { ...cloud, ...heldAt(grip), mood: cloud.mood === "calm" ? "happy" : cloud.mood };
 }
 
 /** A bounce falls between two frames, where a straight line would cut the corner. */
 function wallHitSince(seenS: number, { events }: Moment): { hit?: flight.Wall } {
-  const event = events.find(({ kind, time }) => kind === "wall_hit" && time > seenS);
-  return { hit: seenS ? (event?.wall as flight.Wall | undefined) : undefined };
+  const hits = events.filter((event) => event.kind === "wall_hit");
+  return { hit: seenS ? hits.find(({ time }) => time > seenS)?.wall : undefined };
 }

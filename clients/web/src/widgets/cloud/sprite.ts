@@ -4,7 +4,7 @@ import { STAGE_HEIGHT, STAGE_WIDTH } from "../../math/coordinates";
 import { clamp } from "../../math/numbers";
 import type { StageMapping } from "../../stage/mapping";
 import { add } from "../../ui/dom";
-import type { Cloud } from "../../world/state";
+import type { CloudState } from "../../world/generated";
 import { FAIR, paintBody, STORMY } from "./body";
 import { type Expression, paintFace } from "./face";
 import { HALF_SIZE, type Wall } from "./flight";
@@ -32,7 +32,7 @@ export class CloudSprite {
   readonly #glint: HTMLElement;
   #density = 0;
   #expression?: Expression;
-  #last?: Cloud;
+  #last?: CloudState;
 
   constructor(parent: HTMLElement) {
     this.#glint = add(parent, "div", "glint actor");
@@ -53,7 +53,7 @@ export class CloudSprite {
   }
 
   /** `frameMs` is 0 for a still picture. */
-  draw(cloud: Cloud | undefined, clock: number, frameMs: number, mapping: StageMapping): void {
+  draw(cloud: CloudState | undefined, clock: number, frameMs: number, mapping: StageMapping): void {
     this.element.toggleAttribute("hidden", !cloud);
     const last = this.#last;
     this.#last = cloud;
@@ -74,7 +74,7 @@ export class CloudSprite {
   }
 
   /** A wide window shows landscape beyond the walls, so a wall shows itself when it is hit. */
-  glint(wall: Wall, cloud: Cloud, mapping: StageMapping): void {
+  glint(wall: Wall, cloud: CloudState, mapping: StageMapping): void {
     const x = { left: 0, right: STAGE_WIDTH, top: cloud.x, bottom: cloud.x }[wall];
     const y = { left: cloud.y, right: cloud.y, top: 0, bottom: STAGE_HEIGHT }[wall];
     const turn = wall === "top" || wall === "bottom" ? 90 : 0;
@@ -109,8 +109,11 @@ function isBlinking(clock: number): boolean {
   return BLINKS_AT_S.some((startS) => cycleS >= startS && cycleS < startS + BLINK_S);
 }
 
-/** The side that met the wall stays where it would have been, so the cloud flattens against it. */
-function squashed(cloud: Cloud, mapping: StageMapping): string {
+/**
+ * `squash` is how far the cloud is compressed along `axis`, as a share of its size, and is negative
+ * on the rebound. The side that met the wall stays where it would have been, flat against it.
+ */
+function squashed(cloud: CloudState, mapping: StageMapping): string {
   const { axis, squash } = cloud;
   const middle = (axis === "x" ? STAGE_WIDTH : STAGE_HEIGHT) / 2;
   const shift = Math.sign(cloud[axis] - middle) * Math.max(0, squash) * HALF_SIZE[axis];

@@ -5,7 +5,7 @@ import type { Point } from "../../math/coordinates";
 import type { Showing } from "../../stage/view_loader";
 import type { Drag, Subject, Widget, WidgetHost } from "../../stage/widget";
 import { onKeyPress } from "../../ui/dom";
-import type { Cloud } from "../../world/state";
+import type { CloudState } from "../../world/generated";
 import { HALF_SIZE } from "./flight";
 import { CloudPrediction } from "./prediction";
 import { CloudSprite } from "./sprite";
@@ -21,7 +21,7 @@ const ARROWS: Readonly<Record<string, Point | undefined>> = {
 
 interface CloudDiagnostics {
   /** The cloud as this viewer sees it, which in this viewer's hand is ahead of the moment. */
-  readonly cloud?: Cloud;
+  readonly cloud?: CloudState;
   readonly holding?: boolean;
   /** How often its canvases have been painted. */
   readonly cloudPaintings: number;

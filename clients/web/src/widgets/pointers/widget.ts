@@ -5,6 +5,7 @@ import type { Moment } from "../../drawing/view";
 import type { Showing } from "../../stage/view_loader";
 import type { Widget, WidgetHost } from "../../stage/widget";
 import { add } from "../../ui/dom";
+import type { PointersRow } from "../../world/generated";
 import { CANVAS_SIZE, extended, type Mark, paintLight } from "./light";
 import style from "./style.css";
 
@@ -13,6 +14,8 @@ const FADE_MS = 300;
 const MOST_DENSITY = 1.5;
 /** Neighbouring ids get hues far apart. */
 const GOLDEN_ANGLE_DEG = 137.508;
+
+type Viewer = PointersRow["viewer"];
 
 interface Light {
   readonly canvas: HTMLCanvasElement;
@@ -28,7 +31,7 @@ export class PointersWidget implements Widget {
   static readonly style = style;
   readonly #host: WidgetHost;
   readonly #layer: HTMLElement;
-  readonly #lights = new Map<number, Light>();
+  readonly #lights = new Map<Viewer, Light>();
   #ownViewer?: number;
 
   constructor(host: WidgetHost) {
@@ -67,9 +70,9 @@ export class PointersWidget implements Widget {
     }
   }
 
-  #addLight(viewer: number): Light {
+  #addLight(viewer: Viewer): Light {
     const canvas = add(this.#layer, "canvas", "light actor");
-    const light = { canvas, hue: (viewer * GOLDEN_ANGLE_DEG) % 360, trail: [] };
+    const light = { canvas, hue: (Number(viewer) * GOLDEN_ANGLE_DEG) % 360, trail: [] };
     this.#lights.set(viewer, light);
     return light;
   }

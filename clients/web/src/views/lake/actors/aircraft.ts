@@ -2,12 +2,12 @@
 
 import { wander } from "../../../math/chance";
 import type { Point } from "../../../math/coordinates";
-import type { Row } from "../../../world/state";
+import { smooth } from "../../../math/numbers";
+import type { AircraftRow } from "../../../world/generated";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, INK, LIGHT, LINEN, RUST, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polygon } from "../paper/scissors";
-import { type Aircraft, contrailSeconds } from "../world/state";
 
 // A jet's contrail, as a function of the jet and the cover: it needs no memory.
 
@@ -17,8 +17,13 @@ export interface Wisp extends Point {
   readonly halfWidth: number;
 }
 
+/** How long a jet's contrail lasts. */
+export function contrailSeconds(cover: number): number {
+  return 3 + 80 * smooth(0.2, 0.75, cover);
+}
+
 /** From the jet backward. Old air spreads, in puffs that stay where they were left. */
-export function contrailOf(jet: Aircraft, cover: number): Wisp[] {
+export function contrailOf(jet: AircraftRow, cover: number): Wisp[] {
   const life = contrailSeconds(cover);
   return Array.from({ length: SAMPLES + 1 }, (_, sample) => {
     const share = (sample / SAMPLES) ** 1.5;
@@ -33,7 +38,7 @@ export function contrailOf(jet: Aircraft, cover: number): Wisp[] {
   });
 }
 
-function paintContrail({ pen, state, visible }: Painting, jet: Aircraft): void {
+function paintContrail({ pen, state, visible }: Painting, jet: AircraftRow): void {
   const wisps = contrailOf(jet, state.cover);
   const [head, end] = [jet.x, wisps[wisps.length - 1].x];
   if (Math.max(head, end) < visible.from || Math.min(head, end) > visible.to) return;
@@ -80,7 +85,7 @@ function paintBiplane(pen: Pen, time: number): void {
   pen.oval(LINEN[1], 25, 0, 1, 1 + 11 * Math.abs(Math.sin(time * 23)));
 }
 
-function paintAircraft(painting: Painting, aircraft: readonly Row<Aircraft>[]): void {
+function paintAircraft(painting: Painting, aircraft: readonly AircraftRow[]): void {
   const { pen, time } = painting;
   for (const craft of aircraft) {
     const facing = craft.vx < 0 ? -1 : 1;
@@ -95,7 +100,11 @@ function paintAircraft(painting: Painting, aircraft: readonly Row<Aircraft>[]): 
   }
 }
 
-export const aircraftPainter: Painter<readonly Row<Aircraft>[]> = {
+/**
+ * Each flies in a straight line, so s seconds ago it was at (x - vx s, y - vy s), which is where
+ * its contrail lies. It keeps its row until the contrail has left the widest window.
+ */
+export const aircraftPainter: Painter<readonly AircraftRow[]> = {
   kind: "aircraft",
   sky: paintAircraft,
 };

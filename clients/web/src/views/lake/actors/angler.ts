@@ -2,6 +2,7 @@
 
 import type { Point } from "../../../math/coordinates";
 import { clamp, cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
+import type { AnglerState } from "../../../world/generated";
 import { between, swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, GINGER, LIGHT, LINEN, RUST, TEAL, WATER, WOOD } from "../paper/palette";
@@ -11,7 +12,7 @@ import { type Outfit, paintFigure, poseOf } from "../props/figure";
 import { fishScale, paintFish } from "../props/fish";
 import { paintLantern } from "../props/lantern";
 import { paintAfloat, paintRings, paintSplash } from "../scenery/splashes";
-import { type Angler, progress } from "../world/state";
+import { progress } from "../world/action";
 
 /** The boat is nearer than the island, so it is drawn larger. */
 const SIZE = 1.25;
@@ -45,7 +46,7 @@ interface Stance {
   readonly slack: number;
 }
 
-function stanceOf(angler: Angler, time: number): Stance {
+function stanceOf(angler: AnglerState, time: number): Stance {
   const u = progress(angler);
   const raised: Stance = { rod: 1.25, bend: 0.05, lean: 0.1, slack: 0.05 };
   const resting = 0.42 + 0.02 * Math.sin(time * 0.9);
@@ -102,7 +103,7 @@ function stanceOf(angler: Angler, time: number): Stance {
 }
 
 /** The hand that is not on the rod, from the middle of the boat. */
-function freeHand(angler: Angler, boat: Point, butt: Point, time: number): Point {
+function freeHand(angler: AnglerState, boat: Point, butt: Point, time: number): Point {
   const u = progress(angler);
   const end = { x: (angler.x - boat.x) / SIZE, y: (angler.y - boat.y) / SIZE };
   if (angler.state === "bait") return between(polar(end, 2, time * 9), butt, smooth(0.75, 0.9, u));
@@ -136,7 +137,7 @@ function paintFloat(pen: Pen, at: Point): void {
 }
 
 /** Whatever is at the end of the line, or has just left it. */
-function paintTackle({ pen, geography, time }: Painting, angler: Angler): void {
+function paintTackle({ pen, geography, time }: Painting, angler: AnglerState): void {
   const surface = { x: angler.x, y: geography.boat.y + 1 };
   const scale = 1.1 * fishScale(angler.weight);
   const flap = 0.6 * Math.sin(time * 17);
@@ -162,7 +163,7 @@ function paintTackle({ pen, geography, time }: Painting, angler: Angler): void {
   }
 }
 
-function paintAngler(painting: Painting, angler: Angler, { offset = 0 }: Settings): void {
+function paintAngler(painting: Painting, angler: AnglerState, { offset = 0 }: Settings): void {
   const { pen, geography, time } = painting;
   const boat = { x: geography.boat.x + offset, y: geography.boat.y };
   const { rod, bend, lean, slack } = stanceOf(angler, time);
@@ -205,7 +206,16 @@ function paintAngler(painting: Painting, angler: Angler, { offset = 0 }: Setting
   paintTackle(painting, angler);
 }
 
-export const anglerPainter: Painter<Angler, Settings> = {
+/**
+ * (x, y) is the end of the line: the float, or the fish from `fight` on. `weight` is that of the
+ * latest fish, in pounds: about 1, with no cap.
+ * - bait: the hook is in hand. cast: the float flies. wait: it rests on the water.
+ * - strike: a bite pulls it under and the rod whips up.
+ * - fight: the fish swings its way to the boat. land: it is lifted out and held up.
+ * - lose: the slack line is wound in.
+ * - toss: the fish flies to the cat, and release: back to the water, both free of the line.
+ */
+export const anglerPainter: Painter<AnglerState, Settings> = {
   kind: "angler",
   zIndex: 80,
   afloat: paintAngler,

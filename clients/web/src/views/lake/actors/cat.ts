@@ -2,14 +2,15 @@
 
 import type { Point } from "../../../math/coordinates";
 import { cycle, mix, smooth } from "../../../math/numbers";
+import type { CatState } from "../../../world/generated";
 import { between, nowAndThen, swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, GINGER, INK, LIGHT, LINEN, RUST } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";
 import { paintFish } from "../props/fish";
+import { progress } from "../world/action";
 import { groundAt } from "../world/geography";
-import { type Cat, progress } from "../world/state";
 
 // The cat's legs, as a function of its replicated trunk: the twin of the server's gait.c.
 
@@ -28,7 +29,7 @@ export interface Leg {
   readonly foot: Point;
 }
 
-type Trunk = Pick<Cat, "x" | "y" | "tilt" | "facing">;
+type Trunk = Pick<CatState, "x" | "y" | "tilt" | "facing">;
 
 /** Footprints are fixed places on the ground, a stride apart, so a planted foot cannot slide. */
 function footOf(ground: readonly Point[], cat: Trunk, index: number, end: number): Point {
@@ -67,7 +68,7 @@ const HEART = "M0 4C-9-2-3-8 0-3C3-8 9-2 0 4";
 const TAIL_LINKS = 9;
 
 /** As it lies down its paws slide forward, and the joints fold away under the body. */
-function paintLeg(pen: Pen, cat: Cat, { root, knee, foot }: Leg, index: number): void {
+function paintLeg(pen: Pen, cat: CatState, { root, knee, foot }: Leg, index: number): void {
   const hind = index % 2 === 0;
   const far = index > 1;
   const folded = 1 - cat.rise;
@@ -83,7 +84,7 @@ function paintLeg(pen: Pen, cat: Cat, { root, knee, foot }: Leg, index: number):
 }
 
 /** Held high with a hooked tip when it is up, and laid along the ground when it is down. */
-function paintTail(pen: Pen, cat: Cat, time: number): void {
+function paintTail(pen: Pen, cat: CatState, time: number): void {
   const lively = cat.mood === "calm" ? 1 : 2;
   let at: Point = { x: -29, y: -4 };
   const joints = [at];
@@ -109,7 +110,7 @@ function paintEye(pen: Pen, x: number, open: boolean, glad: boolean): void {
   });
 }
 
-function paintHead(pen: Pen, cat: Cat, time: number): void {
+function paintHead(pen: Pen, cat: CatState, time: number): void {
   const glad = cat.mood === "purring" || cat.state === "eating";
   const awake = cat.rise > 0.3 && !glad && nowAndThen(time, 4.1, 0.16) < 0.1;
   pen.fill(GINGER[2], HEAD);
@@ -123,7 +124,7 @@ function paintHead(pen: Pen, cat: Cat, time: number): void {
   paintEye(pen, 9.2, awake || (cat.mood === "watchful" && cat.rise <= 0.3), glad);
 }
 
-function headPlace(cat: Cat, time: number) {
+function headPlace(cat: CatState, time: number) {
   const alert = Math.max(cat.rise, cat.mood === "calm" ? 0 : 0.45);
   const munch = cat.state === "eating" ? smooth(0, 0.5, swell(0, 1, progress(cat))) : 0;
   const rub = cat.mood === "purring" ? 0.2 * Math.sin(time * 3) - 0.15 : 0;
@@ -134,7 +135,7 @@ function headPlace(cat: Cat, time: number) {
   };
 }
 
-function paintBody(pen: Pen, cat: Cat, time: number): void {
+function paintBody(pen: Pen, cat: CatState, time: number): void {
   const breath = 1 + (1 - cat.rise) * (0.2 + 0.04 * Math.sin(time * 1.8));
   pen.at({ x: 0, y: 12 }, () => {
     pen.context.scale(1, breath);
@@ -146,7 +147,7 @@ function paintBody(pen: Pen, cat: Cat, time: number): void {
 }
 
 /** What shows that it sleeps, or is pleased, drifting up from its head. */
-function paintThoughts(pen: Pen, cat: Cat, time: number): void {
+function paintThoughts(pen: Pen, cat: CatState, time: number): void {
   const asleep = cat.state === "lying" && cat.mood === "calm";
   if (!asleep && cat.mood !== "purring") return;
   for (const lag of [0, 0.5]) {
@@ -159,7 +160,7 @@ function paintThoughts(pen: Pen, cat: Cat, time: number): void {
   }
 }
 
-function paintCat({ pen, geography, time }: Painting, cat: Cat): void {
+function paintCat({ pen, geography, time }: Painting, cat: CatState): void {
   const legs = catLegs(geography.ground, cat);
   const trunk = { ...cat, angle: cat.tilt };
   const head = headPlace(cat, time);
@@ -181,4 +182,9 @@ function paintCat({ pen, geography, time }: Painting, cat: Cat): void {
   paintThoughts(pen, cat, time);
 }
 
-export const catPainter: Painter<Cat> = { kind: "cat", zIndex: 60, ashore: paintCat };
+/**
+ * (x, y) is the middle of its trunk, between hips and shoulders, and `tilt` is clockwise whichever
+ * way it faces. `rise` is 0 when it lies and 1 on its feet. It stands to eat. It is `watchful` when
+ * a pointer is near, and `purring` when it is stroked.
+ */
+export const catPainter: Painter<CatState> = { kind: "cat", zIndex: 60, ashore: paintCat };

@@ -1,7 +1,7 @@
 /** Fireflies: each is a copy of one of a few ready-made halos, so that thousands stay cheap. */
 
 import { fireflyGlow } from "../../../world/formulas";
-import type { Firefly } from "../../../world/state";
+import type { FirefliesRow } from "../../../world/generated";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, LIGHT } from "../paper/palette";
 import { Sheet, square } from "../paper/sheet";
@@ -20,14 +20,14 @@ function cutHalos(scale: number): Sheet[] {
   });
 }
 
-function paintFireflies({ pen, time, cached }: Painting, fireflies: readonly Firefly[]): void {
+function paintFireflies({ pen, time, cached }: Painting, fireflies: readonly FirefliesRow[]): void {
   const halos = cached(cutHalos);
   for (const firefly of fireflies) {
     halos[Math.round(fireflyGlow(firefly, time) * LEVELS)].blit(pen, firefly.x, firefly.y);
   }
 }
 
-export const firefliesPainter: Painter<readonly Firefly[]> = {
+export const firefliesPainter: Painter<readonly FirefliesRow[]> = {
   kind: "fireflies",
   air: paintFireflies,
 };

@@ -2,6 +2,7 @@
 
 import { chance, dice } from "../../../math/chance";
 import { cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
+import type { GateState } from "../../../world/generated";
 import { swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, LIGHT, RIFT } from "../paper/palette";
@@ -10,10 +11,11 @@ import { polar, polygon } from "../paper/scissors";
 import { addGrain, Sheet, square } from "../paper/sheet";
 import { paintRingLight } from "../scenery/ring";
 import type { Geography } from "../world/geography";
-import { type Gate, WHEEL_TURNS } from "../world/state";
 
 // Where the rift's motes are, as a function of the gate's replicated state.
 
+/** `wheel` goes round once in this many turns of the rift. */
+const WHEEL_TURNS = 64;
 /** With inflow, a mote slides inward across a lane this wide, fades, and starts again. */
 const LANE = 36;
 /** Lanes crossed for each turn of `sink`. */
@@ -27,11 +29,15 @@ export interface Mote {
 }
 
 /** How far something that orbits at `radius` has turned. Whole gears never jump as `wheel` wraps. */
-export function orbitAngle(gate: Pick<Gate, "wheel">, radius: number): number {
+export function orbitAngle(gate: Pick<GateState, "wheel">, radius: number): number {
   return gate.wheel * Math.round((WHEEL_TURNS * 180) / (radius + 90));
 }
 
-export function moteOf(gate: Pick<Gate, "wheel" | "sink">, index: number, opening: number): Mote {
+export function moteOf(
+  gate: Pick<GateState, "wheel" | "sink">,
+  index: number,
+  opening: number,
+): Mote {
   const lane = mix(LANE / 2 + 6, opening - LANE / 2, chance(21, index) ** 0.7);
   const across = cycle(chance(22, index) + (gate.sink / TURN_RAD) * CROSSINGS);
   return {
@@ -124,7 +130,7 @@ function paintRays(pen: Pen, { gate }: Geography): void {
 }
 
 /** Adds a sheet's light in step with the heat, which throbs. */
-function shine({ pen, time }: Painting, gate: Gate, sheet: Sheet): void {
+function shine({ pen, time }: Painting, gate: GateState, sheet: Sheet): void {
   if (gate.heat < 0.02) return;
   const strength = gate.heat * (0.85 + 0.06 * Math.sin(time * 5) + 0.1 * gate.inflow);
   pen.shining(() => pen.faint(strength, () => sheet.blit(pen)));
@@ -145,7 +151,7 @@ function paintEntries({ pen, events, time }: Painting): void {
   }
 }
 
-function whirlAngle(gate: Gate, time: number, opening: number): number {
+function whirlAngle(gate: GateState, time: number, opening: number): number {
   return orbitAngle(gate, opening * 0.7) + TURN_RAD * cycle(time / DRIFT_SECONDS);
 }
 
@@ -168,7 +174,7 @@ function cutSheets(scale: number, geography: Geography) {
   return { whirl, light, flare, rays };
 }
 
-function paintMotes({ pen, geography, time }: Painting, gate: Gate): void {
+function paintMotes({ pen, geography, time }: Painting, gate: GateState): void {
   const opening = geography.gate.radius;
   const whirl = whirlAngle(gate, time, opening);
   // The faster the rift, the longer the streak that each mote draws.
@@ -185,7 +191,7 @@ function paintMotes({ pen, geography, time }: Painting, gate: Gate): void {
   }
 }
 
-function paintOpening(painting: Painting, gate: Gate): void {
+function paintOpening(painting: Painting, gate: GateState): void {
   const { pen, geography, time } = painting;
   const { rays, whirl } = painting.cached(cutSheets);
   shine(painting, gate, rays);
@@ -193,7 +199,7 @@ function paintOpening(painting: Painting, gate: Gate): void {
   pen.at({ ...geography.gate, angle }, () => whirl.warp(pen));
 }
 
-function paintLight(painting: Painting, gate: Gate): void {
+function paintLight(painting: Painting, gate: GateState): void {
   const { pen, geography } = painting;
   const { light, flare } = painting.cached(cutSheets);
   light.blit(pen);
@@ -204,7 +210,12 @@ function paintLight(painting: Painting, gate: Gate): void {
   });
 }
 
-export const gatePainter: Painter<Gate> = {
+/**
+ * `rate` is in degrees a second: a mote at radius r orbits at rate * 180 / (r + 90). `heat` is 0 to
+ * 1, and `inflow` 0 to 1.8. `wheel` and `sink` are the sums of `rate` and of `inflow` over time,
+ * geared down, from 0 to 2 pi, so whole multiples of them never jump.
+ */
+export const gatePainter: Painter<GateState> = {
   kind: "gate",
   behindIsland: paintOpening,
   onIsland: paintLight,

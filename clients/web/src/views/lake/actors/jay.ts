@@ -1,12 +1,12 @@
 /** The blue jay: crest, black collar, barred wings and a long tail. */
 
 import { smooth } from "../../../math/numbers";
+import type { JayState } from "../../../world/generated";
 import { nowAndThen, swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { BLUE, INK, LINEN } from "../paper/palette";
 import type { Pen } from "../paper/pen";
-import type { Jay } from "../world/state";
-import { progress } from "../world/state";
+import { progress } from "../world/action";
 
 const SIZE = 1.1;
 
@@ -28,7 +28,7 @@ function paintHead(pen: Pen): void {
   pen.oval(INK, 1.8, -0.8, 1.2);
 }
 
-function paintJay({ pen, time }: Painting, jay: Jay): void {
+function paintJay({ pen, time }: Painting, jay: JayState): void {
   if (jay.state === "away") return;
   const u = progress(jay);
   const airborne = {
@@ -68,4 +68,8 @@ function paintJay({ pen, time }: Painting, jay: Jay): void {
   );
 }
 
-export const jayPainter: Painter<Jay> = { kind: "jay", zIndex: 40, ashore: paintJay };
+/**
+ * (x, y) is its feet, the lift included. `leaving` and `returning` are flights to and from beyond
+ * the top of the stage.
+ */
+export const jayPainter: Painter<JayState> = { kind: "jay", zIndex: 40, ashore: paintJay };

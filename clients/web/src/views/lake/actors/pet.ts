@@ -2,12 +2,13 @@
 
 import type { Point } from "../../../math/coordinates";
 import { smooth } from "../../../math/numbers";
+import type { PetState } from "../../../world/generated";
 import { nowAndThen, swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { INK, LIGHT, LINEN, RUST, TEAL } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";
-import { type Pet, progress } from "../world/state";
+import { progress } from "../world/action";
 
 /** From its feet to the middle that it spins about. */
 const MIDDLE = 18;
@@ -32,14 +33,14 @@ function paintFace(pen: Pen, look: Point, blink: number): void {
 }
 
 /** Positive when it is drawn out in a leap, and negative as it lands or gathers itself. */
-function stretchOf(pet: Pet, time: number): number {
+function stretchOf(pet: PetState, time: number): number {
   if (pet.state !== "seated" && pet.state !== "visiting") return 0.2 * swell(0, 1, progress(pet));
   const landing = swell(0, 0.3, pet.age);
   const gathering = smooth(0.45, 0.05, pet.duration - pet.age);
   return 0.02 * Math.sin(time * 2.2) - 0.22 * Math.max(landing, gathering);
 }
 
-function paintPet({ pen, time, wind }: Painting, pet: Pet): void {
+function paintPet({ pen, time, wind }: Painting, pet: PetState): void {
   if (pet.state === "gone") return;
   const { facing, scale } = pet;
   const stretch = stretchOf(pet, time);
@@ -68,4 +69,10 @@ function paintPet({ pen, time, wind }: Painting, pet: Pet): void {
   );
 }
 
-export const petPainter: Painter<Pet> = { kind: "pet", zIndex: 30, ashore: paintPet };
+/**
+ * (x, y) is its feet, the hop included. `scale` and `spin` (about its middle) are 1 and 0 except as
+ * it dives or arrives. While it is `watching` a pointer, `gaze` is the direction to it.
+ * - seated: on the keystone. leaving, visiting, returning: its trip to the lookout.
+ * - diving: into the gate's centre. gone: unseen. arriving: out of the rift and up to its seat.
+ */
+export const petPainter: Painter<PetState> = { kind: "pet", zIndex: 30, ashore: paintPet };

@@ -1,6 +1,7 @@
 /** The rope under the keystone, and the one who dangles from it to hold a lantern to the rift. */
 
 import { clamp } from "../../../math/numbers";
+import type { RopeState } from "../../../world/generated";
 import { between } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { BLUE, LIGHT, LINEN, RUST, TEAL, WOOD } from "../paper/palette";
@@ -8,7 +9,6 @@ import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
 import { type Outfit, paintFigure, poseOf } from "../props/figure";
 import { paintLantern } from "../props/lantern";
-import type { Rope } from "../world/state";
 
 const GRIP = { x: 0, y: 0 };
 const OUTFIT: Outfit = {
@@ -35,7 +35,7 @@ function paintScarf(pen: Pen, stream: number, time: number): void {
   pen.line(RUST[1], 4, ...path);
 }
 
-function paintRope({ pen, geography, time }: Painting, rope: Rope): void {
+function paintRope({ pen, geography, time }: Painting, rope: RopeState): void {
   const { anchor } = geography;
   const grip = polar(anchor, rope.length, Math.PI / 2 - rope.angle);
   const middle = between(anchor, grip, 0.5);
@@ -64,4 +64,9 @@ function paintRope({ pen, geography, time }: Painting, rope: Rope): void {
   });
 }
 
-export const ropePainter: Painter<Rope> = { kind: "rope", zIndex: 10, ashore: paintRope };
+/**
+ * The figure holds on at anchor + length * (sin angle, cos angle): `angle` is from plumb, positive
+ * to the right, and `rate` is its change in a second. `breeze` is the wind's push, in radians a
+ * second squared: within 0.45 but for gusts.
+ */
+export const ropePainter: Painter<RopeState> = { kind: "rope", zIndex: 10, ashore: paintRope };

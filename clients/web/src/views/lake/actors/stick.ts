@@ -2,14 +2,15 @@
 
 import type { Point } from "../../../math/coordinates";
 import { clamp, mix, smooth } from "../../../math/numbers";
+import type { StickState } from "../../../world/generated";
 import { swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { LEAF, LIGHT, LINEN, RUST, SKIN, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
 import { blendPoses, type Outfit, type Pose, paintFigure, poseOf } from "../props/figure";
+import { progress } from "../world/action";
 import type { Geography } from "../world/geography";
-import { progress, type Stick } from "../world/state";
 
 const SIZE = 0.72;
 const OUTFIT: Outfit = {
@@ -44,7 +45,7 @@ function poking({ hand, ledge }: Geography, thrust: number): Pose {
   return poseOf({ x: 5 * thrust - 1, y: -31 - thrust }, 0.3 * thrust - 0.05, -0.4, ends);
 }
 
-function childPose(geography: Geography, stick: Stick, time: number): Pose {
+function childPose(geography: Geography, stick: StickState, time: number): Pose {
   const u = progress(stick);
   const glum = poseOf({ x: 0, y: -33 }, 0.1, 0.45, points(8, -33, 9, -35, 3, 0, -3, 0));
   if (stick.state === "held") {
@@ -60,7 +61,7 @@ function childPose(geography: Geography, stick: Stick, time: number): Pose {
   return blendPoses(u < 0.5 ? glum : poking(geography, 0), stoop, smooth(0, 0.9, swell(0, 1, u)));
 }
 
-function paintStick({ pen, geography, time }: Painting, stick: Stick): void {
+function paintStick({ pen, geography, time }: Painting, stick: StickState): void {
   const { gate, ledge } = geography;
   const pose = childPose(geography, stick, time);
   const tip = polar(gate, stick.radius, stick.angle);
@@ -87,4 +88,11 @@ function paintStick({ pen, geography, time }: Painting, stick: Stick): void {
   );
 }
 
-export const stickPainter: Painter<Stick> = { kind: "stick", zIndex: 20, ashore: paintStick };
+/**
+ * The stick's tip is at gate + radius * (cos angle, sin angle).
+ * - held: the child pokes once in each `duration`. The stick lies from the tip through `hand`.
+ * - caught: it spirals in, and the child reaches after it.
+ * - gone: the child waits, empty-handed.
+ * - fetching: the child stoops for another, and has it from half way.
+ */
+export const stickPainter: Painter<StickState> = { kind: "stick", zIndex: 20, ashore: paintStick };

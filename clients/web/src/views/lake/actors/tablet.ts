@@ -1,20 +1,19 @@
 /** The tablet's text: ghosts on the stone, the letters still set in it, and those that fall. */
 
 import { smooth } from "../../../math/numbers";
-import type { Row } from "../../../world/state";
+import type { LettersRow } from "../../../world/generated";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, INK, LIGHT, STONE } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { paintSplash } from "../scenery/splashes";
+import { progress } from "../world/action";
 import type { Glyph, Tablet } from "../world/geography";
-import type { Letter } from "../world/state";
-import { progress } from "../world/state";
 
 /** An Arabic letter, which the server has given a joiner on the side of a neighbour. */
 const JOINED = /^\u200d|\u200d$/;
 const FONTS = 'Rockwell, "Roboto Slab", "DejaVu Serif", serif';
 
-type Letters = readonly Row<Letter>[];
+type Letters = readonly LettersRow[];
 
 function write(pen: Pen, color: string, { text, width }: Glyph, x: number, y: number): void {
   const { context } = pen;
@@ -71,6 +70,15 @@ function paintSinkingLetters({ pen, geography }: Painting, letters: Letters): vo
   }
 }
 
+/**
+ * A letter's `row` is its index in the tablet's glyphs, and a blank has no row. (x, y) is on the
+ * stage, and `angle` includes the tablet's own turn.
+ * - set: on the stone.
+ * - falling: in the air.
+ * - sinking: it met the water `age` ago at this x, and fades with progress.
+ * - gone: only its ghost shows.
+ * - returning: it fades in on the stone with progress.
+ */
 export const tabletPainter: Painter<Letters> = {
   kind: "tablet",
   stateKey: "letters",

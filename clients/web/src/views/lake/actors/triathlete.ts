@@ -2,6 +2,7 @@
 
 import type { Point } from "../../../math/coordinates";
 import { cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
+import type { TriathleteState } from "../../../world/generated";
 import { swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, INK, LIGHT, LINEN, RUST, SKIN, STONE, TEAL } from "../paper/palette";
@@ -16,8 +17,8 @@ import {
   stridePose,
 } from "../props/figure";
 import { paintAfloat, paintRings, paintSplash } from "../scenery/splashes";
+import { progress } from "../world/action";
 import { type Geography, groundAt } from "../world/geography";
-import { progress, type Triathlete } from "../world/state";
 
 // The triathlete's bicycle, facing right, with the ground at the origin.
 
@@ -91,7 +92,7 @@ function riding(distance: number): Pose {
   return poseOf(SADDLE, 1.05, 0.1, [HANDLEBAR, HANDLEBAR, ...pedalsAt(distance)]);
 }
 
-function landPose(athlete: Triathlete, time: number): Pose {
+function landPose(athlete: TriathleteState, time: number): Pose {
   const { age, x } = athlete;
   const u = progress(athlete);
   switch (athlete.leg) {
@@ -141,7 +142,7 @@ function onWheels({ ground }: Geography, x: number): Placing {
   return { x, y: (rear + front) / 2, angle: Math.atan2(front - rear, 44) };
 }
 
-function paintParkedBicycle({ pen, geography }: Painting, athlete: Triathlete): void {
+function paintParkedBicycle({ pen, geography }: Painting, athlete: TriathleteState): void {
   const { leg } = athlete;
   if (leg === "mount" || leg === "bike" || leg === "dismount") return;
   const returned = leg === "stroll" ? progress(athlete) : +(leg === "swim" || leg === "wade");
@@ -152,11 +153,11 @@ function paintParkedBicycle({ pen, geography }: Painting, athlete: Triathlete): 
 }
 
 /** Whether it is in front of the island's water line, and so is painted over the water. */
-function isWet(athlete: Triathlete, { water }: Geography): boolean {
+function isWet(athlete: TriathleteState, { water }: Geography): boolean {
   return athlete.y > water;
 }
 
-function paintTriathleteAshore(painting: Painting, athlete: Triathlete): void {
+function paintTriathleteAshore(painting: Painting, athlete: TriathleteState): void {
   const { pen, geography, time } = painting;
   paintParkedBicycle(painting, athlete);
   if (isWet(athlete, geography)) return;
@@ -183,7 +184,7 @@ function paintWake(pen: Pen, surface: Point, facing: number, age: number): void 
   });
 }
 
-function paintTriathleteAfloat({ pen, geography, time }: Painting, athlete: Triathlete): void {
+function paintTriathleteAfloat({ pen, geography, time }: Painting, athlete: TriathleteState): void {
   if (!isWet(athlete, geography)) return;
   const { leg, age, duration } = athlete;
   const fromSwim = leg === "swim" ? 0 : leg === "wade" ? age : duration - age;
@@ -195,7 +196,11 @@ function paintTriathleteAfloat({ pen, geography, time }: Painting, athlete: Tria
   else paintRings(pen, { ...surface, y: surface.y + 2 }, 34, cycle(age * 1.2));
 }
 
-export const triathletePainter: Painter<Triathlete> = {
+/**
+ * (x, y) is the feet, or the wheels' contact, or in `swim` the chest at the surface. `mount` and
+ * `dismount` are the pauses to change, and `stroll` leads back to the lake.
+ */
+export const triathletePainter: Painter<TriathleteState> = {
   kind: "triathlete",
   zIndex: 70,
   ashore: paintTriathleteAshore,

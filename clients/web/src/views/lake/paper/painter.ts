@@ -1,8 +1,8 @@
 /** What a painter of the 404 view is given, and what it provides. */
 
 import type { PainterOfKind } from "../../../world/cast";
+import type { State, WorldEvent } from "../../../world/generated";
 import type { Geography, Stretch } from "../world/geography";
-import type { LakeEvent, LakeState } from "../world/state";
 import type { Wind } from "../world/wind";
 import type { Pen } from "./pen";
 
@@ -11,8 +11,9 @@ export interface Painting {
   /** Set up to draw in stage units, with its layer's parallax. */
   readonly pen: Pen;
   readonly geography: Geography;
-  readonly state: LakeState;
-  readonly events: readonly LakeEvent[];
+  readonly state: State;
+  /** For passing effects alone: a viewer who has just joined has missed them. */
+  readonly events: readonly WorldEvent[];
   /** The room's clock, in seconds. */
   readonly time: number;
   readonly wind: Wind;
@@ -25,6 +26,9 @@ export interface Painting {
 /**
  * Paints one kind of actor, in any of these layers, which are listed from back to front. Each is
  * called once for each actor of the kind, with that actor's own state and settings.
+ *
+ * In a state, lengths are stage units with y downward, times are seconds, and angles are radians,
+ * clockwise on the screen. `facing` is 1 to the right and -1 to the left.
  */
 export interface Painter<ActorState = unknown, Settings = unknown> extends PainterOfKind {
   /** Among the clouds, behind the ridges. */

@@ -2,8 +2,7 @@
 
 import { TURN_RAD } from "../../../math/numbers";
 import { gustAt } from "../../../world/formulas";
-import type { Rhythm } from "../../../world/scene";
-import type { Gust } from "../../../world/state";
+import type { GustsRow, Rhythm } from "../../../world/generated";
 
 const UNITS_PER_METRE = 40;
 /** A full gust, as a multiple of the breeze's crest. */
@@ -12,7 +11,11 @@ const GUST_LEAN = 2.2;
 /** The lean at a place: 0 in the breeze's trough, 1 (rightward) or -1 at its crest. */
 export type Wind = (x: number, y: number) => number;
 
-export function windOf(breeze: Rhythm | undefined, phase: number, gusts: readonly Gust[]): Wind {
+export function windOf(
+  breeze: Rhythm | undefined,
+  phase: number,
+  gusts: readonly GustsRow[],
+): Wind {
   const [east, up, south] = breeze?.direction ?? [1, 0, 0];
   const wavelength = (breeze?.wavelength ?? Number.POSITIVE_INFINITY) * UNITS_PER_METRE;
   const radiansPerUnit = TURN_RAD / wavelength / Math.hypot(east, up, south);

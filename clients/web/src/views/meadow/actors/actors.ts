@@ -1,7 +1,7 @@
 /** Runs the painters for all of a scene's actors. */
 
 import { type Actor, actorsOf } from "../../../world/cast";
-import type { Scene } from "../../../world/scene";
+import type { Scene } from "../../../world/generated";
 import type { Halo } from "../model/halos";
 import * as painters from "./list";
 import type { Painter, Painting } from "./painter";

@@ -4,7 +4,7 @@ import { dice } from "../../../math/chance";
 import type { Rgb } from "../../../math/color";
 import { ACTOR_DEPTH, parallaxShift } from "../../../math/coordinates";
 import { fireflyGlow } from "../../../world/formulas";
-import type { Firefly, Row } from "../../../world/state";
+import type { FirefliesRow, FirefliesSettings } from "../../../world/generated";
 import type { Halo } from "../model/halos";
 import type { Painter, Painting } from "./painter";
 
@@ -18,7 +18,7 @@ const DEPTH_RANGE = 3.4;
 /** Each has a depth of its own, which sets its size, and comes nearer to stay above the ground. */
 function fireflyHalos(
   { moment, projection }: Painting,
-  fireflies: readonly Row<Firefly>[],
+  fireflies: readonly FirefliesRow[],
 ): Halo[] {
   const { time, parallax } = moment;
   const shift = parallaxShift(parallax, ACTOR_DEPTH);
@@ -40,7 +40,7 @@ function fireflyHalos(
   });
 }
 
-export const firefliesPainter: Painter<readonly Row<Firefly>[], { readonly count: number }> = {
+export const firefliesPainter: Painter<readonly FirefliesRow[], FirefliesSettings> = {
   kind: "fireflies",
   mostHalos: ({ count }) => count,
   halos: fireflyHalos,

@@ -3,10 +3,10 @@
 import { Matrix4 } from "three";
 import type { Moment } from "../../../drawing/view";
 import { type Point, STAGE_HEIGHT } from "../../../math/coordinates";
-import type { Gust } from "../../../world/state";
+import type { GustsRow } from "../../../world/generated";
 import type { Model } from "../model/model";
 import { NO_PARALLAX, type Projection, type Span } from "../space/projection";
-import { cross, scaled, sum } from "../space/transform";
+import { cross, scaled, sum } from "../space/vector";
 import { MOST_GUSTS } from "./shaders";
 import { Table } from "./table";
 
@@ -55,7 +55,7 @@ export class Uniforms {
   }
 
   /** A gust is on the stage: a part feels it where its pivot is seen, and leans the way it goes. */
-  setGusts(gusts: readonly Gust[], projection: Projection): void {
+  setGusts(gusts: readonly GustsRow[], projection: Projection): void {
     const { gustCount, gustPlaces, gustAxes, worldToStage } = this.values;
     const toViewer = cross(projection.right, [0, 1, 0]);
     gustCount.value = Math.min(gusts.length, MOST_GUSTS);

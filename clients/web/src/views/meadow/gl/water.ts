@@ -3,7 +3,7 @@
 import { CanvasTexture, LinearFilter, Matrix4, WebGLRenderTarget } from "three";
 import { STAGE_HEIGHT } from "../../../math/coordinates";
 import { cycleAngle } from "../../../math/numbers";
-import type { Vector } from "../../../world/scene";
+import type { Vector } from "../../../world/generated";
 import type { Backdrop } from "../backdrop/backdrop";
 import { brushFor, createLayer } from "../backdrop/brush";
 import { NO_PARALLAX, type Projection, type Span } from "../space/projection";

@@ -9,7 +9,7 @@ import { type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../../math/coordinates
 import { clamp } from "../../../math/numbers";
 import { gustAt } from "../../../world/formulas";
 import type { Air } from "../space/air";
-import { scaled, sum } from "../space/transform";
+import { scaled, sum } from "../space/vector";
 import type { Lamps } from "./lighting";
 import type { PartBuilder } from "./part_builder";
 import { bladeWidthAt } from "./plants";

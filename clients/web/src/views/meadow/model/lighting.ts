@@ -2,11 +2,12 @@
 
 import { BLACK, blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
 import { clamp, smooth } from "../../../math/numbers";
-import type { Vector } from "../../../world/scene";
+import type { Vector } from "../../../world/generated";
 import type { Air } from "../space/air";
 import type { PoseTime } from "../space/pose";
 import type { Projection } from "../space/projection";
-import { difference, dot, magnitude, origin, scaled, scaleOf, sum, unit } from "../space/transform";
+import { origin, scaleOf } from "../space/transform";
+import { difference, dot, magnitude, scaled, sum, unit } from "../space/vector";
 import { NO_JOINT, type Rig } from "./rig";
 
 export const NO_LAMP = -1;

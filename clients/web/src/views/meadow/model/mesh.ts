@@ -1,7 +1,7 @@
 /** The one buffer that holds every vertex of the scene, and the lists of triangles that use it. */
 
-import type { Vector } from "../../../world/scene";
-import { difference, unit } from "../space/transform";
+import type { Vector } from "../../../world/generated";
+import { difference, unit } from "../space/vector";
 import type { Shade } from "./lighting";
 
 /** Each attribute's name in the shader and its length, in the order that `add` writes them. */

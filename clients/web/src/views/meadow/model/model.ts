@@ -3,12 +3,13 @@
 import type { TimeSlicer } from "../../../drawing/time_slicer";
 import { STAGE_WIDTH } from "../../../math/coordinates";
 import { clamp } from "../../../math/numbers";
-import type { Ground, Shape } from "../../../world/scene";
+import type { Ground, Part } from "../../../world/generated";
 import type { Air } from "../space/air";
 import { halfExtent } from "../space/default_camera";
 import type { Projected, Projection, Span } from "../space/projection";
 import type { Placed } from "../space/scatter";
-import { magnitude, origin, scaleOf } from "../space/transform";
+import { origin, scaleOf } from "../space/transform";
+import { magnitude } from "../space/vector";
 import { GrassShading } from "./grass_shading";
 import { Lamps, Lighting } from "./lighting";
 import { Mesh } from "./mesh";
@@ -41,7 +42,7 @@ const PLANTS = {
   flower: drawFlower,
 };
 
-function draw(builder: PartBuilder, shape: Exclude<Shape, "group">): void {
+function draw(builder: PartBuilder, shape: Exclude<Part["shape"], "group">): void {
   if (shape === "pond") {
     drawPond(builder);
   } else if (shape in FORMS) {

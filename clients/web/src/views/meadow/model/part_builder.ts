@@ -3,10 +3,11 @@
 import { type Dice, dice, hash } from "../../../math/chance";
 import { blend, type Rgb, rgb } from "../../../math/color";
 import { smooth } from "../../../math/numbers";
-import type { Part, Vector } from "../../../world/scene";
+import type { Part, Vector } from "../../../world/generated";
 import type { Projection } from "../space/projection";
 import type { Placed } from "../space/scatter";
-import { applyToPoint, origin, scaled, scaleOf } from "../space/transform";
+import { applyToPoint, origin, scaleOf } from "../space/transform";
+import { scaled } from "../space/vector";
 import type { Lighting } from "./lighting";
 import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";
 

@@ -2,8 +2,8 @@
 
 import { noise } from "../../../math/chance";
 import { clamp, TURN_RAD } from "../../../math/numbers";
-import type { Vector } from "../../../world/scene";
-import { cross, difference, magnitude, scaled, sum, unit } from "../space/transform";
+import type { Vector } from "../../../world/generated";
+import { cross, difference, magnitude, scaled, sum, unit } from "../space/vector";
 import { type Finish, type PartBuilder, UP } from "./part_builder";
 import { mottle } from "./terrain";
 

@@ -8,20 +8,11 @@
  */
 
 import { clamp, cycleAngle, TURN_RAD } from "../../../math/numbers";
-import type { Animation, Scene, Vector } from "../../../world/scene";
+import type { Animation, Scene, Vector } from "../../../world/generated";
 import { bendAxis, type Pose, type PoseTime, phaseLag, pivotOf, posePart } from "../space/pose";
 import type { Placed } from "../space/scatter";
-import {
-  applyToVector,
-  difference,
-  IDENTITY,
-  magnitude,
-  origin,
-  scaled,
-  scaleOf,
-  sum,
-  unit,
-} from "../space/transform";
+import { applyToVector, IDENTITY, origin, scaleOf } from "../space/transform";
+import { difference, magnitude, scaled, sum, unit } from "../space/vector";
 
 const ZERO: Vector = [0, 0, 0];
 

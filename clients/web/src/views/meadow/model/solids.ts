@@ -2,8 +2,9 @@
 
 import { noise } from "../../../math/chance";
 import { clamp, TURN_RAD } from "../../../math/numbers";
-import type { Vector } from "../../../world/scene";
-import { applyToVector, cross, difference, dot, scaled, sum, unit } from "../space/transform";
+import type { Vector } from "../../../world/generated";
+import { applyToVector } from "../space/transform";
+import { cross, difference, dot, scaled, sum, unit } from "../space/vector";
 import type { Vertex } from "./mesh";
 import type { PartBuilder } from "./part_builder";
 

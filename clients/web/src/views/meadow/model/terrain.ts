@@ -3,11 +3,11 @@
 import { dice, noise } from "../../../math/chance";
 import { blend, type Rgb, rgb } from "../../../math/color";
 import { smooth, TURN_RAD } from "../../../math/numbers";
-import type { Ground, Vector } from "../../../world/scene";
+import type { Ground, Vector } from "../../../world/generated";
 import { INK } from "../space/air";
 import { halfExtent } from "../space/default_camera";
 import type { Projection } from "../space/projection";
-import { scaled, sum } from "../space/transform";
+import { scaled, sum } from "../space/vector";
 import { NO_LAMP } from "./lighting";
 import type { Knot, Vertex } from "./mesh";
 import { type BuildContext, type PartBuilder, UP } from "./part_builder";

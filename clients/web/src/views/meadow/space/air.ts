@@ -3,7 +3,7 @@
 import { blend, type Rgb, rgb } from "../../../math/color";
 import type { Point } from "../../../math/coordinates";
 import { clamp, smooth } from "../../../math/numbers";
-import type { Sky, Vector } from "../../../world/scene";
+import type { Sky, Vector } from "../../../world/generated";
 import { bearing, type Projection } from "./projection";
 
 export const INK: Rgb = [0.035, 0.05, 0.11];

@@ -1,10 +1,11 @@
 /** Chooses a camera for a scene that has none: low, looking about toward -z, with the horizon in view. */
 
 import { STAGE_HEIGHT, STAGE_WIDTH } from "../../../math/coordinates";
-import type { Camera, Part, Vector } from "../../../world/scene";
+import type { Camera, Part, Vector } from "../../../world/generated";
 import { bearing } from "./projection";
 import type { Placed } from "./scatter";
-import { applyToVector, origin, scaled, sum } from "./transform";
+import { applyToVector, origin } from "./transform";
+import { scaled, sum } from "./vector";
 
 const FOV_DEG = 40;
 const TAN_HALF_FOV = Math.tan((FOV_DEG * Math.PI) / 360);

@@ -2,24 +2,27 @@
  * the vertex shader. */
 
 import { cycleAngle, TURN_RAD } from "../../../math/numbers";
-import type { OwnMotion, Part, Rhythm, RhythmMotion, Scene, Vector } from "../../../world/scene";
+import type {
+  AnimationWithoutRhythm,
+  AnimationWithRhythm,
+  Part,
+  Rhythm,
+  Scene,
+  Vector,
+} from "../../../world/generated";
 import type { Placed } from "./scatter";
 import {
   applyToVector,
   compose,
   directionWithin,
-  dot,
   euler,
-  IDENTITY,
   origin,
   rotation,
-  scaled,
   scaling,
-  sum,
   type Transform,
   translation,
-  unit,
 } from "./transform";
+import { dot, scaled, sum, unit } from "./vector";
 
 const UP: Vector = [0, 1, 0];
 const ZERO: Vector = [0, 0, 0];
@@ -46,15 +49,6 @@ interface Movement {
   readonly spin: Vector;
 }
 
-/** The moment `clock` of a run in which the scene was never edited. */
-export function timeAt(rhythms: Scene["rhythms"], clock: number): PoseTime {
-  const phases = Object.entries(rhythms).map(([name, { period, phase }]) => [
-    name,
-    cycleAngle(clock, period) + phase,
-  ]);
-  return { clock, phases: Object.fromEntries(phases) };
-}
-
 /** How many radians a part that rests at `position` in the world runs behind its rhythm. */
 export function phaseLag(rhythm: Rhythm, position: Vector, delay: number): number {
   const travelled = dot(position, unit(rhythm.direction));
@@ -71,7 +65,12 @@ export function pivotOf(part: Part): Vector {
   return part.animation?.pivot ?? applyToVector(euler(part.rotation), [0, -part.size[1] / 2, 0]);
 }
 
-function follow(placed: Placed, motion: RhythmMotion, rhythm: Rhythm, phase: number): Movement {
+function follow(
+  placed: Placed,
+  motion: AnimationWithRhythm,
+  rhythm: Rhythm,
+  phase: number,
+): Movement {
   const wave = Math.sin(phase - phaseLag(rhythm, origin(placed.rest), motion.delay));
   const along = (direction: Vector, amount: number) =>
     scaled(directionWithin(placed.frame, direction), amount);
@@ -83,7 +82,7 @@ function follow(placed: Placed, motion: RhythmMotion, rhythm: Rhythm, phase: num
   };
 }
 
-function moveAlone(motion: OwnMotion, clock: number): Movement {
+function moveAlone(motion: AnimationWithoutRhythm, clock: number): Movement {
   const wave = Math.sin(cycleAngle(clock, motion.period) + motion.phase);
   return {
     wave,
@@ -121,18 +120,4 @@ export function posePart(
     scaling(1 + animation.pulse * wave),
   );
   return { matrix, brightness: 1 - (animation.glow * (1 - wave)) / 2 };
-}
-
-/** A pose for each of `placed`, which is all that `placeParts` gave. */
-export function poseParts(
-  placed: readonly Placed[],
-  rhythms: Scene["rhythms"],
-  time: PoseTime,
-): Pose[] {
-  const poses: Pose[] = [];
-  for (const each of placed) {
-    const parent = each.parent < 0 ? IDENTITY : poses[each.parent].matrix;
-    poses.push(posePart(each, parent, rhythms, time));
-  }
-  return poses;
 }

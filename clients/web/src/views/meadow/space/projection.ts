@@ -7,8 +7,8 @@ import {
   STAGE_WIDTH,
   type Viewport,
 } from "../../../math/coordinates";
-import type { Camera, Vector } from "../../../world/scene";
-import { cross, difference, dot, magnitude, scaled, sum, unit } from "./transform";
+import type { Camera, Vector } from "../../../world/generated";
+import { cross, difference, dot, magnitude, scaled, sum, unit } from "./vector";
 
 /** The parallax of what is infinitely far. */
 export const SKY_DEPTH = 0.1;

@@ -3,7 +3,7 @@
 
 import { hash } from "../../../math/chance";
 import { cycle } from "../../../math/numbers";
-import type { Part, Scatter, Vector } from "../../../world/scene";
+import type { Part, Scatter, Vector } from "../../../world/generated";
 import {
   compose,
   euler,

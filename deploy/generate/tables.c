@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "scene/format.h"
-#include "world/engine/actor.h"
+#include "world/actor_kinds.h"
 #include "world/world.h"
 
 static const char *const TYPE_NAMES[] = {
@@ -72,12 +72,8 @@ static cJSON *describe_kind(const actor_kind *kind) {
         }
     }
     for (size_t i = 0; i < ACTOR_MAX_EVENTS && kind->events[i]; i++) {
-        const field *fields = kind->events[i]->fields;
-        size_t count = 0;
-        while (count < LAYOUT_MAX_EVENT_FIELDS && fields[count].name) {
-            count++;
-        }
-        layout_add_event(&wire, kind->events[i]->name, fields, count);
+        const event_type *type = kind->events[i];
+        layout_add_event(&wire, type->name, type->fields, event_field_count(type));
     }
     cJSON *described = describe_layout(&wire);
     layout_free(&wire);
@@ -87,11 +83,13 @@ static cJSON *describe_kind(const actor_kind *kind) {
 int main(void) {
     cJSON *tables = cJSON_CreateObject();
     scene plain = scene_default(VIEW_MEADOW);
-    cJSON_AddItemToObject(tables, "keys", describe_keys(SCENE_KEYS, (const char *)&plain));
+    key_rule keys[KEYS_MAX + 1], actors[KEYS_MAX + 1];
+    scene_keys(ACTOR_KINDS, keys, actors);
+    cJSON_AddItemToObject(tables, "keys", describe_keys(keys, (const char *)&plain));
 
     cJSON *kinds = cJSON_AddArrayToObject(tables, "kinds");
-    for (const actor_kind *const *kind = ACTOR_KINDS; *kind; kind++) {
-        cJSON_AddItemToArray(kinds, describe_kind(*kind));
+    for (const cast_kind *const *kind = ACTOR_KINDS; *kind; kind++) {
+        cJSON_AddItemToArray(kinds, describe_kind(actor_kind_of(*kind)));
     }
 
     /* What every world has. One rhythm stands for any number. */

@@ -5,6 +5,7 @@
 
 #include "authored/file.h"
 #include "commands/shipped.h"
+#include "world/actor_kinds.h"
 
 static void list_shipped_scenes(void) {
     size_t count;
@@ -24,7 +25,8 @@ bool scene_argument_read(scene *self, const char *file_or_name, const scene_limi
         buffer_add(&bytes, shipped->bytes, shipped->size);
     }
     bool is_found = shipped || file_read(file_or_name, limits->file_bytes, &bytes, &found);
-    bool is_read = is_found && scene_read(self, bytes.bytes, bytes.size, limits, &found);
+    bool is_read =
+        is_found && scene_read(self, bytes.bytes, bytes.size, ACTOR_KINDS, limits, &found);
     file_print_problems(file_or_name, &found);
     if (!is_found && !strpbrk(file_or_name, "./")) {
         list_shipped_scenes();

@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "room/checkpoint.h"
+#include "world/actor_kinds.h"
 
 enum { VIEWER_BYTES = 4 };
 
@@ -74,7 +75,7 @@ static bool restore_world(playback *self, const record *opening) {
                                  .parts = SCENE_MAX_PARTS,
                                  .rhythms = SCENE_MAX_RHYTHMS};
     problems found = {0};
-    if (!scene_read(&recorded, self->scene.bytes, self->scene.size, &limits, &found)) {
+    if (!scene_read(&recorded, self->scene.bytes, self->scene.size, ACTOR_KINDS, &limits, &found)) {
         fail(self, "its scene is damaged", found.items[0].text);
         problems_free(&found);
         return false;

@@ -1,54 +1,72 @@
-/* Which actors a scene has, and their settings. The settings of an absent actor hold defaults. */
+/* Which actors a scene has, and their settings. The kinds come from the caller: this library knows
+ * none of them. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+
+#include "authored/keys.h"
+#include "base/buffer.h"
 
 enum {
-    CAST_MAX_FIREFLIES = 2000,
-    TABLET_MAX_CHARACTERS = 34,
-    TABLET_CHARACTER_SIZE = 64, /* bytes, with the NUL; the longest emoji takes 35 */
-    TABLET_TEXT_SIZE = TABLET_MAX_CHARACTERS * TABLET_CHARACTER_SIZE,
+    CAST_NAME_SIZE = 33,
+    CAST_MAX_NAMED = 32, /* actors whose names are not their kinds' */
 };
 
-/* Where the cloud's centre may be, in stage units. */
-enum { CLOUD_LEFT = 90, CLOUD_RIGHT = 1510, CLOUD_TOP = 55, CLOUD_BOTTOM = 945 };
+typedef enum scene_view { VIEW_MEADOW, VIEW_404, VIEW_COUNT } scene_view;
 
-typedef struct cast_actor {
-    bool present;
-} cast_actor;
+/* For a set of views. */
+enum { IN_MEADOW = 1 << VIEW_MEADOW, IN_404 = 1 << VIEW_404 };
 
-typedef struct cast_fireflies {
-    bool present;
-    uint32_t count;
-} cast_fireflies;
+/* What a scene file may say of a kind of actor. A list of kinds ends with NULL. */
+typedef struct cast_kind {
+    const char *name;
+    const char *state_name; /* its one actor's name in states and checkpoints, if not `name` */
+    const char *doc;        /* a sentence for the manual and the schema */
 
-typedef struct cast_cloud {
-    bool present;
-    double home[2]; /* stage units, within the cloud's bounds */
-} cast_cloud;
+    unsigned views;         /* that it may be cast in; 0: every world has it, and no cast does */
+    unsigned default_views; /* in which a scene with no "cast" has it */
+    const char *needs;      /* another kind, which the cast must have too */
+    bool many;              /* whether a scene may have more than one */
 
-typedef struct cast_tablet {
-    bool present;
-    size_t character_count; /* may be 0 */
-    /* Whole characters, as a reader sees them, in UTF-8. A space is one too. */
-    char characters[TABLET_MAX_CHARACTERS][TABLET_CHARACTER_SIZE];
-} cast_tablet;
+    /* Its settings, if it has any. The canonical form has an `optional` key only where it differs
+     * from the default, so adding such a key leaves every scene's hash as it was. */
+    const key_rule *keys;
+    size_t size;
+    const void *defaults;
+    const void *view_defaults[VIEW_COUNT]; /* in place of `defaults`, where not NULL */
 
-typedef struct cast_angler {
-    bool present;
-    double mean_wait_s;
-} cast_angler;
+    /* For what the keys cannot do alone. Each runs after them; `write` appends members. */
+    void (*read)(void *settings, const keys_given *given);
+    void (*write)(const void *settings, buffer *out);
+} cast_kind;
 
-/* All but the first two belong to the 404 view. The pet, rope and stick come only with the gate. */
+typedef struct cast_entry {
+    char name[CAST_NAME_SIZE];
+    const cast_kind *kind;
+    void *settings;
+} cast_entry;
+
+/* In the order of the kinds. Within one, the actor with the kind's own name comes first, and the
+ * rest by name. `{0}` is an empty cast. */
 typedef struct scene_cast {
-    cast_fireflies fireflies;
-    cast_cloud cloud;
-    cast_tablet tablet;
-    cast_angler angler;
-    cast_actor aircraft, jay, cat, triathlete, pet, gate, rope, stick;
+    cast_entry *entries;
+    size_t count;
 } scene_cast;
 
-/* The characters, end to end. */
-void cast_tablet_text(const cast_tablet *self, char text[TABLET_TEXT_SIZE]);
+/* Appends an actor, and returns its settings, which hold the defaults. */
+void *cast_add(scene_cast *self, const cast_kind *kind, const char *name, scene_view view);
+void cast_free(scene_cast *self);
+
+/* NULL if there is none of that name. */
+const cast_entry *cast_find(const scene_cast *self, const char *name);
+
+/* Makes a table with a key for each kind that a cast may have. Returns how many. */
+size_t cast_keys(const cast_kind *const *kinds, key_rule keys[KEYS_MAX + 1]);
+
+/* Fills an empty cast, and reports every mistake. `object` is NULL if the file has no cast. */
+void cast_read(scene_cast *self, const node *object, const cast_kind *const *kinds,
+               scene_view view);
+
+/* Appends the canonical form, a JSON object. */
+void cast_write(const scene_cast *self, scene_view view, buffer *out);

@@ -1,6 +1,7 @@
 #include "scene/format.h"
 
 #include <float.h>
+#include <string.h>
 
 #define FAR_M 100000 /* keeps every product of a scene's numbers finite, on a GPU too */
 #define MAX_ANGLE_RAD 1000000
@@ -240,9 +241,17 @@ const key_rule SCENE_KEYS[] = {
             "dot or bracket, and appears in the state with A to Z in lower case."},
     {"parts", KEY_OTHER, .item_keys = PART_KEYS, .defaults = &DEFAULT_PART,
      .schema = "{'type':'array'}", .doc = "The shapes of the meadow view."},
-    {"cast", KEY_OTHER, .keys = CAST_KEYS, AT(scene, cast),
-     .absent = "none in a meadow, all in the 404 view",
+    {"cast", KEY_OTHER, .absent = "none in a meadow, all in the 404 view",
      .doc =
          "The actors: each is its settings, `true` for the defaults, or `false` to leave it out."},
     {0},
 };
+
+void scene_keys(const cast_kind *const *kinds, key_rule keys[KEYS_MAX + 1],
+                key_rule actors[KEYS_MAX + 1]) {
+    cast_keys(kinds, actors);
+    memcpy(keys, SCENE_KEYS, sizeof SCENE_KEYS);
+    for (key_rule *rule = keys; rule->name; rule++) {
+        rule->keys = strcmp(rule->name, "cast") == 0 ? actors : rule->keys;
+    }
+}

@@ -23,8 +23,6 @@ extern const part_scatter DEFAULT_SCATTER;
 /* Indexed by part_shape. */
 extern const char *const SHAPE_NAMES[];
 
-/* Each of its offsets is that of an actor's settings, which start with `present`. */
-extern const key_rule CAST_KEYS[];
-
-/* Needs the view. `object` is NULL if the file has no cast. */
-void cast_read(scene *into, const node *object);
+/* Fills `keys` with SCENE_KEYS, and points its "cast" at `actors`, which it fills from `kinds`. */
+void scene_keys(const cast_kind *const *kinds, key_rule keys[KEYS_MAX + 1],
+                key_rule actors[KEYS_MAX + 1]);

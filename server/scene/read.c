@@ -364,9 +364,11 @@ static void check_camera(scene_camera *camera, const node *object) {
     }
 }
 
-static void read_scene(reader *self, const node *root) {
+static void read_scene(reader *self, const node *root, const cast_kind *const *kinds) {
+    key_rule keys[KEYS_MAX + 1], actors[KEYS_MAX + 1];
+    scene_keys(kinds, keys, actors);
     keys_given given;
-    if (is_too_new(root) || !keys_read(root, SCENE_KEYS, self->into, &given)) {
+    if (is_too_new(root) || !keys_read(root, keys, self->into, &given)) {
         return;
     }
     check_header(&given);
@@ -386,11 +388,11 @@ static void read_scene(reader *self, const node *root) {
     if (member) {
         self->into->parts = read_parts(self, member, (nesting){0, 1}, &self->into->part_count);
     }
-    cast_read(self->into, keys_find(&given, "cast"));
+    cast_read(&self->into->cast, keys_find(&given, "cast"), kinds, self->into->view);
 }
 
-bool scene_read(scene *self, const void *bytes, size_t size, const scene_limits *limits,
-                problems *found) {
+bool scene_read(scene *self, const void *bytes, size_t size, const cast_kind *const *kinds,
+                const scene_limits *limits, problems *found) {
     *self = scene_default(VIEW_MEADOW);
     if (size > limits->file_bytes) {
         problems_add(
@@ -408,7 +410,7 @@ bool scene_read(scene *self, const void *bytes, size_t size, const scene_limits 
     reader reading = {.into = self, .limits = limits};
     node root = document_read(bytes, size, &rules, found);
     if (root.value) {
-        read_scene(&reading, &root);
+        read_scene(&reading, &root, kinds);
     }
     document_free(&root);
     if (found->mistake_count > earlier_mistakes) {

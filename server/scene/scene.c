@@ -8,25 +8,6 @@ scene_limits scene_limits_default(void) {
         .file_bytes = 8 * 1024 * 1024, .nesting = 32, .parts = 200000, .rhythms = 64};
 }
 
-static scene_cast default_cast(scene_view view) {
-    bool all = view == VIEW_404;
-    return (scene_cast){
-        .fireflies = {all, .count = 48},
-        /* In the 404 view the middle of the sky belongs to the gate. */
-        .cloud = {all, .home = {all ? 330 : 800, all ? 230 : 300}},
-        .tablet = {all, 13, {"4", "0", "4", " ", "N", "O", "T", " ", "F", "O", "U", "N", "D"}},
-        .angler = {all, .mean_wait_s = 16},
-        .aircraft = {all},
-        .jay = {all},
-        .cat = {all},
-        .triathlete = {all},
-        .pet = {all},
-        .gate = {all},
-        .rope = {all},
-        .stick = {all},
-    };
-}
-
 static const scene_sky DUSK = {
     .zenith = 0x141a45,
     .middle = 0x6a5596,
@@ -47,7 +28,7 @@ scene scene_default(scene_view view) {
         .sky = DUSK,
         .ground = {.color = 0x2f4a35, .patches = 0x3f5c3a, .tufts = 0.5},
         .weather = {.cover = {0.1, 0.8}},
-        .cast = default_cast(view),
+
     };
 }
 
@@ -65,6 +46,7 @@ static void free_parts(scene_part *parts, size_t count) {
 }
 
 void scene_free(scene *self) {
+    cast_free(&self->cast);
     free(self->rhythms);
     free_parts(self->parts, self->part_count);
     *self = scene_default(VIEW_MEADOW);

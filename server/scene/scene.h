@@ -21,8 +21,6 @@ enum {
     SCENE_MAX_RHYTHMS = 1024,
 };
 
-typedef enum scene_view { VIEW_MEADOW, VIEW_404 } scene_view;
-
 typedef struct scene_rhythm {
     char name[RHYTHM_NAME_SIZE]; /* in lower case, with no dot or bracket */
     double period_s;
@@ -85,14 +83,14 @@ typedef struct scene_limits {
 
 scene_limits scene_limits_default(void);
 
-/* What a file with nothing but this view gives. It owns no memory, so a test may point `rhythms`
- * at its own array, and then must not call scene_free. */
+/* What a file with this view and an empty cast gives. It owns no memory, so a test may point
+ * `rhythms` at its own array, and then must not call scene_free. */
 scene scene_default(scene_view view);
 
 /* Reads a file's bytes, and adds every mistake and warning to `found`. After a mistake it returns
- * false and `self` owns nothing. */
-bool scene_read(scene *self, const void *bytes, size_t size, const scene_limits *limits,
-                problems *found);
+ * false and `self` owns nothing. `kinds` are those of actors, and must outlive the scene. */
+bool scene_read(scene *self, const void *bytes, size_t size, const cast_kind *const *kinds,
+                const scene_limits *limits, problems *found);
 
 /* Releases what scene_read took, and leaves an empty scene. */
 void scene_free(scene *self);

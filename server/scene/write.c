@@ -88,35 +88,6 @@ static void write_parts(const scene *self, const char *key, const scene_part *pa
     buffer_add_text(out, "]");
 }
 
-static void write_tablet(const cast_tablet *tablet, buffer *out) {
-    char text[TABLET_TEXT_SIZE];
-    cast_tablet_text(tablet, text);
-    open_member("tablet", "{", out);
-    write_text("text", text, out);
-    open_member("characters", "[", out);
-    for (size_t i = 0; i < tablet->character_count; i++) {
-        buffer_add_json_comma(out);
-        buffer_add_json_string(out, tablet->characters[i]);
-    }
-    buffer_add_text(out, "]}");
-}
-
-static void write_cast(const scene_cast *cast, buffer *out) {
-    open_member("cast", "{", out);
-    for (const key_rule *rule = CAST_KEYS; rule->name; rule++) {
-        const void *settings = (const char *)cast + rule->offset;
-        if (!*(const bool *)settings) {
-            continue;
-        }
-        if (settings == &cast->tablet) {
-            write_tablet(&cast->tablet, out);
-        } else {
-            write_object(rule->name, rule->keys, settings, out);
-        }
-    }
-    buffer_add_text(out, "}");
-}
-
 void scene_write(const scene *self, buffer *out) {
     buffer_printf(out, "{\"format\":%d", SCENE_FORMAT);
     keys_write(SCENE_KEYS, self, out);
@@ -126,6 +97,7 @@ void scene_write(const scene *self, buffer *out) {
     write_object("weather", WEATHER_KEYS, &self->weather, out);
     write_rhythms(self, out);
     write_parts(self, "parts", self->parts, self->part_count, out);
-    write_cast(&self->cast, out);
+    buffer_add_json_key(out, "cast");
+    cast_write(&self->cast, self->view, out);
     buffer_add_text(out, "}");
 }

@@ -1,13 +1,27 @@
-#include "world/engine/actor.h"
+#include "world/actor_kinds.h"
 
-extern const actor_kind gusts_kind, pointers_kind, fireflies_kind, cloud_kind;
-extern const actor_kind gate_kind, rope_kind, stick_kind, pet_kind, letters_kind, aircraft_kind,
-    jay_kind, angler_kind, cat_kind, triathlete_kind;
+/* KIND(jay) stands for the `jay_kind` of actors/lake/jay.c. Canonical scenes keep this order, so a
+ * new kind goes at the end. */
+#define EACH_KIND(KIND) \
+    KIND(weather)       \
+    KIND(gusts)         \
+    KIND(pointers)      \
+    KIND(fireflies)     \
+    KIND(cloud)         \
+    KIND(tablet)        \
+    KIND(aircraft)      \
+    KIND(jay)           \
+    KIND(angler)        \
+    KIND(cat)           \
+    KIND(triathlete)    \
+    KIND(pet)           \
+    KIND(gate)          \
+    KIND(rope)          \
+    KIND(stick)
 
-/* This is also their order on the wire, where trailing zeros are free: the cloud, which is in
- * front of everything and mostly at rest, comes last. */
-const actor_kind *const ACTOR_KINDS[] = {
-    &gusts_kind,  &pointers_kind, &fireflies_kind,  &gate_kind,     &rope_kind,
-    &stick_kind,  &pet_kind,      &letters_kind,    &aircraft_kind, &jay_kind,
-    &angler_kind, &cat_kind,      &triathlete_kind, &cloud_kind,    NULL,
-};
+#define DECLARE(name) extern const actor_kind name##_kind;
+#define LIST(name) &name##_kind.cast,
+
+EACH_KIND(DECLARE)
+
+const cast_kind *const ACTOR_KINDS[] = {EACH_KIND(LIST) NULL};

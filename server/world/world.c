@@ -1,59 +1,86 @@
 #include "world/world.h"
 #include "world/world_internal.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
-#include "world/engine/geography.h"
+#include "world/actor_kinds.h"
+#include "world/actors/lake/geography.h"
 
 static const input POINTER_LEAVES = {.type = INPUT_POINTER, .pointer.phase = POINTER_LEAVE};
 
-/* Counts the rows that the scene decides, and returns the size of the struct that holds them. */
-static size_t actor_take_tables(actor *self, const scene *from) {
+/* Counts the rows that the settings decide, and returns the size of the struct that holds them. */
+static size_t actor_take_tables(actor *self, const void *settings) {
     size_t size = self->kind->size;
     while (self->table_count < ACTOR_MAX_TABLES && self->kind->tables[self->table_count].fields) {
         state_table *own = &self->tables[self->table_count];
         *own = self->kind->tables[self->table_count++];
-        own->rows = own->count_rows ? own->count_rows(from) : own->rows;
+        own->rows = own->count_rows ? own->count_rows(settings) : own->rows;
         size_t end = own->offset + own->rows * own->stride;
         size = end > size ? end : size;
     }
     return size;
 }
 
-static void cast_actors(world *self, const scene *from, uint64_t seed) {
-    environment *env = &self->env;
-    for (const actor_kind *const *each = ACTOR_KINDS; *each; each++) {
-        actor part = {.kind = *each, .notes_offset = self->viewers.notes_size};
-        part.state = memory_take(1, actor_take_tables(&part, from));
-        if (!part.kind->start(part.state, from, random_seeded(seed, part.kind->name))) {
-            free(part.state);
-            continue;
+static void add_actor(const actor_kind *kind, const char *name, actor_setup setup, uint64_t seed) {
+    environment *env = setup.env;
+    actor *added = &env->actors[env->actor_count++];
+    *added = (actor){.kind = kind, .notes_offset = env->viewers.notes_size};
+    snprintf(added->name, sizeof added->name, "%s",
+             kind->cast.state_name ? kind->cast.state_name : name);
+    added->ordinal = added > env->actors && added[-1].kind == kind ? added[-1].ordinal + 1 : 0;
+    added->state = memory_take(1, actor_take_tables(added, setup.settings));
+    size_t words = (kind->notes_size + sizeof(double) - 1) / sizeof(double);
+    env->viewers.notes_size += words * sizeof(double);
+    if (kind->start) {
+        env->acting = added;
+        setup.random = random_seeded(seed, added->name);
+        kind->start(added->state, &setup);
+    }
+}
+
+static void add_actors_of(const actor_kind *kind, actor_setup setup, uint64_t seed) {
+    const scene_cast *cast = &setup.scene->cast;
+    if (!kind->cast.views) {
+        add_actor(kind, kind->cast.name, setup, seed);
+    }
+    for (size_t index = 0; index < cast->count; index++) {
+        if (cast->entries[index].kind == &kind->cast) {
+            setup.settings = cast->entries[index].settings;
+            add_actor(kind, cast->entries[index].name, setup, seed);
         }
-        size_t words = (part.kind->notes_size + sizeof(double) - 1) / sizeof(double);
-        self->viewers.notes_size += words * sizeof(double);
-        env->actors = memory_resize(env->actors, env->actor_count + 1, sizeof part);
-        env->actors[env->actor_count++] = part;
+    }
+}
+
+static void add_actors(actor_setup setup, uint64_t seed) {
+    size_t most = setup.scene->cast.count;
+    for (const cast_kind *const *each = ACTOR_KINDS; *each; each++) {
+        most += !(*each)->views;
+    }
+    setup.env->actors = memory_take(most, sizeof(actor));
+    for (actor_layer layer = LAYER_AIR; layer <= LAYER_FRONT; layer++) {
+        for (const cast_kind *const *each = ACTOR_KINDS; *each; each++) {
+            if (actor_kind_of(*each)->layer == layer) {
+                add_actors_of(actor_kind_of(*each), setup, seed);
+            }
+        }
     }
 }
 
 world *world_create(const scene *from, uint64_t seed) {
     world *self = memory_take(1, sizeof *self);
     environment *env = &self->env;
-    env->viewers = &self->viewers;
+    viewer_list_init(&env->viewers);
     env->rhythms = memory_take(from->rhythm_count, sizeof *env->rhythms);
     for (; env->rhythm_count < from->rhythm_count; env->rhythm_count++) {
         env->rhythms[env->rhythm_count] = rhythm_start(&from->rhythms[env->rhythm_count]);
     }
-    self->weather = weather_start(&from->weather, random_seeded(seed, "weather"));
-    env->cover = weather_cover(&self->weather, 0);
-    cast_actors(self, from, seed);
+    const geography *land = geography_of(from->view);
+    add_actors((actor_setup){.scene = from, .geography = land, .env = env}, seed);
     world_lay_out(self);
-    if (from->view == VIEW_404) {
-        geography_write(from, &self->geography);
-    } else {
-        buffer_add_text(&self->geography, "null");
-    }
+    geography_write(land, &from->cast, &self->geography);
     return self;
 }
 
@@ -70,31 +97,37 @@ void world_destroy(world *self) {
     free(self->env.events);
     free(self->last_events);
     free(self->shown_tables);
-    viewer_list_free(&self->viewers);
+    viewer_list_free(&self->env.viewers);
     layout_free(&self->layout);
     buffer_free(&self->geography);
     free(self);
 }
 
-/* Passes an input through the cast from front to back; NULL tells them that the viewer goes. */
+/* Passes an input to the actors that take it, from front to back. NULL says that the viewer goes.
+ */
 static void deliver(world *self, viewer *from, const input *sent) {
+    environment *env = &self->env;
     if (sent && sent->type == INPUT_POINTER) {
-        pointer_follow(&from->pointer, &sent->pointer, self->env.step);
+        pointer_follow(&from->pointer, &sent->pointer, env->step);
     }
-    for (size_t index = self->env.actor_count; index-- > 0;) {
-        const actor *part = &self->env.actors[index];
-        void (*hear)(void *, const actor_input *) = sent ? part->kind->input : part->kind->leave;
-        if (hear) {
-            hear(part->state,
-                 &(actor_input){&self->env, from, from->notes + part->notes_offset, sent});
+    const char *target = sent ? input_target(sent) : NULL;
+    for (size_t index = env->actor_count; index-- > 0;) {
+        const actor *each = env->acting = &env->actors[index];
+        const actor_kind *kind = each->kind;
+        actor_input given = {env, from, environment_notes(env, from), sent};
+        if (!sent && kind->leave) {
+            kind->leave(each->state, &given);
+        } else if (sent && (kind->inputs & TAKES(sent->type)) &&
+                   (!target || strcmp(target, each->name) == 0)) {
+            kind->input(each->state, &given);
         }
     }
 }
 
 void world_join(world *self, uint32_t viewer_id) {
     if (viewer_id) {
-        viewer_list_add(&self->viewers, viewer_id);
-        self->env.viewer_count = (int)self->viewers.count;
+        viewer_list_add(&self->env.viewers, viewer_id);
+        self->env.viewer_count = (int)self->env.viewers.count;
     }
 }
 
@@ -102,7 +135,7 @@ void world_input(world *self, uint32_t viewer_id, const input *sent) {
     if (sent->type == INPUT_PING) {
         return;
     }
-    viewer *from = viewer_list_hear(&self->viewers, viewer_id, self->env.step);
+    viewer *from = viewer_list_hear(&self->env.viewers, viewer_id, self->env.step);
     if (!from) {
         return;
     }
@@ -118,16 +151,16 @@ void world_input(world *self, uint32_t viewer_id, const input *sent) {
 }
 
 void world_leave(world *self, uint32_t viewer_id) {
-    viewer *from = viewer_list_find(&self->viewers, viewer_id);
+    viewer *from = viewer_list_find(&self->env.viewers, viewer_id);
     if (from) {
         deliver(self, from, &POINTER_LEAVES);
         deliver(self, from, NULL);
     }
-    viewer_list_remove(&self->viewers, viewer_id);
-    self->env.viewer_count = (int)self->viewers.count;
+    viewer_list_remove(&self->env.viewers, viewer_id);
+    self->env.viewer_count = (int)self->env.viewers.count;
 }
 
-/* The stage's events become the last step's, and the two lists trade memory. */
+/* The environment's events become the last step's, and the two lists trade memory. */
 static void close_events(world *self) {
     environment *env = &self->env;
     event *spare = self->last_events;
@@ -143,9 +176,9 @@ static void close_events(world *self) {
 void world_step(world *self) {
     environment *env = &self->env;
     environment_advance(env);
-    env->cover = weather_cover(&self->weather, env->time_s);
+
     for (size_t index = 0; index < env->actor_count; index++) {
-        const actor *part = &env->actors[index];
+        const actor *part = env->acting = &env->actors[index];
         if (part->kind->step) {
             part->kind->step(part->state, env);
         }

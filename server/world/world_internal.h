@@ -2,10 +2,8 @@
  * world_output.c describes it, and world_save.c saves it. Tests may look too. */
 #pragma once
 
-#include "world/actors/weather.h"
-#include "world/engine/actor.h"
-#include "world/engine/rhythm.h"
-#include "world/engine/viewer_list.h"
+#include "base/buffer.h"
+#include "world/engine/environment.h"
 
 /* A table that appears in the state, and the struct that it describes. */
 typedef struct shown_table {
@@ -17,8 +15,6 @@ typedef struct shown_table {
 
 struct world {
     environment env; /* its events are those of the coming step */
-    viewer_list viewers;
-    weather weather;
 
     event *last_events;
     size_t last_event_count;

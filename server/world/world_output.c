@@ -1,4 +1,4 @@
-/* What a world tells of itself: the wire's layout and slots, and the state as JSON. */
+/* What a world sends and prints: the wire's layout and slots, and the state as JSON. */
 #include "world/world.h"
 #include "world/world_internal.h"
 
@@ -28,22 +28,36 @@ static void add_shown_table(world *self, state_table shown, const void *owner) {
     self->shown_tables[self->shown_table_count++] = added;
 }
 
-static size_t count_fields(const event_type *type) {
-    size_t count = 0;
-    while (count < LAYOUT_MAX_EVENT_FIELDS && type->fields[count].name) {
-        count++;
+/* `first` is the first actor of its kind. If the scene has named any of them, the kind's events end
+ * with the field `actor`. */
+static void add_events(world *self, const actor *first) {
+    const char *names[CAST_MAX_NAMED + 2] = {0};
+    bool named = false;
+    const actor *end = self->env.actors + self->env.actor_count;
+    for (const actor *each = first; each < end && each->kind == first->kind; each++) {
+        names[each->ordinal] = each->name;
+        named |= each->kind->cast.many && strcmp(each->name, each->kind->cast.name) != 0;
     }
-    return count;
+    for (size_t index = 0; index < ACTOR_MAX_EVENTS && first->kind->events[index]; index++) {
+        event_type type = *first->kind->events[index];
+        size_t count = event_field_count(&type);
+        assert(!type.fields[count].name);
+        type.fields[count] = (field){"actor", .type = FIELD_ENUM, .names = names};
+        size_t kind = layout_add_event(&self->layout, type.name, type.fields, count + named);
+        self->event_types[kind] = first->kind->events[index];
+    }
 }
 
-static void add_actor(world *self, const actor *part) {
-    for (size_t index = 0; index < part->table_count; index++) {
-        add_shown_table(self, part->tables[index], part->state);
+static void add_actor(world *self, const actor *added) {
+    for (size_t index = 0; index < added->table_count; index++) {
+        state_table shown = added->tables[index];
+        if (added->kind->cast.many && strcmp(shown.name, added->kind->cast.name) == 0) {
+            shown.name = added->name;
+        }
+        add_shown_table(self, shown, added->state);
     }
-    for (size_t index = 0; index < ACTOR_MAX_EVENTS && part->kind->events[index]; index++) {
-        const event_type *type = part->kind->events[index];
-        size_t kind = layout_add_event(&self->layout, type->name, type->fields, count_fields(type));
-        self->event_types[kind] = type;
+    if (added->ordinal == 0) {
+        add_events(self, added);
     }
 }
 
@@ -77,13 +91,18 @@ void world_quantise(const world *self, int32_t *slots) {
     }
 }
 
-static stream_event quantise_event(const world *self, const event *happened) {
-    stream_event wire = {0};
-    while (self->event_types[wire.kind] != happened->type) {
-        wire.kind++;
-        assert(wire.kind < self->layout.event_kind_count && "its actor must list the event");
+static const event_kind *kind_of(const world *self, const event *happened) {
+    size_t index = 0;
+    while (self->event_types[index] != happened->type) {
+        index++;
+        assert(index < self->layout.event_kind_count && "its actor must list the event");
     }
-    const event_kind *kind = &self->layout.event_kinds[wire.kind];
+    return &self->layout.event_kinds[index];
+}
+
+static stream_event quantise_event(const world *self, const event *happened) {
+    const event_kind *kind = kind_of(self, happened);
+    stream_event wire = {.kind = (uint8_t)(kind - self->layout.event_kinds)};
     for (size_t index = 0; index < kind->field_count; index++) {
         wire.slots[index] = field_quantise(&kind->fields[index], happened->values[index]);
     }
@@ -106,10 +125,10 @@ void world_write_events(const world *self, buffer *out) {
     for (size_t index = 0; index < self->last_event_count; index++) {
         const event *each = &self->last_events[index];
         buffer_printf(out, "{\"kind\":\"%s\",\"step\":%" PRIu64, each->type->name, self->env.step);
-        for (size_t place = 0; place < count_fields(each->type); place++) {
-            const field *detail = &each->type->fields[place];
-            buffer_add_json_key(out, detail->name);
-            field_write_value(detail, each->values[place], out);
+        const event_kind *kind = kind_of(self, each);
+        for (size_t i = 0; i < kind->field_count; i++) {
+            buffer_add_json_key(out, kind->fields[i].name);
+            field_write_value(&kind->fields[i], each->values[i], out);
         }
         buffer_add_text(out, "}\n");
     }

@@ -31,7 +31,10 @@ static void save_actors(const environment *env, buffer *out) {
     buffer_add_text(out, ",\"actors\":{");
     for (size_t index = 0; index < env->actor_count; index++) {
         const actor *part = &env->actors[index];
-        buffer_add_json_key(out, part->kind->name);
+        if (part->kind->saved_at_top) {
+            continue;
+        }
+        buffer_add_json_key(out, part->name);
         buffer_add_text(out, "{");
         for (const state_table *each = part->tables; each < part->tables + part->table_count;
              each++) {
@@ -51,23 +54,20 @@ static void save_record(const environment *env, const viewer *record, buffer *ou
         const actor *part = &env->actors[index];
         if (part->kind->notes) {
             state_table notes = notes_table(part);
-            save_as(part->kind->name, &notes, record->notes, out);
+            save_as(part->name, &notes, record->notes, out);
         }
     }
     buffer_add_text(out, "}}");
 }
 
-static void save_crowd(const world *self, buffer *out) {
+static void save_viewers(const world *self, buffer *out) {
     buffer_add_text(out, ",\"viewers\":[");
-    for (size_t place = 0; place < self->viewers.count; place++) {
-        buffer_printf(out, "%s%" PRIu32, place ? "," : "", self->viewers.ids[place]);
+    for (size_t place = 0; place < self->env.viewers.count; place++) {
+        buffer_printf(out, "%s%" PRIu32, place ? "," : "", self->env.viewers.ids[place]);
     }
     buffer_add_text(out, "],\"heard\":[");
-    const viewer *record = self->viewers.latest;
-    while (record && record->earlier) {
-        record = record->earlier;
-    }
-    for (; record; record = record->later) {
+    const viewer *record;
+    TAILQ_FOREACH_REVERSE(record, &self->env.viewers.heard, heard_viewers, link) {
         save_record(&self->env, record, out);
     }
     buffer_add_text(out, "]");
@@ -77,7 +77,11 @@ void world_save(const world *self, world_viewers viewers, buffer *out) {
     const environment *env = &self->env;
     buffer_add_text(out, "{");
     save_as("clock", &clock_table, env, out);
-    save_as("weather", &weather_table, &self->weather, out);
+    for (const actor *each = env->actors; each < env->actors + env->actor_count; each++) {
+        if (each->kind->saved_at_top) {
+            save_as(each->name, each->tables, each->state, out);
+        }
+    }
     buffer_add_text(out, ",\"rhythms\":{");
     for (size_t index = 0; index < env->rhythm_count; index++) {
         save_as(env->rhythms[index].name, &rhythm_table, &env->rhythms[index], out);
@@ -85,7 +89,7 @@ void world_save(const world *self, world_viewers viewers, buffer *out) {
     buffer_add_text(out, "}");
     save_actors(env, out);
     if (viewers == WORLD_KEEP_VIEWERS) {
-        save_crowd(self, out);
+        save_viewers(self, out);
     }
     buffer_add_text(out, "}");
 }
@@ -118,10 +122,10 @@ static bool restore_actor(const actor *part, const cJSON *saved) {
     return is_object_or_missing(saved);
 }
 
-static bool restore_actors(const environment *env, const cJSON *saved) {
-    for (size_t index = 0; index < env->actor_count; index++) {
-        if (!restore_actor(&env->actors[index],
-                           json_member(saved, env->actors[index].kind->name))) {
+static bool restore_actors(const environment *env, const cJSON *top) {
+    const cJSON *saved = json_member(top, "actors");
+    for (const actor *each = env->actors; each < env->actors + env->actor_count; each++) {
+        if (!restore_actor(each, each->kind->saved_at_top ? top : json_member(saved, each->name))) {
             return false;
         }
     }
@@ -151,7 +155,7 @@ static bool restore_viewers(world *self, const cJSON *saved) {
 static bool restore_record(world *self, const cJSON *saved) {
     const cJSON *own = json_member(saved, "viewer");
     const cJSON *all_notes = json_member(saved, "notes");
-    viewer *record = viewer_list_hear(&self->viewers, read_id(json_member(own, "id")), 0);
+    viewer *record = viewer_list_hear(&self->env.viewers, read_id(json_member(own, "id")), 0);
     if (!record || !state_table_restore(&viewer_table, record, own)) {
         return false;
     }
@@ -159,7 +163,7 @@ static bool restore_record(world *self, const cJSON *saved) {
         const actor *part = &self->env.actors[index];
         state_table notes = notes_table(part);
         if (notes.fields &&
-            !state_table_restore(&notes, record->notes, json_member(all_notes, part->kind->name))) {
+            !state_table_restore(&notes, record->notes, json_member(all_notes, part->name))) {
             return false;
         }
     }
@@ -182,14 +186,12 @@ static const char *restore_tables(world *self, const cJSON *saved) {
         !state_table_restore(&clock_table, env, json_member(saved, "clock"))) {
         return "the world's clock is missing or damaged";
     }
-    if (!state_table_restore(&weather_table, &self->weather, json_member(saved, "weather"))) {
-        return "the weather is damaged";
-    }
+
     if (!restore_rhythms(env, json_member(saved, "rhythms"))) {
         return "a rhythm is damaged";
     }
-    if (!restore_actors(env, json_member(saved, "actors"))) {
-        return "an actor is damaged";
+    if (!restore_actors(env, saved)) {
+        return "the weather or an actor is damaged";
     }
     if (!restore_viewers(self, json_member(saved, "viewers")) ||
         !restore_heard(self, json_member(saved, "heard"))) {
@@ -205,15 +207,15 @@ const char *world_restore(world *self, const cJSON *saved, world_viewers viewers
     }
     environment *env = &self->env;
     env->time_s = (double)env->step / STEPS_PER_SECOND;
-    env->cover = weather_cover(&self->weather, env->time_s);
+
     for (size_t index = 0; index < env->actor_count; index++) {
-        const actor *part = &env->actors[index];
+        const actor *part = env->acting = &env->actors[index];
         if (part->kind->repair) {
             part->kind->repair(part->state, env);
         }
     }
-    while (viewers == WORLD_DROP_VIEWERS && self->viewers.count) {
-        world_leave(self, self->viewers.ids[self->viewers.count - 1]);
+    while (viewers == WORLD_DROP_VIEWERS && self->env.viewers.count) {
+        world_leave(self, self->env.viewers.ids[self->env.viewers.count - 1]);
     }
     return NULL;
 }

@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "room/checkpoint.h"
+#include "world/actor_kinds.h"
 
 enum { SEAL_SIZE = 20, STEPS = 30 };
 
@@ -38,7 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     buffer sealed = reseal(bytes, size);
     checkpoint saved;
     if (!checkpoint_read(&saved, sealed.bytes, sealed.size)) {
-        const scene lake = scene_default(VIEW_404);
+        scene lake = scene_default(VIEW_404);
+        cast_read(&lake.cast, NULL, ACTOR_KINDS, VIEW_404);
         const char *error;
         world *restored = checkpoint_restore(
             &saved, &lake, size % 2 ? WORLD_KEEP_VIEWERS : WORLD_DROP_VIEWERS, &error);
@@ -46,6 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
             check_world(restored, &lake);
             world_destroy(restored);
         }
+        scene_free(&lake);
     }
     checkpoint_free(&saved);
     buffer_free(&sealed);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "scene/scene.h"
+#include "world/actor_kinds.h"
 #include "world/parts/pose.h"
 
 static void check_pose(void *context, const pose *each) {
@@ -18,7 +19,7 @@ static void check_scene(const scene *read, scene_limits limits) {
     problems found = {0};
     scene again;
     scene_write(read, &once);
-    bool reads_back = scene_read(&again, once.bytes, once.size, &limits, &found);
+    bool reads_back = scene_read(&again, once.bytes, once.size, ACTOR_KINDS, &limits, &found);
     assert(reads_back);
     scene_write(&again, &twice);
     assert(strcmp(buffer_text(&once), buffer_text(&twice)) == 0);
@@ -37,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     limits.parts = 300; /* keeps each run short */
     problems found = {0};
     scene read;
-    bool is_read = scene_read(&read, bytes, size, &limits, &found);
+    bool is_read = scene_read(&read, bytes, size, ACTOR_KINDS, &limits, &found);
     assert(is_read == (found.mistake_count == 0));
     if (is_read) {
         check_scene(&read, limits);

@@ -20,3 +20,6 @@ foreach(test ${tests})
   add_test(NAME ${library}/${name} COMMAND ${library}_${name}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+# Scenes are read with the real kinds of actors.
+target_link_libraries(scene_fixtures PUBLIC world)

@@ -18,6 +18,17 @@ static const double FASTEST_BEAT_RAD_S = 2;
  * a viewer's glow would drift further from ours the longer the room ran. */
 enum { PHI_BITS = 8, OMEGA_STEPS = 256 };
 
+typedef struct fireflies_settings {
+    uint32_t count;
+} fireflies_settings;
+
+static const fireflies_settings DEFAULTS = {.count = 48};
+
+static const key_rule KEYS[] = {
+    {"count", KEY_WHOLE, offsetof(fireflies_settings, count), .max = 2000, .doc = "How many."},
+    {0},
+};
+
 double firefly_glow(const firefly *self, double time_s) {
     double beat = fmax(0, trig_sin(self->phi_rad + self->omega_rad_s * time_s));
     return DIMMEST + (1 - DIMMEST) * beat * beat * beat;
@@ -40,8 +51,8 @@ static const state_field firefly_fields[] = {
 
 static const state_field swarm_fields[] = {{"random", RANDOM(fireflies, random)}, {0}};
 
-static size_t fireflies_count(const scene *from) {
-    return from->cast.fireflies.count;
+static size_t fireflies_count(const void *settings) {
+    return ((const fireflies_settings *)settings)->count;
 }
 
 static void firefly_start(firefly *self, random_source *random) {
@@ -54,14 +65,13 @@ static void firefly_start(firefly *self, random_source *random) {
     self->omega_rad_s = ceil(omega * OMEGA_STEPS) / OMEGA_STEPS;
 }
 
-static bool fireflies_start(void *state, const scene *from, random_source random) {
+static void fireflies_start(void *state, const actor_setup *given) {
     fireflies *self = state;
-    self->random = random;
-    self->count = fireflies_count(from);
+    self->random = given->random;
+    self->count = fireflies_count(given->settings);
     for (size_t index = 0; index < self->count; index++) {
         firefly_start(&self->rows[index], &self->random);
     }
-    return from->cast.fireflies.present;
 }
 
 /* Outside its field it turns toward the middle, by the sine of the angle that it is off by. */
@@ -103,7 +113,14 @@ static void fireflies_step(void *state, environment *env) {
 }
 
 const actor_kind fireflies_kind = {
-    .name = "fireflies",
+    .cast = {.name = "fireflies",
+             .doc = "Lights that gather at a pointer.",
+             .views = IN_MEADOW | IN_404,
+             .default_views = IN_404,
+             .keys = KEYS,
+             .size = sizeof(fireflies_settings),
+             .defaults = &DEFAULTS},
+    .layer = LAYER_AIR,
     .size = sizeof(fireflies),
     .tables = {{.name = "swarm", .fields = swarm_fields},
                {.name = "fireflies",

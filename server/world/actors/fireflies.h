@@ -1,7 +1,7 @@
 /* Fireflies: they wander over the meadow, drift toward pointers, and each glows to its own beat. */
 #pragma once
 
-#include "world/engine/actor.h"
+#include "world/engine/environment.h"
 
 typedef struct firefly {
     double x, y;

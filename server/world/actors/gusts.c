@@ -35,7 +35,9 @@ double gust_at(const gust *self, double x, double y) {
     return nearness > 0 ? self->strength * nearness * nearness : 0;
 }
 
-double gusts_push(const gusts *self, double x, double y) {
+/* The sum of what is felt there, toward +x. */
+static double gusts_push(const void *state, double x, double y) {
+    const gusts *self = state;
     double push = 0;
     for (const gust *each = self->rows; each < self->rows + GUSTS_MAX; each++) {
         if (each->present) {
@@ -45,13 +47,12 @@ double gusts_push(const gusts *self, double x, double y) {
     return push;
 }
 
-static bool gusts_start(void *state, const scene *from, random_source random) {
-    (void)from, (void)random;
+static void gusts_start(void *state, const actor_setup *given) {
+    (void)given;
     gusts *self = state;
     for (gust *each = self->rows; each < self->rows + GUSTS_MAX; each++) {
         each->radius = FIRST_RADIUS;
     }
-    return true;
 }
 
 static void gust_step(gust *self) {
@@ -92,8 +93,8 @@ static gust *find_vacancy(gusts *self) {
 static void gusts_input(void *state, const actor_input *given) {
     const pointer *hand = &given->from->pointer;
     sweeper *notes = given->notes;
-    if (given->sent->type != INPUT_POINTER || given->sent->pointer.phase != POINTER_MOVE ||
-        hand->taken || given->env->step < notes->ready_step) {
+    if (given->sent->pointer.phase != POINTER_MOVE || hand->taken ||
+        given->env->step < notes->ready_step) {
         return;
     }
     double speed = trig_length(hand->vx, hand->vy);
@@ -110,12 +111,15 @@ static void gusts_input(void *state, const actor_input *given) {
 }
 
 const actor_kind gusts_kind = {
-    .name = "gusts",
+    .cast = {.name = "gusts"},
+    .layer = LAYER_AIR,
     .size = sizeof(gusts),
     .tables = {{.name = "gusts", .fields = gust_fields, ROWS(gusts, rows), SPARSE(gust)}},
     .notes_size = sizeof(sweeper),
     .notes = sweeper_fields,
+    .inputs = TAKES(INPUT_POINTER),
     .start = gusts_start,
     .step = gusts_step,
     .input = gusts_input,
+    .gust = gusts_push,
 };

@@ -1,7 +1,7 @@
 /* Gusts: a quick sweep of a pointer over empty ground sends a puff of wind on its way. */
 #pragma once
 
-#include "world/engine/actor.h"
+#include "world/engine/environment.h"
 
 enum { GUSTS_MAX = 4 };
 
@@ -23,6 +23,3 @@ extern const actor_kind gusts_kind;
 
 /* How much of it is felt at a place, from 0 to 1. The browser's gustAt is its twin. */
 double gust_at(const gust *self, double x, double y);
-
-/* The sum of what is felt there, toward +x. */
-double gusts_push(const gusts *self, double x, double y);

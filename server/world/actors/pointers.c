@@ -1,7 +1,6 @@
 /* The pointers that everyone sees. All of them act on the world, but only a few have a slot on the
  * wire, so that a frame's size does not grow with the crowd. */
-#include "world/engine/actor.h"
-#include "world/engine/viewer_list.h"
+#include "world/engine/environment.h"
 
 enum { SLOT_COUNT = 16, REST_STEPS = 2 * STEPS_PER_SECOND };
 
@@ -24,11 +23,6 @@ static const state_field slot_fields[] = {
     {0},
 };
 
-static bool pointers_start(void *state, const scene *from, random_source random) {
-    (void)state, (void)from, (void)random;
-    return true;
-}
-
 static slot *find_slot(pointers *self, uint32_t viewer_id) {
     for (slot *each = self->slots; each < self->slots + SLOT_COUNT; each++) {
         if (each->viewer == viewer_id) {
@@ -46,12 +40,10 @@ static slot showing(const pointer *shown) {
 }
 
 static void pointers_input(void *state, const actor_input *given) {
-    if (given->sent->type == INPUT_POINTER) {
-        slot *own = find_slot(state, given->from->id);
-        own = own ? own : find_slot(state, 0);
-        if (own) {
-            *own = showing(&given->from->pointer);
-        }
+    slot *own = find_slot(state, given->from->id);
+    own = own ? own : find_slot(state, 0);
+    if (own) {
+        *own = showing(&given->from->pointer);
     }
 }
 
@@ -84,24 +76,26 @@ static void pointers_step(void *state, environment *env) {
     }
 }
 
-static void pointers_repair(void *state, const environment *env) {
+static void pointers_repair(void *state, environment *env) {
     pointers *self = state;
     for (slot *each = self->slots; each < self->slots + SLOT_COUNT; each++) {
-        const viewer *owner = viewer_list_find(env->viewers, each->viewer);
+        const viewer *owner = viewer_list_find(&env->viewers, each->viewer);
         bool sound = owner && find_slot(self, each->viewer) == each;
         *each = sound ? showing(&owner->pointer) : (slot){0};
     }
 }
 
 const actor_kind pointers_kind = {
-    .name = "pointers",
+    .cast = {.name = "pointers"},
+    .layer = LAYER_AIR,
     .size = sizeof(pointers),
     .tables = {{.name = "pointers",
                 .fields = slot_fields,
                 ROWS(pointers, slots),
                 SPARSE(slot),
                 .starts_zeroed = true}},
-    .start = pointers_start,
+    .inputs = TAKES(INPUT_POINTER),
+
     .step = pointers_step,
     .input = pointers_input,
     .repair = pointers_repair,

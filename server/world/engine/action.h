@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "world/engine/actor.h"
+#include "world/engine/environment.h"
 
 typedef struct action {
     double age_s, duration_s;

@@ -1,5 +1,5 @@
-/* An actor is a struct, the functions that move it, and tables that describe it. To add one, write
- * its file under actors/ and put it in the list in cast.c. */
+/* A kind of actor is one file under actors/: its settings, its state, the functions that move it
+ * and the tables that describe it. docs/internals/adding-an-actor.md builds one. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,17 +7,48 @@
 
 #include "protocol/input.h"
 #include "scene/scene.h"
-#include "world/engine/environment.h"
 #include "world/engine/state_table.h"
 #include "world/engine/viewer.h"
+#include "world/math/place.h"
 #include "world/math/random.h"
-#include "world/math/trig.h"
 
 enum { ACTOR_MAX_TABLES = 4, ACTOR_MAX_EVENTS = 6 };
 
-/* One input, on its way through the cast from front to back. Every actor gets every input: one
- * that wants a press for itself sets `from->pointer.taken`, and those behind it must heed that.
- * A viewer who hides the tab or goes is heard as a pointer that leaves. */
+/* Actors step and go on the wire from the back to the front, and hear inputs from the front to the
+ * back. Within a layer they keep the order of ACTOR_KINDS. */
+typedef enum actor_layer {
+    LAYER_AIR = -3,
+    LAYER_SCENERY,
+    LAYER_ON_SCENERY,
+    LAYER_MIDDLE, /* 0, the default */
+    LAYER_FRONT,
+} actor_layer;
+
+typedef struct environment environment;
+
+/* The last field is kept free: it names the actor where a scene has several of the kind. */
+typedef struct event_type {
+    const char *name;
+    field fields[LAYOUT_MAX_EVENT_FIELDS];
+} event_type;
+
+typedef struct event {
+    const event_type *type;
+    double values[LAYOUT_MAX_EVENT_FIELDS]; /* in the order of the type's fields */
+} event;
+
+/* What a new actor is given. Only the geography outlives the call: copy what you need. */
+typedef struct actor_setup {
+    const void *settings; /* the struct that the kind's keys describe */
+    const scene *scene;
+    const struct geography *geography; /* NULL if the view has none */
+    environment *env;
+    random_source random; /* seeded by the actor's name */
+} actor_setup;
+
+/* One input, on its way from front to back. An actor that wants a press for itself sets
+ * `from->pointer.taken`, and those behind it must heed that. A viewer who hides the tab or goes is
+ * heard as a pointer that leaves. */
 typedef struct actor_input {
     environment *env;
     viewer *from;      /* its pointer has already followed the input */
@@ -25,41 +56,65 @@ typedef struct actor_input {
     const input *sent; /* NULL in `leave` */
 } actor_input;
 
-/* Only `name`, `size` and `start` are required. */
+#define TAKES(type) (1U << (type))
+
+/* Only `cast.name` and `size` are required. */
 typedef struct actor_kind {
-    const char *name; /* seeds its generator and names it in a checkpoint: it never changes */
+    cast_kind cast; /* how a scene file asks for it */
+    actor_layer layer;
+
+    /* Of its state, which starts zeroed. A table with the kind's name takes the actor's name in the
+     * JSON state and on the wire. A kind with `cast.many` shows no other table. */
     size_t size;
     state_table tables[ACTOR_MAX_TABLES];
+    bool saved_at_top; /* a checkpoint has its one table beside "actors", not within */
+
     const event_type *events[ACTOR_MAX_EVENTS];
+
+    /* TAKES(INPUT_POINTER) | ... An input with a target goes only to the actor of that name. */
+    unsigned inputs;
 
     /* What it remembers of each viewer, for as long as the viewer stays. */
     size_t notes_size;
     const state_field *notes;
 
-    /* Fills a zeroed struct, copying its settings. Returns false if the scene leaves it out. */
-    bool (*start)(void *self, const scene *from, random_source random);
+    void (*start)(void *self, const actor_setup *given);
     void (*step)(void *self, environment *env);
     void (*input)(void *self, const actor_input *given);
-
-    /* Whether it fills this place, which is then no empty ground for a gust to start on. */
-    bool (*covers)(const void *self, double x, double y);
 
     /* A viewer who has sent anything goes. */
     void (*leave)(void *self, const actor_input *given);
 
     /* After a restore, puts right what the fields' ranges cannot: values that must agree with
      * each other, or with a scene that has changed. It leaves a sound state exactly as it is. */
-    void (*repair)(void *self, const environment *env);
+    void (*repair)(void *self, environment *env);
+
+    /* What other actors can ask of it through the environment, without knowing its kind. */
+    bool (*covers)(const void *self, double x, double y);
+    double (*gust)(const void *self, double x, double y);
+    place (*catches_at)(const void *self);
 } actor_kind;
 
-/* An actor's part in one world. */
+/* `kind` must come from ACTOR_KINDS. */
+static inline const actor_kind *actor_kind_of(const cast_kind *kind) {
+    return (const actor_kind *)kind;
+}
+
+/* One instance of a kind, in one world. */
 typedef struct actor {
     const actor_kind *kind;
+    char name[CAST_NAME_SIZE];
+    size_t ordinal; /* among the actors of its kind, from 0 */
     void *state;
     size_t notes_offset;                  /* in a viewer's notes */
-    state_table tables[ACTOR_MAX_TABLES]; /* the actor's, with their rows counted */
+    state_table tables[ACTOR_MAX_TABLES]; /* the kind's, with their rows counted */
     size_t table_count;
 } actor;
 
-/* Every actor, from the back of the stage to the front, and then NULL. They step in this order. */
-extern const actor_kind *const ACTOR_KINDS[];
+static inline size_t event_field_count(const event_type *self) {
+    size_t count = 0;
+    while (count < LAYOUT_MAX_EVENT_FIELDS - 1 && self->fields[count].name) {
+        count++;
+    }
+    return count;
+}

@@ -1,22 +1,18 @@
 #include "world/engine/environment.h"
 
-#include <assert.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "protocol/stream.h"
-#include "world/actors/gusts.h"
-#include "world/engine/actor.h"
-#include "world/engine/rhythm.h"
-#include "world/engine/viewer_list.h"
 
 /* A still pointer sends nothing, so silence for longer than a few messages' spacing is rest. */
 enum { POINTER_COAST_STEPS = 6 };
 
 static void gather_pointers(environment *self) {
     self->pointer_count = 0;
-    for (const viewer *each = self->viewers->latest;
-         each && self->step <= each->heard_step + POINTER_LIVE_STEPS; each = each->earlier) {
+    for (const viewer *each = TAILQ_FIRST(&self->viewers.heard);
+         each && self->step <= each->heard_step + POINTER_LIVE_STEPS;
+         each = TAILQ_NEXT(each, link)) {
         if (!pointer_is_live(&each->pointer, self->step)) {
             continue;
         }
@@ -65,8 +61,11 @@ double environment_rhythm(const environment *self, const char *name, double x, d
 }
 
 double environment_gust(const environment *self, double x, double y) {
-    const gusts *wind = environment_find(self, &gusts_kind);
-    return wind ? gusts_push(wind, x, y) : 0;
+    double push = 0;
+    for (const actor *each = self->actors; each < self->actors + self->actor_count; each++) {
+        push += each->kind->gust ? each->kind->gust(each->state, x, y) : 0;
+    }
+    return push;
 }
 
 bool environment_is_empty_at(const environment *self, double x, double y) {
@@ -79,24 +78,27 @@ bool environment_is_empty_at(const environment *self, double x, double y) {
     return true;
 }
 
-static const actor *find_actor(const environment *self, const actor_kind *wanted) {
-    for (size_t index = 0; index < self->actor_count; index++) {
-        if (self->actors[index].kind == wanted) {
-            return &self->actors[index];
+static bool is_partner(const environment *self, const actor *other) {
+    return !other->kind->cast.many || other->ordinal == self->acting->ordinal;
+}
+
+const void *environment_find(const environment *self, const actor_kind *other) {
+    for (const actor *each = self->actors; each < self->actors + self->actor_count; each++) {
+        if (each->kind == other && is_partner(self, each)) {
+            return each->state;
         }
     }
     return NULL;
 }
 
-const void *environment_find(const environment *self, const actor_kind *other) {
-    const actor *found = find_actor(self, other);
-    return found ? found->state : NULL;
-}
-
-void *environment_notes(const environment *self, const actor_kind *owner, viewer *subject) {
-    const actor *found = find_actor(self, owner);
-    assert(found);
-    return subject->notes + found->notes_offset;
+bool environment_find_catcher(const environment *self, place *at) {
+    for (const actor *each = self->actors; each < self->actors + self->actor_count; each++) {
+        if (each->kind->catches_at && is_partner(self, each)) {
+            *at = each->kind->catches_at(each->state);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Only a great crowd makes more events in one step than a frame can carry. */
@@ -104,6 +106,7 @@ void environment_emit(environment *self, event happened) {
     if (self->event_count < STREAM_MAX_EVENTS) {
         self->events = memory_grow(self->events, &self->event_capacity, self->event_count + 1,
                                    sizeof *self->events);
+        happened.values[event_field_count(happened.type)] = (double)self->acting->ordinal;
         self->events[self->event_count++] = happened;
     }
 }

@@ -1,36 +1,22 @@
 /* All that an actor can see of the world, and its one way of speaking: events. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include "protocol/layout.h"
 #include "protocol/message.h"
-#include "world/engine/viewer.h"
+#include "world/engine/actor.h"
+#include "world/engine/rhythm.h"
+#include "world/engine/viewer_list.h"
 
 #define STEP_S (1.0 / STEPS_PER_SECOND)
 
 enum { STAGE_WIDTH = 1600, STAGE_HEIGHT = 1000, STAGE_UNITS_PER_METRE = 40 };
 
-struct actor_kind;
-
-typedef struct event_type {
-    const char *name;
-    field fields[LAYOUT_MAX_EVENT_FIELDS];
-} event_type;
-
-typedef struct event {
-    const event_type *type;
-    double values[LAYOUT_MAX_EVENT_FIELDS]; /* in the order of the type's fields */
-} event;
-
-typedef struct environment {
+struct environment {
     /* In a step, the moment at its end. In an input, the end of the step before. */
     uint64_t step;
     double time_s;
-    double cover; /* 0 to 1 */
+    double cover; /* of the sky, 0 to 1; the weather sets it */
     int viewer_count;
+    viewer_list viewers;
 
     /* The live pointers as the step began, the most recently heard first. For steps only. */
     pointer *pointers;
@@ -38,15 +24,15 @@ typedef struct environment {
 
     /* The rest is reached through functions. */
     size_t pointer_capacity;
-    struct viewer_list *viewers;
-    struct rhythm *rhythms;
+    const actor *acting; /* whose function is running */
+    rhythm *rhythms;
     size_t rhythm_count;
-    struct actor *actors;
+    actor *actors;
     size_t actor_count;
     event *events;
     size_t event_count;
     size_t event_capacity;
-} environment;
+};
 
 /* Moves on to the next step: the clock, the rhythms and the list of live pointers. */
 void environment_advance(environment *self);
@@ -65,13 +51,18 @@ double environment_gust(const environment *self, double x, double y);
 /* Whether no actor covers this place. */
 bool environment_is_empty_at(const environment *self, double x, double y);
 
-/* Another actor's struct, or NULL if the scene lacks it. Those earlier in the cast have already
- * taken this step. */
-const void *environment_find(const environment *self, const struct actor_kind *other);
+/* The state of an actor of another kind, or NULL if the scene lacks it. Those in layers further
+ * back have already taken this step. Where a kind allows many, actors pair off by their ordinals:
+ * the second cat finds the second angler. */
+const void *environment_find(const environment *self, const actor_kind *other);
 
-/* An actor's notes on a viewer. The actor must be in the scene. */
-void *environment_notes(const environment *self, const struct actor_kind *owner, viewer *subject);
+/* Where the acting actor's partner would catch what it tossed. False if it has none. */
+bool environment_find_catcher(const environment *self, place *at);
 
-/* Reports an event of a type that the actor lists: environment_emit(env, (event){&bite,
- * {waited_s}}). */
+/* The acting actor's notes on a viewer. */
+static inline void *environment_notes(const environment *self, viewer *subject) {
+    return subject->notes + self->acting->notes_offset;
+}
+
+/* Reports an event of a type that the kind lists: environment_emit(env, (event){&bite, {3}}). */
 void environment_emit(environment *self, event happened);

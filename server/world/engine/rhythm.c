@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "world/engine/environment.h"
+#include "protocol/message.h"
 #include "world/math/trig.h"
 
 const state_field rhythm_fields[] = {
@@ -13,7 +13,7 @@ const state_field rhythm_fields[] = {
 
 rhythm rhythm_start(const scene_rhythm *from) {
     rhythm self = {.shift_rad = trig_wrap(from->phase_rad),
-                   .step_rad = TAU * STEP_S / from->period_s};
+                   .step_rad = TAU * (1.0 / STEPS_PER_SECOND) / from->period_s};
     memcpy(self.name, from->name, sizeof self.name);
     self.phase_rad = self.included_shift_rad = self.shift_rad;
     if (from->wavelength > 0) {

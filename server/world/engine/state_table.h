@@ -21,7 +21,6 @@
 
 #include "base/buffer.h"
 #include "protocol/layout.h"
-#include "scene/scene.h"
 
 typedef enum state_field_type {
     STATE_REAL,
@@ -84,8 +83,8 @@ typedef struct state_table {
     size_t offset; /* of the record or the first row, in the actor's struct */
     size_t stride; /* 0 for a record */
     size_t rows;
-    size_t (*count_rows)(const scene *from); /* in place of `rows`, where the scene decides */
-    bool sparse;                             /* its rows come and go, and keep their places */
+    size_t (*count_rows)(const void *settings); /* in place of `rows` */
+    bool sparse;                                /* its rows come and go, and keep their places */
     size_t present_offset;
     bool starts_zeroed; /* so a checkpoint can leave its zeros out */
 } state_table;

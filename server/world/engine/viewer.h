@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/queue.h>
 
 #include "protocol/input.h"
 #include "protocol/message.h"
@@ -30,7 +31,7 @@ typedef struct viewer {
     bool reduced_motion;
     pointer pointer;
     uint64_t heard_step;
-    struct viewer *earlier, *later;         /* in the order in which they were last heard */
+    TAILQ_ENTRY(viewer) link;               /* to the one heard before it */
     _Alignas(double) unsigned char notes[]; /* each actor's notes on this viewer, end to end */
 } viewer;
 

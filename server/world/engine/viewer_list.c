@@ -28,11 +28,9 @@ static void shift(viewer_list *self, size_t from, size_t to) {
     self->count = to + moved;
 }
 
-static void unlink_record(viewer_list *self, const viewer *record) {
-    if (record->earlier) {
-        record->earlier->later = record->later;
-    }
-    *(record->later ? &record->later->earlier : &self->latest) = record->earlier;
+void viewer_list_init(viewer_list *self) {
+    *self = (viewer_list){0};
+    TAILQ_INIT(&self->heard);
 }
 
 void viewer_list_free(viewer_list *self) {
@@ -41,7 +39,6 @@ void viewer_list_free(viewer_list *self) {
     }
     free(self->ids);
     free(self->records);
-    *self = (viewer_list){0};
 }
 
 void viewer_list_add(viewer_list *self, uint32_t id) {
@@ -64,7 +61,7 @@ void viewer_list_remove(viewer_list *self, uint32_t id) {
         return;
     }
     if (self->records[place]) {
-        unlink_record(self, self->records[place]);
+        TAILQ_REMOVE(&self->heard, self->records[place], link);
         free(self->records[place]);
     }
     shift(self, place + 1, place);
@@ -82,16 +79,12 @@ viewer *viewer_list_hear(viewer_list *self, uint32_t id, uint64_t step) {
     }
     viewer *record = self->records[place];
     if (record) {
-        unlink_record(self, record);
+        TAILQ_REMOVE(&self->heard, record, link);
     } else {
         record = self->records[place] = memory_take(1, sizeof *record + self->notes_size);
         record->id = record->pointer.viewer = id;
     }
     record->heard_step = step;
-    record->later = NULL;
-    record->earlier = self->latest;
-    if (self->latest) {
-        self->latest->later = record;
-    }
-    return self->latest = record;
+    TAILQ_INSERT_HEAD(&self->heard, record, link);
+    return record;
 }

@@ -8,16 +8,16 @@
 
 #include "world/engine/viewer.h"
 
-/* `{0}` is an empty crowd. */
 typedef struct viewer_list {
     uint32_t *ids;    /* ascending */
     viewer **records; /* beside `ids`; NULL for a viewer who has sent nothing */
     size_t count;
     size_t capacity;
-    viewer *latest;
+    TAILQ_HEAD(heard_viewers, viewer) heard;
     size_t notes_size; /* of each record */
 } viewer_list;
 
+void viewer_list_init(viewer_list *self);
 void viewer_list_free(viewer_list *self);
 
 /* Each does nothing if it is already so. */

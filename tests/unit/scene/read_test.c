@@ -4,6 +4,7 @@
 #include "../check.h"
 #include "authored/file.h"
 #include "reading.h"
+#include "world/actors/lake/inscription.h"
 
 #define RHYTHM(keys) "{'rhythms':{'breeze':{" keys "}}}"
 #define PART(keys) "{'rhythms':{'breeze':{'period':7}},'parts':[{" keys "}]}"
@@ -18,13 +19,11 @@ static void expect_same(const char *text, const char *clean) {
     buffer_free(&expected);
 }
 
-static void a_bare_view_is_that_views_default_scene(void **state) {
-    scene by_hand = scene_default(VIEW_404);
-    buffer expected = {0}, actual = canonical_of("{'view':404}");
-    scene_write(&by_hand, &expected);
-    assert_string_equal(buffer_text(&actual), buffer_text(&expected));
-    buffer_free(&actual);
-    buffer_free(&expected);
+static void a_bare_404_view_has_the_whole_cast(void **state) {
+    expect_same(
+        "{'view':404}",
+        CAST_404("'gate':{},'rope':{},'stick':{},'pet':{},'tablet':{},'jay':{},'aircraft':{},'"
+                 "angler':{},'cat':{},'triathlete':{},'cloud':{'home':[330,230]},'fireflies':{}"));
 }
 
 static void the_canonical_form_reads_back_to_itself(void **state) {
@@ -130,7 +129,17 @@ static void each_mistake_is_told_once_with_its_path_and_its_remedy(void **state)
          "bend: rhythm \"up\" is vertical"},
         {"{'cast':{'cat':{}}}", "cast.cat: belongs to \"view\": \"404\""},
         {CAST_404("'rope':{},'gate':false"), "cast.rope: needs the gate"},
-        {CAST_404("'jay':{'count':2}"), "There are none here"},
+        {CAST_404("'gate':{'count':2}"), "There are none here"},
+        {CAST_404("'b':{'kind':'jai'}"),
+         "cast.b.kind: unknown kind \"jai\"; did you mean \"jay\"?"},
+        {CAST_404("'b':{'kind':'cloud'}"), "cast.b: a scene may have only one cloud"},
+        {CAST_404("'b':{'kind':'jay'},'b':{'kind':'cat'}"), "cast.b: repeated key"},
+        {CAST_404("'Blue Jay':{'kind':'jay'}"), "must start with a small letter"},
+        {CAST_404("'':{'kind':'jay'}"), "must start with a small letter"},
+        {CAST_404("'cat':{'kind':'jay'}"), "already has this name"},
+        {CAST_404("'letters':{'kind':'jay'}"), "already has this name"},
+        {CAST_404("'events':{'kind':'jay'}"), "already has this name"},
+        {CAST_404("'cat':{'range':[900,950]}"), "range: must be [left, right], at least 104 apart"},
         {CAST_404("'cloud':{'home':[800,54]}"), "home[1]: must be a number from 55 to 945"},
         {CAST_404("'tablet':{'text':'a\\nb'}"), "must be one line"},
         {CAST_404("'tablet':{'text':'ab','characters':['a']}"), "does not spell"},
@@ -178,13 +187,32 @@ static void a_direction_of_any_length_can_be_squared(void **state) {
 
 static void a_cast_has_only_the_actors_that_it_names(void **state) {
     scene meadow = scene_of("{}"), lake = scene_of(CAST_404("'cat':{},'jay':false,'cloud':true"));
-    assert_false(meadow.cast.fireflies.present || meadow.cast.cloud.present);
-    assert_true(lake.cast.cat.present && lake.cast.cloud.present);
-    assert_false(lake.cast.jay.present || lake.cast.gate.present || lake.cast.fireflies.present);
-    assert_near(meadow.cast.cloud.home[0], 800, 0);
-    assert_near(lake.cast.cloud.home[0], 330, 0);
+    assert_int_equal(meadow.cast.count, 0);
+    assert_int_equal(lake.cast.count, 2);
+    assert_true(cast_find(&lake.cast, "cat") && cast_find(&lake.cast, "cloud"));
+    expect_same("{'cast':{'cloud':{}}}", "{'cast':{'cloud':{'home':[800,300]}}}");
     scene_free(&meadow);
     scene_free(&lake);
+}
+
+static void the_canonical_cast_is_sorted_and_says_only_what_is_not_implied(void **state) {
+    buffer text = canonical_of(CAST_404("'z':{'kind':'jay','offset':0},'cat':{'Kind':'cat'},'a':{'"
+                                        "perch':2,'kind':'Jay'},'jay':true"));
+    assert_non_null(strstr(buffer_text(&text),
+                           "\"cast\":{\"jay\":{},\"a\":{\"kind\":\"jay\",\"perch\":2},"
+                           "\"z\":{\"kind\":\"jay\"},\"cat\":{}}"));
+    buffer_free(&text);
+}
+
+static void a_cast_has_at_most_32_named_actors(void **state) {
+    buffer text = {0};
+    buffer_add_text(&text, "{'view':404,'cast':{'jay':{}");
+    for (int i = 0; i <= 32; i++) {
+        buffer_printf(&text, ",'jay%d':{'kind':'jay'}", i);
+    }
+    buffer_add_text(&text, "}}");
+    expect_report(buffer_text(&text), "cast.jay32: a cast may have at most 32 actors");
+    buffer_free(&text);
 }
 
 static void the_tablet_holds_34_whole_characters(void **state) {
@@ -196,8 +224,9 @@ static void the_tablet_holds_34_whole_characters(void **state) {
     size_t open_size = text.size;
     buffer_add_text(&text, "'}}}");
     scene read = scene_of(buffer_text(&text));
-    assert_int_equal(read.cast.tablet.character_count, 34);
-    assert_string_equal(read.cast.tablet.characters[33], "👨‍👩‍👧");
+    const tablet_text *carved = cast_find(&read.cast, "tablet")->settings;
+    assert_int_equal(carved->character_count, 34);
+    assert_string_equal(carved->characters[33], "👨‍👩‍👧");
     scene_free(&read);
 
     text.size = open_size;
@@ -214,7 +243,7 @@ static void the_tablet_holds_34_whole_characters(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_bare_view_is_that_views_default_scene),
+        cmocka_unit_test(a_bare_404_view_has_the_whole_cast),
         cmocka_unit_test(the_canonical_form_reads_back_to_itself),
         cmocka_unit_test(letter_case_and_quoted_numbers_change_nothing),
         cmocka_unit_test(keys_may_come_in_any_order),
@@ -224,6 +253,8 @@ int main(void) {
         cmocka_unit_test(a_glow_that_cannot_show_and_an_angle_in_degrees_are_warnings),
         cmocka_unit_test(a_direction_of_any_length_can_be_squared),
         cmocka_unit_test(a_cast_has_only_the_actors_that_it_names),
+        cmocka_unit_test(the_canonical_cast_is_sorted_and_says_only_what_is_not_implied),
+        cmocka_unit_test(a_cast_has_at_most_32_named_actors),
         cmocka_unit_test(the_tablet_holds_34_whole_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,7 @@
 
 #include "../check.h"
 #include "base/memory.h"
+#include "world/actor_kinds.h"
 
 static bool read_text(scene *into, const char *text, const scene_limits *limits, buffer *report) {
     char *json = memory_copy_text(text);
@@ -13,7 +14,8 @@ static bool read_text(scene *into, const char *text, const scene_limits *limits,
     }
     const scene_limits defaults = scene_limits_default();
     problems found = {0};
-    bool is_read = scene_read(into, json, strlen(json), limits ? limits : &defaults, &found);
+    bool is_read =
+        scene_read(into, json, strlen(json), ACTOR_KINDS, limits ? limits : &defaults, &found);
     assert_int_equal(is_read, found.mistake_count == 0);
     problems_write(&found, "s", report);
     problems_free(&found);

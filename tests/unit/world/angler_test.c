@@ -38,9 +38,8 @@ static void check_waits(world *run, double mean_s) {
 static void waits_are_exponential_about_the_scenes_mean(void **state) {
     (void)state;
     check_waits(lake_with("angler"), 16);
-    scene from = lake_scene("angler");
-    from.cast.angler.mean_wait_s = 5;
-    check_waits(lake_open(&from), 5);
+    check_waits(world_of("{\"view\": 404, \"cast\": {\"angler\": {\"mean_wait\": 5}}}", LAKE_SEED),
+                5);
 }
 
 static void a_bite_reports_the_time_that_really_passed(void **state) {
@@ -117,7 +116,7 @@ static void check_fight(world *run, double lightest, double heaviest) {
     }
     double from_x = lake_place(run, "angler").x;
     double to_x = *lake_real(run, "angler.to_x");
-    assert_true(fabs(to_x - lake.boat.x) < fabs(from_x - lake.boat.x));
+    assert_true(fabs(to_x - LAKE->boat.x) < fabs(from_x - LAKE->boat.x));
     int steps = 0;
     for (; lake_is(run, "angler.state", "fight"); world_step(run), steps++) {
         double u = lake_progress(run, "angler");
@@ -141,8 +140,8 @@ static void the_float_flies_on_a_parabola_to_open_water(void **state) {
     world *run = lake_with("angler");
     lake_until(run, "angler.state", "cast");
     place from = lake_place(run, "angler");
-    place to = {*lake_real(run, "angler.to_x"), lake.boat.y};
-    assert_true(to.x >= lake.fishing.from && to.x <= lake.fishing.to);
+    place to = {*lake_real(run, "angler.to_x"), LAKE->boat.y};
+    assert_true(to.x >= LAKE->fishing.from && to.x <= LAKE->fishing.to);
     world_step(run);
     double u = lake_progress(run, "angler");
     double height =
@@ -156,14 +155,13 @@ static void the_float_flies_on_a_parabola_to_open_water(void **state) {
 
 static void a_small_fish_is_tossed_to_the_cat_who_always_eats_it(void **state) {
     (void)state;
-    scene from_scene = lake_scene("angler cat");
-    from_scene.cast.angler.mean_wait_s = 4;
-    world *run = lake_open(&from_scene);
+    world *run = world_of(
+        "{\"view\": 404, \"cast\": {\"angler\": {\"mean_wait\": 4}, \"cat\": {}}}", LAKE_SEED);
     for (int toss = 0; toss < 25; toss++) {
         lake_until(run, "angler.state", "toss");
         assert_true(*lake_real(run, "angler.weight") < 2.2);
         place from = lake_place(run, "angler");
-        place to = cat_mouth(environment_find(&run->env, &cat_kind));
+        place to = cat_kind.catches_at(state_of(run, &cat_kind));
         for (; lake_is(run, "angler.state", "toss"); world_step(run)) {
             lake_check_hop(run, "angler", from, to, 50 + 0.2 * hypot(to.x - from.x, to.y - from.y));
         }

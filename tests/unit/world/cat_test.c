@@ -4,23 +4,23 @@
 #include "world/actors/lake/gait.h"
 
 static leg leg_of(const cat *walker, int index) {
-    return gait_leg(walker->at, walker->tilt_rad, walker->facing, index);
+    return gait_leg(LAKE, walker->at, walker->tilt_rad, walker->facing, index);
 }
 
 static bool is_planted(leg limb) {
-    return limb.foot.y == geography_ground(limb.foot.x);
+    return limb.foot.y == geography_ground(LAKE, limb.foot.x);
 }
 
 /* Calls `check` for each step of walking, until the cat has been from end to end both ways. */
 static void patrol(void (*check)(const cat *before, const cat *after, void *notes), void *notes) {
     world *run = lake_with("cat");
-    const cat *walker = environment_find(&run->env, &cat_kind);
+    const cat *walker = state_of(run, &cat_kind);
     for (int turns = 0; turns < 3;) {
         cat before = *walker;
         if (before.state == CAT_WALKING) {
             world_step(run);
             check(&before, walker, notes);
-            assert_true(walker->at.x >= lake.bank.from && walker->at.x <= lake.bank.to);
+            assert_true(walker->at.x >= LAKE->bank.from && walker->at.x <= LAKE->bank.to);
         } else {
             lake_hurry(run, "cat");
         }
@@ -32,8 +32,8 @@ static void patrol(void (*check)(const cat *before, const cat *after, void *note
 
 static void check_speed_and_tilt(const cat *before, const cat *after, void *steepest) {
     assert_near((after->at.x - before->at.x) * after->facing, 12 * DT, 1e-9);
-    double rise = geography_ground(after->at.x + GAIT_HALF_TRUNK) -
-                  geography_ground(after->at.x - GAIT_HALF_TRUNK);
+    double rise = geography_ground(LAKE, after->at.x + GAIT_HALF_TRUNK) -
+                  geography_ground(LAKE, after->at.x - GAIT_HALF_TRUNK);
     assert_near(after->tilt_rad, 0.85 * atan(rise / (2 * GAIT_HALF_TRUNK)), 1e-12);
     *(double *)steepest = fmax(*(double *)steepest, fabs(after->tilt_rad));
 }
@@ -51,7 +51,7 @@ static void check_feet(const cat *before, const cat *after, void *notes) {
     for (int i = 0; i < GAIT_LEGS; i++) {
         leg was = leg_of(before, i);
         leg now = leg_of(after, i);
-        assert_true(now.foot.y <= geography_ground(now.foot.x));
+        assert_true(now.foot.y <= geography_ground(LAKE, now.foot.x));
         if (is_planted(was) && is_planted(now)) {
             assert_near(now.foot.x, was.foot.x, 1e-9);
             planted++;
@@ -87,11 +87,11 @@ static void the_body_dips_just_enough_that_no_leg_spans_more_than_1_96_bones(voi
 static void no_leg_over_reaches_anywhere_on_the_bank_facing_either_way(void **state) {
     (void)state;
     world *run = lake_with("cat");
-    const cat *walker = environment_find(&run->env, &cat_kind);
+    const cat *walker = state_of(run, &cat_kind);
     lake_until(run, "cat.state", "standing");
     int at_full_stretch = 0;
-    for (int twentieths = 0; twentieths <= 20 * (lake.bank.to - lake.bank.from); twentieths++) {
-        *lake_real(run, "cat.x") = lake.bank.from + twentieths / 20.0;
+    for (int twentieths = 0; twentieths <= 20 * (LAKE->bank.to - LAKE->bank.from); twentieths++) {
+        *lake_real(run, "cat.x") = LAKE->bank.from + twentieths / 20.0;
         *lake_whole(run, "cat.facing") = twentieths % 2 ? 1 : -1;
         *lake_real(run, "cat.age") = 0;
         world_step(run);
@@ -104,13 +104,13 @@ static void each_foot_strides_52_a_quarter_cycle_after_the_one_before(void **sta
     (void)state;
     for (int facing = -1; facing <= 1; facing += 2) {
         for (int moved = 0; moved < 52; moved++) {
-            place trunk = {lake.bank.from + 60 + moved, 0};
-            double foot_x = gait_leg(trunk, 0, facing, 0).foot.x;
+            place trunk = {LAKE->bank.from + 60 + moved, 0};
+            double foot_x = gait_leg(LAKE, trunk, 0, facing, 0).foot.x;
             /* The fifth footfall is the first foot again. */
             for (int i = 1; i <= 4; i++) {
                 place later = {trunk.x + facing * 13 * i, 0};
                 double fore = i % 2 ? 2 * GAIT_HALF_TRUNK : 0;
-                assert_near(gait_leg(later, 0, facing, i % 4).foot.x,
+                assert_near(gait_leg(LAKE, later, 0, facing, i % 4).foot.x,
                             foot_x + facing * (13 * i + fore), 1e-9);
             }
         }
@@ -120,7 +120,7 @@ static void each_foot_strides_52_a_quarter_cycle_after_the_one_before(void **sta
 static void it_lies_rises_walks_stands_on_all_fours_and_settles(void **state) {
     (void)state;
     world *run = lake_with("cat");
-    const cat *walker = environment_find(&run->env, &cat_kind);
+    const cat *walker = state_of(run, &cat_kind);
     assert_near(walker->rise, 0, 0);
     lake_until(run, "cat.state", "rising");
     lake_until(run, "cat.state", "walking");
@@ -154,7 +154,7 @@ static void it_opens_an_eye_at_a_near_pointer_and_purrs_when_stroked(void **stat
 static void a_hot_gate_wakes_it(void **state) {
     (void)state;
     world *run = lake_with("cat gate");
-    lake_point(run, 1, POINTER_MOVE, lake.gate);
+    lake_point(run, 1, POINTER_MOVE, LAKE->gate);
     assert_near(lake_until(run, "cat.state", "rising"), DT, 0);
     world_destroy(run);
 }

@@ -50,7 +50,7 @@ static void the_first_to_arrive_wins_and_the_other_can_do_nothing_to_it(void **s
     point(self, 1, POINTER_DOWN, 800, 300, 100);
     point(self, 1, POINTER_MOVE, 500, 300, 110);
     point(self, 1, POINTER_UP, 500, 300, 120);
-    assert_true(viewer_list_find(&self->viewers, 1)->pointer.taken);
+    assert_true(viewer_list_find(&self->env.viewers, 1)->pointer.taken);
     world_step(self);
     assert_int_equal(holder_of(self), 2);
     assert_near(cloud_of(self)->flight.at.x, 800, 0);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lake_fixture.h"
 #include "world/actors/lake/gait.h"
 
 /* The browser's twins are held to the same file. MEADOW_WRITE_VECTORS=1 writes it afresh. */
@@ -10,25 +11,25 @@ static const char VECTORS[] = "tests/web/gait.vectors.json";
 
 static void write_ground(buffer *out) {
     for (size_t i = 0; i < GROUND_POINTS; i++) {
-        buffer_printf(out, "%s[%g, %g]", i ? ", " : "", lake.ground[i].x, lake.ground[i].y);
+        buffer_printf(out, "%s[%g, %g]", i ? ", " : "", LAKE->ground[i].x, LAKE->ground[i].y);
     }
 }
 
 static void write_heights(buffer *out) {
     for (int x = -50; x < 1700; x += 53) {
-        buffer_printf(out, "%s[%d, %.6f]", x > -50 ? ", " : "", x, geography_ground(x));
+        buffer_printf(out, "%s[%d, %.6f]", x > -50 ? ", " : "", x, geography_ground(LAKE, x));
     }
 }
 
 /* x, y, tilt and facing, and then each leg's root, knee and foot. */
 static void write_cat(int index, buffer *out) {
-    double x = lake.bank.from + 8.75 * index;
-    place trunk = {x, round(geography_ground(x)) - (index % 3 ? 36 : 12)};
+    double x = LAKE->bank.from + 8.75 * index;
+    place trunk = {x, round(geography_ground(LAKE, x)) - (index % 3 ? 36 : 12)};
     double tilt = (index % 5 - 2) / 16.0;
     int facing = index % 2 ? 1 : -1;
     buffer_printf(out, "%s\n[%g, %g, %g, %d", index ? "," : "", trunk.x, trunk.y, tilt, facing);
     for (int i = 0; i < GAIT_LEGS; i++) {
-        leg limb = gait_leg(trunk, tilt, facing, i);
+        leg limb = gait_leg(LAKE, trunk, tilt, facing, i);
         buffer_printf(out, ", %.4f, %.4f, %.4f, %.4f, %.4f, %.4f", limb.root.x, limb.root.y,
                       limb.knee.x, limb.knee.y, limb.foot.x, limb.foot.y);
     }
@@ -73,7 +74,7 @@ static void the_ground_and_the_legs_match_the_golden_vectors(void **state) {
 static void the_island_stands_out_of_the_water_from_100_to_1500(void **state) {
     (void)state;
     for (int x = 0; x <= 1600; x++) {
-        assert_int_equal(geography_ground(x) < 870, x > 100 && x < 1500);
+        assert_int_equal(geography_ground(LAKE, x) < 870, x > 100 && x < 1500);
     }
 }
 

@@ -35,7 +35,7 @@ static void it_is_hot_just_inside_the_opening_and_idle_just_outside(void **state
     lake_point(run, 1, POINTER_MOVE, (place){800, 440 - 167.5});
     lake_run(run, 30);
     expect_mode(run, "hot");
-    lake_point(run, 1, POINTER_LEAVE, lake.gate);
+    lake_point(run, 1, POINTER_LEAVE, LAKE->gate);
     expect_mode(run, "idle");
     world_destroy(run);
 }
@@ -43,7 +43,7 @@ static void it_is_hot_just_inside_the_opening_and_idle_just_outside(void **state
 static void it_stays_hot_until_the_last_viewer_lets_it_be(void **state) {
     (void)state;
     world *run = lake_with("gate");
-    lake_point(run, 1, POINTER_MOVE, lake.gate);
+    lake_point(run, 1, POINTER_MOVE, LAKE->gate);
     focus(run, 1, "gate", true);
     focus(run, 2, "gate", true);
     focus(run, 2, "gate", true);
@@ -70,9 +70,9 @@ static void rate_inflow_and_heat_follow_each_mode(void **state) {
     (void)state;
     world *run = lake_with("gate");
     check_approach(run, 1, 1.1, 0);
-    lake_point(run, 1, POINTER_MOVE, lake.gate);
+    lake_point(run, 1, POINTER_MOVE, LAKE->gate);
     check_approach(run, 3, 26, 0.22);
-    lake_point(run, 1, POINTER_DOWN, lake.gate);
+    lake_point(run, 1, POINTER_DOWN, LAKE->gate);
     check_approach(run, 0.8, 90, 1.8);
     check_approach(run, 1, 26, 0.22);
     world_leave(run, 1);
@@ -83,7 +83,7 @@ static void rate_inflow_and_heat_follow_each_mode(void **state) {
 static void a_press_or_a_key_enters_it_and_names_the_viewer(void **state) {
     (void)state;
     world *run = lake_with("gate");
-    lake_point(run, 2, POINTER_DOWN, lake.gate);
+    lake_point(run, 2, POINTER_DOWN, LAKE->gate);
     expect_mode(run, "entered");
     assert_near(lake_field(event_named(run, "gate_entered"), "viewer"), 2, 0);
     world_input(run, 1, &(input){INPUT_ACTIVATE, .focus.target = "gate"});
@@ -96,7 +96,7 @@ static void a_flurry_of_presses_is_one_entry(void **state) {
     (void)state;
     world *run = lake_with("gate");
     for (int i = 0; i < 50; i++) {
-        lake_point(run, 1, POINTER_DOWN, lake.gate);
+        lake_point(run, 1, POINTER_DOWN, LAKE->gate);
     }
     world_step(run);
     assert_int_equal(run->last_event_count, 1);
@@ -106,26 +106,26 @@ static void a_flurry_of_presses_is_one_entry(void **state) {
 static void a_press_outside_that_is_dragged_in_does_not_enter(void **state) {
     (void)state;
     world *run = lake_with("gate");
-    lake_point(run, 1, POINTER_DOWN, lake.boat);
-    lake_point(run, 1, POINTER_MOVE, lake.gate);
-    lake_point(run, 1, POINTER_UP, lake.gate);
+    lake_point(run, 1, POINTER_DOWN, LAKE->boat);
+    lake_point(run, 1, POINTER_MOVE, LAKE->gate);
+    lake_point(run, 1, POINTER_UP, LAKE->gate);
     expect_mode(run, "hot");
     world_destroy(run);
 }
 
 static void petting_or_dragging_the_cloud_in_front_of_it_never_enters(void **state) {
     (void)state;
-    scene from = lake_scene("gate cloud");
-    from.cast.cloud.home[0] = lake.gate.x;
-    from.cast.cloud.home[1] = lake.gate.y;
-    world *run = lake_open(&from);
-    lake_point(run, 1, POINTER_DOWN, lake.gate);
-    lake_point(run, 1, POINTER_UP, lake.gate);
+    world *run = world_of(
+        "{\"view\": 404, \"cast\": {\"gate\": {}, \"cloud\": {\"home\": [800, 440]}}}", LAKE_SEED);
+    world_join(run, 1);
+    world_join(run, 2);
+    lake_point(run, 1, POINTER_DOWN, LAKE->gate);
+    lake_point(run, 1, POINTER_UP, LAKE->gate);
     expect_mode(run, "idle");
     assert_string_equal(lake_choice(run, "cloud.mood"), "petted");
 
-    place aside = {lake.gate.x + 30, lake.gate.y + 30};
-    lake_point(run, 1, POINTER_DOWN, lake.gate);
+    place aside = {LAKE->gate.x + 30, LAKE->gate.y + 30};
+    lake_point(run, 1, POINTER_DOWN, LAKE->gate);
     lake_point(run, 1, POINTER_MOVE, aside);
     expect_mode(run, "idle");
     lake_point(run, 2, POINTER_DOWN, aside); /* who loses the race for the cloud */

@@ -6,7 +6,8 @@ static inscription lay_out(const char *characters) {
     scene from = lake_scene("letters");
     lake_carve(&from, characters);
     inscription made;
-    inscription_lay_out(&made, &from.cast.tablet, lake.tablet_width, lake.tablet_height);
+    inscription_lay_out(&made, lake_settings(&from, "tablet"), LAKE->tablet_width,
+                        LAKE->tablet_height);
     return made;
 }
 
@@ -22,8 +23,8 @@ static void check_fit(const inscription *text) {
     assert_true(text->size >= 14);
     for (const glyph *each = text->glyphs; each < text->glyphs + text->count; each++) {
         assert_true(each->width > 0);
-        assert_true(fabs(each->x) + each->width / 2 < lake.tablet_width / 2);
-        assert_true(fabs(each->y) + text->size / 2 < lake.tablet_height / 2);
+        assert_true(fabs(each->x) + each->width / 2 < LAKE->tablet_width / 2);
+        assert_true(fabs(each->y) + text->size / 2 < LAKE->tablet_height / 2);
         for (const glyph *other = text->glyphs; other < each; other++) {
             assert_true(fabs(each->y - other->y) >= text->size ||
                         fabs(each->x - other->x) >= (each->width + other->width) / 2 - 1e-9);

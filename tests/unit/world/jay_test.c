@@ -2,7 +2,7 @@
 
 static int perch_under(place at) {
     for (int i = 0; i < PERCH_COUNT; i++) {
-        if (place_distance(at, lake.perches[i]) == 0) {
+        if (place_distance(at, LAKE->perches[i]) == 0) {
             return i;
         }
     }
@@ -18,7 +18,7 @@ static void a_hop_takes_0_7_seconds_and_lifts_by_a_sine_up_to_40(void **state) {
     for (int hop = 0; hop < HOPS; hop++) {
         event told = *lake_await(run, "jay_hop");
         place from = lake_place(run, "jay");
-        place to = lake.perches[*lake_whole(run, "jay.perch")];
+        place to = LAKE->perches[*lake_whole(run, "jay.perch")];
         double distance = hypot(to.x - from.x, to.y - from.y);
         double lift = fmin(40, 6 + 0.2 * distance);
         capped += lift == 40;

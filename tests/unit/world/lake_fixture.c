@@ -5,23 +5,24 @@
 #include <string.h>
 
 #include "authored/file.h"
+#include "world/actor_kinds.h"
+#include "world/actors/lake/inscription.h"
 
 scene lake_scene(const char *names) {
-    scene made = scene_default(VIEW_404);
-    scene_cast *cast = &made.cast;
-    cast->fireflies.present = strstr(names, "fireflies") != NULL;
-    cast->cloud.present = strstr(names, "cloud") != NULL;
-    cast->tablet.present = strstr(names, "letters") != NULL;
-    cast->angler.present = strstr(names, "angler") != NULL;
-    cast->aircraft.present = strstr(names, "aircraft") != NULL;
-    cast->jay.present = strstr(names, "jay") != NULL;
-    cast->cat.present = strstr(names, "cat") != NULL;
-    cast->triathlete.present = strstr(names, "triathlete") != NULL;
-    cast->pet.present = strstr(names, "pet") != NULL;
-    cast->gate.present = strstr(names, "gate") != NULL;
-    cast->rope.present = strstr(names, "rope") != NULL;
-    cast->stick.present = strstr(names, "stick") != NULL;
+    static scene made;
+    scene_free(&made);
+    made = scene_default(VIEW_404);
+    for (const cast_kind *const *each = ACTOR_KINDS; *each; each++) {
+        const cast_kind *kind = *each;
+        if (strstr(names, kind->state_name ? kind->state_name : kind->name)) {
+            cast_add(&made.cast, kind, kind->name, VIEW_404);
+        }
+    }
     return made;
+}
+
+void *lake_settings(const scene *self, const char *name) {
+    return cast_find(&self->cast, name)->settings;
 }
 
 scene lake_shipped(void) {
@@ -30,14 +31,14 @@ scene lake_shipped(void) {
     scene_limits limits = scene_limits_default();
     problems found = {0};
     assert_true(file_read("deploy/scenes/404.json", limits.file_bytes, &text, &found));
-    assert_true(scene_read(&read, text.bytes, text.size, &limits, &found));
+    assert_true(scene_read(&read, text.bytes, text.size, ACTOR_KINDS, &limits, &found));
     buffer_free(&text);
     problems_free(&found);
     return read;
 }
 
 void lake_carve(scene *self, const char *characters) {
-    cast_tablet *tablet = &self->cast.tablet;
+    tablet_text *tablet = lake_settings(self, "tablet");
     for (tablet->character_count = 0; *characters; characters += *characters == '|') {
         int size = (int)strcspn(characters, "|");
         assert_true(tablet->character_count < TABLET_MAX_CHARACTERS);
@@ -81,7 +82,7 @@ static found_member find(world *self, const char *path, size_t row, state_field_
     for (size_t i = 0; i < self->env.actor_count; i++) {
         const actor *part = &self->env.actors[i];
         const state_table *first = &part->tables[0];
-        if (strncmp(part->kind->name, path, size) != 0 || part->kind->name[size]) {
+        if (strncmp(part->name, path, size) != 0 || part->name[size]) {
             continue;
         }
         for (const state_field *each = first->fields; each->name; each++) {

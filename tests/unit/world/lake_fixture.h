@@ -1,15 +1,20 @@
 /* Runs the 404 world for a test. Fields are named as in a checkpoint: "cat.x". */
 #pragma once
 
-#include "world/engine/geography.h"
+#include "world/actors/lake/geography.h"
 #include "world_fixture.h"
 
+#define LAKE geography_of(VIEW_404)
 #define DT (1.0 / 60)
 
 enum { LAKE_SEED = 404, THREE_MINUTES = 180 * 60 };
 
-/* The 404 view with only the actors that `names` holds, as in "gate rope". It owns no memory. */
+/* The 404 view with only the actors that `names` holds, as in "gate rope". It lasts until the next
+ * call, and is not to be freed. */
 scene lake_scene(const char *names);
+
+/* The settings of the actor of this name, to read or to set. */
+void *lake_settings(const scene *self, const char *name);
 
 /* The shipped scene, which the caller frees. */
 scene lake_shipped(void);

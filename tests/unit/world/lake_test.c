@@ -21,9 +21,9 @@ static void visit(world *run) {
     if (step < 400) {
         lake_point(run, 1, POINTER_MOVE, (place){1100 - 2.0 * (double)step, 795});
     } else if (step == 600 || step == 900) {
-        lake_point(run, 1, step == 600 ? POINTER_MOVE : POINTER_DOWN, lake.gate);
+        lake_point(run, 1, step == 600 ? POINTER_MOVE : POINTER_DOWN, LAKE->gate);
     } else if (step == 930) {
-        lake_point(run, 1, POINTER_LEAVE, lake.gate);
+        lake_point(run, 1, POINTER_LEAVE, LAKE->gate);
     }
 }
 

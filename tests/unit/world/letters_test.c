@@ -34,15 +34,16 @@ static void a_glyph_takes_the_tablets_rotation(void **state) {
     scene from = lake_scene("letters");
     lake_carve(&from, "T|H|I|S|-|P|A|G|E|-|H|A|S|-|G|O|N|E|-|F|I|S|H|I|N|G");
     inscription text;
-    inscription_lay_out(&text, &from.cast.tablet, lake.tablet_width, lake.tablet_height);
+    inscription_lay_out(&text, lake_settings(&from, "tablet"), LAKE->tablet_width,
+                        LAKE->tablet_height);
     world *run = lake_open(&from);
     double a = -3 * PI / 180;
     for (size_t i = 0; i < text.count; i++) {
         double x = text.glyphs[i].x;
         double y = text.glyphs[i].y;
         assert_true(y != 0);
-        assert_near(letter_at(run, i).x, lake.tablet.x + x * cos(a) - y * sin(a), 1e-9);
-        assert_near(letter_at(run, i).y, lake.tablet.y + x * sin(a) + y * cos(a), 1e-9);
+        assert_near(letter_at(run, i).x, LAKE->tablet.x + x * cos(a) - y * sin(a), 1e-9);
+        assert_near(letter_at(run, i).y, LAKE->tablet.y + x * sin(a) + y * cos(a), 1e-9);
     }
     world_destroy(run);
 }
@@ -84,8 +85,8 @@ static void a_passing_pointer_sends_one_its_own_way_at_up_to_240(void **state) {
 static void a_pointer_that_passes_wide_knocks_nothing_off(void **state) {
     (void)state;
     world *run = lake_with("letters");
-    lake_point(run, 1, POINTER_MOVE, (place){0, lake.tablet.y - lake.tablet_height});
-    lake_point(run, 1, POINTER_MOVE, (place){1600, lake.tablet.y - lake.tablet_height});
+    lake_point(run, 1, POINTER_MOVE, (place){0, LAKE->tablet.y - LAKE->tablet_height});
+    lake_point(run, 1, POINTER_MOVE, (place){1600, LAKE->tablet.y - LAKE->tablet_height});
     world_step(run);
     assert_null(event_named(run, "letter_fell"));
     world_destroy(run);
@@ -131,7 +132,7 @@ static void a_text_of_blanks_or_of_nothing_drops_nothing(void **state) {
     for (size_t i = 0; i < 2; i++) {
         world *run = open_carved(texts[i]);
         for (int step = 0; step < 600; step++) {
-            lake_point(run, 1, POINTER_MOVE, (place){lake.tablet.x + step % 9, lake.tablet.y});
+            lake_point(run, 1, POINTER_MOVE, (place){LAKE->tablet.x + step % 9, LAKE->tablet.y});
             world_step(run);
             assert_null(event_named(run, "letter_fell"));
         }

@@ -14,24 +14,24 @@ static void check_next_hop(world *run, const char *name, place from, place to, d
 static void it_leaves_with_a_hop_of_90_and_returns_with_one_of_80(void **state) {
     (void)state;
     world *run = lake_with("gate pet");
-    check_next_hop(run, "leaving", lake.seat, lake.lookout, 90);
-    check_next_hop(run, "returning", lake.lookout, lake.seat, 80);
+    check_next_hop(run, "leaving", LAKE->seat, LAKE->lookout, 90);
+    check_next_hop(run, "returning", LAKE->lookout, LAKE->seat, 80);
     world_destroy(run);
 }
 
 static void it_dives_after_a_visitor_shrinking_through_two_and_a_half_turns(void **state) {
     (void)state;
     world *run = lake_with("gate pet");
-    lake_point(run, 1, POINTER_DOWN, lake.gate);
+    lake_point(run, 1, POINTER_DOWN, LAKE->gate);
     assert_near(lake_until(run, "pet.state", "diving"), DT, 0);
-    place last = lake.seat;
+    place last = LAKE->seat;
     for (; lake_is(run, "pet.state", "diving"); world_step(run)) {
         double u = lake_progress(run, "pet");
         assert_near(*lake_real(run, "pet.scale"), 1 - 0.85 * u * u, 1e-12);
         assert_near(*lake_real(run, "pet.spin"), 2.5 * TAU * u, 1e-12);
         last = lake_place(run, "pet");
     }
-    assert_near(place_distance(last, lake.gate), 0, 10);
+    assert_near(place_distance(last, LAKE->gate), 0, 10);
     assert_true(lake_is(run, "pet.state", "gone"));
     world_destroy(run);
 }
@@ -40,9 +40,9 @@ static void it_arrives_again_with_a_hop_of_60_and_a_fifth_of_the_distance(void *
     (void)state;
     world *run = lake_with("gate pet");
     lake_until(run, "pet.state", "visiting");
-    lake_point(run, 1, POINTER_DOWN, lake.gate);
-    double distance = hypot(lake.seat.x - lake.gate.x, lake.seat.y - lake.gate.y);
-    check_next_hop(run, "arriving", lake.gate, lake.seat, 60 + 0.2 * distance);
+    lake_point(run, 1, POINTER_DOWN, LAKE->gate);
+    double distance = hypot(LAKE->seat.x - LAKE->gate.x, LAKE->seat.y - LAKE->gate.y);
+    check_next_hop(run, "arriving", LAKE->gate, LAKE->seat, 60 + 0.2 * distance);
     assert_near(*lake_real(run, "pet.scale"), 1, 0);
     world_destroy(run);
 }
@@ -52,8 +52,8 @@ static void it_watches_the_nearest_pointer(void **state) {
     world *run = lake_with("gate pet");
     world_step(run);
     assert_false(*lake_row_flag(run, "pet.watching", 0));
-    lake_point(run, 1, POINTER_MOVE, (place){lake.seat.x - 300, lake.seat.y + 300});
-    lake_point(run, 2, POINTER_MOVE, (place){lake.seat.x + 600, lake.seat.y});
+    lake_point(run, 1, POINTER_MOVE, (place){LAKE->seat.x - 300, LAKE->seat.y + 300});
+    lake_point(run, 2, POINTER_MOVE, (place){LAKE->seat.x + 600, LAKE->seat.y});
     world_step(run);
     assert_true(*lake_row_flag(run, "pet.watching", 0));
     assert_near(*lake_real(run, "pet.gaze"), 0.75 * PI, 1e-9);

@@ -34,12 +34,12 @@ static void every_term_of_its_equation_acts(void **state) {
     double angle = 0;
     double rate = 0;
     double length = 132;
-    lake_point(run, 1, POINTER_MOVE, lake.gate);
+    lake_point(run, 1, POINTER_MOVE, LAKE->gate);
     for (int step = 1; step <= 20 * 60; step++) {
         world_step(run);
         double t = step * DT;
         double heat = *lake_real(run, "gate.heat");
-        double breeze = 0.45 * sin(TAU * (t / 7 - lake.anchor.x / 40 / 9));
+        double breeze = 0.45 * sin(TAU * (t / 7 - LAKE->anchor.x / 40 / 9));
         length += (132 + 56 * heat - length) * 1.5 * DT;
         rate += (-400 / length * sin(angle) - 0.35 * rate + breeze + 5 * heat * sin(2.4 * t)) * DT;
         angle += rate * DT;
@@ -75,9 +75,9 @@ static void with_no_breeze_it_hangs_still_until_a_gust_passes(void **state) {
     world *run = lake_with("gate rope");
     lake_run(run, 5);
     assert_near(*lake_real(run, "rope.angle"), 0, 0);
-    lake_point(run, 1, POINTER_MOVE, (place){lake.anchor.x - 330, lake.anchor.y});
+    lake_point(run, 1, POINTER_MOVE, (place){LAKE->anchor.x - 330, LAKE->anchor.y});
     world_step(run);
-    lake_point(run, 1, POINTER_MOVE, (place){lake.anchor.x - 300, lake.anchor.y});
+    lake_point(run, 1, POINTER_MOVE, (place){LAKE->anchor.x - 300, LAKE->anchor.y});
     lake_run(run, 1);
     assert_true(*lake_real(run, "rope.breeze") > 0.1);
     assert_true(*lake_real(run, "rope.angle") > 0.02);

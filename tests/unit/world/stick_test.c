@@ -11,14 +11,14 @@ static void the_child_pokes_into_the_opening_and_draws_back(void **state) {
         least = fmin(least, *lake_real(run, "stick.radius"));
         most = fmax(most, *lake_real(run, "stick.radius"));
     }
-    assert_true(least < lake.gate_radius && most > lake.gate_radius);
+    assert_true(least < LAKE->gate_radius && most > LAKE->gate_radius);
     world_destroy(run);
 }
 
 static void it_is_caught_as_the_heat_passes_0_3(void **state) {
     (void)state;
     world *run = lake_with("gate stick");
-    lake_point(run, 1, POINTER_MOVE, lake.gate);
+    lake_point(run, 1, POINTER_MOVE, LAKE->gate);
     for (int step = 0; step < 60; step++) {
         world_step(run);
         assert_string_equal(lake_choice(run, "stick.state"),
@@ -30,7 +30,7 @@ static void it_is_caught_as_the_heat_passes_0_3(void **state) {
 static void once_caught_it_sinks_with_the_inflow_and_turns_at_the_orbit_rate(void **state) {
     (void)state;
     world *run = lake_with("gate stick");
-    lake_point(run, 1, POINTER_DOWN, lake.gate);
+    lake_point(run, 1, POINTER_DOWN, LAKE->gate);
     lake_until(run, "stick.state", "caught");
     double radius = *lake_real(run, "stick.radius");
     double angle = *lake_real(run, "stick.angle");
@@ -49,7 +49,7 @@ static void once_caught_it_sinks_with_the_inflow_and_turns_at_the_orbit_rate(voi
 static void the_child_finds_another_only_once_the_gate_has_cooled(void **state) {
     (void)state;
     world *run = lake_with("gate stick");
-    lake_point(run, 1, POINTER_MOVE, lake.gate);
+    lake_point(run, 1, POINTER_MOVE, LAKE->gate);
     lake_run(run, 30);
     assert_true(lake_is(run, "stick.state", "gone"));
     world_leave(run, 1);

@@ -10,7 +10,7 @@ static void check_speed(const char *name, double speed) {
     for (world_step(run); lake_is(run, "triathlete.leg", name); world_step(run), steps++) {
         place at = lake_place(run, "triathlete");
         assert_near((at.x - before.x) * *lake_whole(run, "triathlete.facing"), speed * DT, 1e-9);
-        assert_near(at.y, strcmp(name, "swim") == 0 ? before.y : geography_ground(at.x), 0);
+        assert_near(at.y, strcmp(name, "swim") == 0 ? before.y : geography_ground(LAKE, at.x), 0);
         before = at;
     }
     assert_true(steps > 60);
@@ -30,11 +30,11 @@ static void the_mountain_takes_40_seconds_up_2_on_top_and_11_down(void **state) 
     world *run = lake_with("triathlete");
     lake_until(run, "triathlete.leg", "climb");
     assert_near(lake_until(run, "triathlete.leg", "summit"), 40, 1e-9);
-    assert_near(place_distance(lake_place(run, "triathlete"), lake.trail[TRAIL_POINTS - 1]), 0,
+    assert_near(place_distance(lake_place(run, "triathlete"), LAKE->trail[TRAIL_POINTS - 1]), 0,
                 1e-9);
     assert_near(lake_until(run, "triathlete.leg", "descend"), 2, 1e-9);
     assert_near(lake_until(run, "triathlete.leg", "rest"), 11, 1e-9);
-    assert_near(place_distance(lake_place(run, "triathlete"), lake.trail[0]), 0, 1e-9);
+    assert_near(place_distance(lake_place(run, "triathlete"), LAKE->trail[0]), 0, 1e-9);
     world_destroy(run);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "world/actor_kinds.h"
 
 enum { RANDOM_VIEWERS = 5 };
 
@@ -12,7 +13,7 @@ world *world_of(const char *text, uint64_t seed) {
     scene read;
     scene_limits limits = scene_limits_default();
     problems found = {0};
-    assert_true(scene_read(&read, text, strlen(text), &limits, &found));
+    assert_true(scene_read(&read, text, strlen(text), ACTOR_KINDS, &limits, &found));
     problems_free(&found);
     world *made = world_create(&read, seed);
     scene_free(&read);
@@ -50,8 +51,13 @@ void send_json(world *self, uint32_t viewer_id, const char *json) {
     world_input(self, viewer_id, &sent);
 }
 
-void *state_of(world *self, const actor_kind *wanted) {
-    return (void *)environment_find(&self->env, wanted);
+void *state_of(const world *self, const actor_kind *wanted) {
+    for (size_t i = 0; i < self->env.actor_count; i++) {
+        if (self->env.actors[i].kind == wanted) {
+            return self->env.actors[i].state;
+        }
+    }
+    return NULL;
 }
 
 cloud *cloud_of(world *self) {
@@ -106,14 +112,15 @@ uint64_t hash_state(uint64_t hash, const world *self) {
     for (size_t i = 0; i < env->rhythm_count; i++) {
         hash = mix_table(hash, &(state_table){.fields = rhythm_fields}, &env->rhythms[i]);
     }
-    for (const viewer *each = self->viewers.latest; each; each = each->earlier) {
-        hash = mix_table(hash, &viewer_table, each);
+    const viewer *heard;
+    TAILQ_FOREACH(heard, &env->viewers.heard, link) {
+        hash = mix_table(hash, &viewer_table, heard);
         for (const actor *owner = env->actors; owner < env->actors + env->actor_count; owner++) {
             state_table notes = {.fields = owner->kind->notes, .offset = owner->notes_offset};
-            hash = mix_table(hash, &notes, each->notes);
+            hash = mix_table(hash, &notes, heard->notes);
         }
     }
-    hash = mix_table(hash, &weather_table, &self->weather);
+
     for (const actor *each = env->actors; each < env->actors + env->actor_count; each++) {
         for (size_t i = 0; i < each->table_count; i++) {
             hash = mix_table(hash, &each->tables[i], each->state);
@@ -160,7 +167,7 @@ static double roll_time_ms(dice *choices, double honest_ms) {
 
 /* Mostly near the cloud, the gate or the tablet, where it has an effect. */
 static pointer_input roll_pointer(const world *self, dice *choices) {
-    const cloud *sky = environment_find(&self->env, &cloud_kind);
+    const cloud *sky = state_of(self, &cloud_kind);
     const planar aims[] = {sky->flight.at, sky->flight.at, {800, 440}, {805, 786}, {0, 0}};
     uint64_t aim = dice_roll(choices, 5);
     int reach = aim == 4 ? POINTER_RANGE : 100;
@@ -273,7 +280,7 @@ bool world_is_sound(const world *self) {
             sound = sound && table_is_finite(&part->tables[place], part->state);
         }
     }
-    const cloud *sky = environment_find(&self->env, &cloud_kind);
+    const cloud *sky = state_of(self, &cloud_kind);
     planar at = sky->flight.at;
     return sound && at.x >= 90 && at.x <= 1510 && at.y >= 55 && at.y <= 945;
 }

@@ -33,7 +33,7 @@ void point(world *self, uint32_t viewer_id, pointer_phase phase, double x, doubl
 void send_json(world *self, uint32_t viewer_id, const char *json);
 
 /* An actor's struct, which a test may set up as it likes. */
-void *state_of(world *self, const actor_kind *wanted);
+void *state_of(const world *self, const actor_kind *wanted);
 cloud *cloud_of(world *self);
 
 /* The last step's first event of this kind, or NULL. */

@@ -208,16 +208,29 @@ export interface TabletSettings {
 
 export type AircraftSettings = Readonly<Record<string, never>>;
 
-export type JaySettings = Readonly<Record<string, never>>;
+export interface JaySettings {
+  /** The perch that it starts on. */
+  readonly perch?: number;
+  /** How far to the right of each perch it sits, in stage units, so that two can share one. */
+  readonly offset?: number;
+}
 
 export interface AnglerSettings {
   /** The mean wait for a bite. */
   readonly mean_wait: number;
+  /** How far to the right of its usual place the boat lies, in stage units. */
+  readonly offset?: number;
 }
 
-export type CatSettings = Readonly<Record<string, never>>;
+export interface CatSettings {
+  /** The left and right ends of the ground that it lives on, at least 104 stage units apart. */
+  readonly range?: Pair;
+}
 
-export type TriathleteSettings = Readonly<Record<string, never>>;
+export interface TriathleteSettings {
+  /** How far into the swim it is when a room begins. */
+  readonly head_start?: number;
+}
 
 export type PetSettings = Readonly<Record<string, never>>;
 
@@ -232,25 +245,25 @@ export interface Cast {
   readonly fireflies?: FirefliesSettings;
   /** The cloud that anyone can throw. */
   readonly cloud?: CloudSettings;
-  /** 404 view: the stone whose letters fall. */
+  /** The stone whose letters fall. */
   readonly tablet?: TabletSettings;
-  /** 404 view: jets and propeller planes. */
+  /** Jets and propeller planes. */
   readonly aircraft?: AircraftSettings;
-  /** 404 view: the jay. */
+  /** A jay that hops from perch to perch. */
   readonly jay?: JaySettings;
-  /** 404 view: the angler in a boat. */
+  /** An angler in a boat. */
   readonly angler?: AnglerSettings;
-  /** 404 view: the cat. */
+  /** A cat that dozes, strolls, and purrs when stroked. */
   readonly cat?: CatSettings;
-  /** 404 view: the triathlete. */
+  /** A triathlete who swims, cycles and climbs the mountain. */
   readonly triathlete?: TriathleteSettings;
-  /** 404 view: the pet on the keystone. Needs the gate. */
+  /** The pet on the keystone. */
   readonly pet?: PetSettings;
-  /** 404 view: the ring of stones that leads home. */
+  /** The ring of stones that leads home. */
   readonly gate?: GateSettings;
-  /** 404 view: the rope. Needs the gate. */
+  /** The rope. */
   readonly rope?: RopeSettings;
-  /** 404 view: the child with a stick. Needs the gate. */
+  /** The child with a stick. */
   readonly stick?: StickSettings;
 }
 
@@ -307,41 +320,13 @@ export interface FirefliesRow {
   readonly omega: number;
 }
 
-export interface GateState {
-  readonly mode: "idle" | "hot" | "entered";
-  readonly rate: number;
-  readonly heat: number;
-  readonly inflow: number;
-  readonly wheel: number;
-  readonly sink: number;
-}
-
-export interface RopeState {
-  readonly angle: number;
-  readonly rate: number;
-  readonly length: number;
-  readonly breeze: number;
-}
-
-export interface StickState {
-  readonly state: "held" | "caught" | "gone" | "fetching";
-  readonly age: number;
-  readonly duration: number;
-  readonly radius: number;
-  readonly angle: number;
-}
-
-export interface PetState {
-  readonly state: "seated" | "leaving" | "visiting" | "returning" | "diving" | "gone" | "arriving";
-  readonly age: number;
-  readonly duration: number;
+export interface CloudState {
   readonly x: number;
   readonly y: number;
-  readonly facing: number;
-  readonly scale: number;
-  readonly spin: number;
-  readonly watching: boolean;
-  readonly gaze: number;
+  readonly squash: number;
+  readonly axis: "x" | "y";
+  readonly mood: "calm" | "happy" | "petted" | "dizzy" | "sulking";
+  readonly holder: number | null;
 }
 
 export interface LettersRow {
@@ -402,13 +387,41 @@ export interface TriathleteState {
   readonly facing: number;
 }
 
-export interface CloudState {
+export interface PetState {
+  readonly state: "seated" | "leaving" | "visiting" | "returning" | "diving" | "gone" | "arriving";
+  readonly age: number;
+  readonly duration: number;
   readonly x: number;
   readonly y: number;
-  readonly squash: number;
-  readonly axis: "x" | "y";
-  readonly mood: "calm" | "happy" | "petted" | "dizzy" | "sulking";
-  readonly holder: number | null;
+  readonly facing: number;
+  readonly scale: number;
+  readonly spin: number;
+  readonly watching: boolean;
+  readonly gaze: number;
+}
+
+export interface GateState {
+  readonly mode: "idle" | "hot" | "entered";
+  readonly rate: number;
+  readonly heat: number;
+  readonly inflow: number;
+  readonly wheel: number;
+  readonly sink: number;
+}
+
+export interface RopeState {
+  readonly angle: number;
+  readonly rate: number;
+  readonly length: number;
+  readonly breeze: number;
+}
+
+export interface StickState {
+  readonly state: "held" | "caught" | "gone" | "fetching";
+  readonly age: number;
+  readonly duration: number;
+  readonly radius: number;
+  readonly angle: number;
 }
 
 export interface State {
@@ -418,30 +431,31 @@ export interface State {
   readonly gusts: readonly GustsRow[];
   readonly pointers: readonly PointersRow[];
   readonly fireflies?: readonly FirefliesRow[];
-  readonly gate?: GateState;
-  readonly rope?: RopeState;
-  readonly stick?: StickState;
-  readonly pet?: PetState;
+  readonly cloud?: CloudState;
   readonly letters?: readonly LettersRow[];
   readonly aircraft?: readonly AircraftRow[];
   readonly jay?: JayState;
   readonly angler?: AnglerState;
   readonly cat?: CatState;
   readonly triathlete?: TriathleteState;
-  readonly cloud?: CloudState;
+  readonly pet?: PetState;
+  readonly gate?: GateState;
+  readonly rope?: RopeState;
+  readonly stick?: StickState;
 }
 
-export interface GateEnteredEvent {
-  readonly kind: "gate_entered";
+export interface ThrowEvent {
+  readonly kind: "throw";
   readonly time: number;
-  readonly viewer: number | null;
+  readonly vx: number;
+  readonly vy: number;
 }
 
-export interface PetHopEvent {
-  readonly kind: "pet_hop";
+export interface WallHitEvent {
+  readonly kind: "wall_hit";
   readonly time: number;
-  readonly distance: number;
-  readonly lift: number;
+  readonly wall: "left" | "right" | "top" | "bottom";
+  readonly speed: number;
 }
 
 export interface LetterFellEvent {
@@ -492,24 +506,23 @@ export interface SplashEvent {
   readonly size: number;
 }
 
-export interface ThrowEvent {
-  readonly kind: "throw";
+export interface PetHopEvent {
+  readonly kind: "pet_hop";
   readonly time: number;
-  readonly vx: number;
-  readonly vy: number;
+  readonly distance: number;
+  readonly lift: number;
 }
 
-export interface WallHitEvent {
-  readonly kind: "wall_hit";
+export interface GateEnteredEvent {
+  readonly kind: "gate_entered";
   readonly time: number;
-  readonly wall: "left" | "right" | "top" | "bottom";
-  readonly speed: number;
+  readonly viewer: number | null;
 }
 
 /** `time` is the room's clock when it happened, in seconds. */
 export type WorldEvent =
-  | GateEnteredEvent
-  | PetHopEvent
+  | ThrowEvent
+  | WallHitEvent
   | LetterFellEvent
   | AircraftEvent
   | JayHopEvent
@@ -517,5 +530,5 @@ export type WorldEvent =
   | StrikeMissedEvent
   | HookedEvent
   | SplashEvent
-  | ThrowEvent
-  | WallHitEvent;
+  | PetHopEvent
+  | GateEnteredEvent;

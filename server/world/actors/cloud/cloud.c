@@ -2,7 +2,49 @@
 
 #include <float.h>
 
-#include "world/engine/viewer_list.h"
+enum {
+    BAN_STEPS = 2 * STEPS_PER_SECOND,
+    /* Taking it back sooner than this gives nobody else a chance, so the hold's time runs on. */
+    REGRAB_STEPS = STEPS_PER_SECOND / 4,
+};
+
+static const double STILL_NUDGE = 40; /* units, for a viewer who wants reduced motion */
+
+typedef struct cloud_settings {
+    double home[2];
+} cloud_settings;
+
+static const cloud_settings DEFAULTS = {{800, 300}};
+static const cloud_settings LAKE_DEFAULTS = {{330, 230}}; /* the gate has the middle of the sky */
+
+/* The two numbers of `home` have different ranges, which check_home checks. */
+static const key_rule KEYS[] = {
+    {"home", KEY_NUMBERS, offsetof(cloud_settings, home), .min = -DBL_MAX, .max = DBL_MAX,
+     .size = 2, .absent = "[800, 300], or [330, 230] in the 404 view",
+     .schema = "{'items':[{'type':'number','minimum':90,'maximum':1510},{'type':'number','minimum':"
+               "55,'maximum':945}]}",
+     .doc = "Where it starts on the stage."},
+    {0},
+};
+
+static const key_rule HOME_AXES[] = {
+    {.type = KEY_NUMBER, .min = CLOUD_LEFT, .max = CLOUD_RIGHT},
+    {.type = KEY_NUMBER, .min = CLOUD_TOP, .max = CLOUD_BOTTOM},
+};
+
+static void check_home(void *settings, const keys_given *given) {
+    const double *home = ((cloud_settings *)settings)->home;
+    const node *list = keys_find(given, "home");
+    if (!list || !cJSON_IsArray(list->value) || cJSON_GetArraySize(list->value) != 2) {
+        return;
+    }
+    for (node item = node_first(list); item.value; node_advance(&item)) {
+        double number;
+        if (node_number(&item, &number) && number == home[item.index]) {
+            key_read(&item, &HOME_AXES[item.index], &number);
+        }
+    }
+}
 
 /* Bounds for a checkpoint, well beyond anything that a throw, a tilt or a pointer can give. */
 #define SPEED(owner, path) REAL(owner, path, -2e6, 2e6)
@@ -107,6 +149,154 @@ static const state_field handler_fields[] = {
     {0},
 };
 
+/* Lets it go with no throw. */
+static void cloud_drop(cloud *self, const environment *env) {
+    self->last_holder = self->holder;
+    self->released_step = env->step;
+    self->holder = 0;
+    self->grip = (grip){0};
+    self->flight.still = self->held_gently;
+}
+
+/* Counts a step in the holder's hand, and takes the cloud away when the time is up. */
+static void count_held_step(cloud *self, const environment *env) {
+    self->held_steps += self->held_steps < CLOUD_HOLD_STEPS;
+    if (self->held_steps == CLOUD_HOLD_STEPS) {
+        handler *notes = environment_notes(env, viewer_list_find(&env->viewers, self->holder));
+        notes->may_take_step = env->step + BAN_STEPS;
+        cloud_drop(self, env);
+    }
+}
+
+/* Viewers see the past, and aim at what they see. */
+static planar seen_centre(const cloud *self, uint64_t seen_step, uint64_t step) {
+    if (seen_step == 0 || seen_step >= step) {
+        return self->flight.at;
+    }
+    uint64_t trusted = step - seen_step > CLOUD_TRAIL_STEPS ? step - CLOUD_TRAIL_STEPS : seen_step;
+    return self->trail[trusted % (CLOUD_TRAIL_STEPS + 1)];
+}
+
+static void press(cloud *self, const actor_input *given) {
+    const pointer_input *down = &given->sent->pointer;
+    const handler *notes = given->notes;
+    uint64_t step = given->env->step;
+    planar centre = seen_centre(self, down->seen_step, step);
+    if (!flight_covers(centre, down->x, down->y)) {
+        return;
+    }
+    given->from->pointer.taken = true; /* even from one who comes too late to hold it */
+    if (self->holder || step < notes->may_take_step) {
+        return;
+    }
+    if (given->from->id != self->last_holder || step >= self->released_step + REGRAB_STEPS) {
+        self->held_steps = 0;
+    }
+    self->holder = given->from->id;
+    grip_take(&self->grip, down, centre);
+    flight_place(&self->flight, centre.x, centre.y);
+    temper_grab(&self->temper);
+}
+
+static void carry(cloud *self, const actor_input *given) {
+    const pointer_input *move = &given->sent->pointer;
+    const pointer *hand = &given->from->pointer;
+    grip_move(&self->grip, move);
+    flight_place(&self->flight, move->x + self->grip.offset.x, move->y + self->grip.offset.y);
+    temper_shake(&self->temper, (planar){hand->vx, hand->vy}, move->t_ms);
+}
+
+static void release(cloud *self, const actor_input *given) {
+    const pointer_input *up = &given->sent->pointer;
+    if (grip_is_pat(&self->grip, up)) {
+        temper_pet(&self->temper);
+    }
+    planar velocity;
+    bool thrown = !self->held_gently && grip_throw(&self->grip, up, &velocity);
+    cloud_drop(self, given->env);
+    if (thrown) {
+        flight_launch(&self->flight, velocity);
+        temper_throw(&self->temper, trig_length(velocity.x, velocity.y));
+        self->thrown = true;
+        self->thrown_velocity = velocity;
+    }
+}
+
+static void follow_stroke(cloud *self, const actor_input *given) {
+    const pointer *hand = &given->from->pointer;
+    handler *notes = given->notes;
+    bool touching = given->sent->pointer.phase == POINTER_MOVE && self->holder != hand->viewer &&
+                    flight_covers(self->flight.at, hand->x, hand->y);
+    double speed = trig_length(hand->vx, hand->vy);
+    if (stroke_follow(&notes->stroke, touching, (planar){hand->x, hand->y}, speed)) {
+        temper_pet(&self->temper);
+    }
+}
+
+static void follow_pointer(cloud *self, const actor_input *given) {
+    pointer_phase phase = given->sent->pointer.phase;
+    if (self->holder == given->from->id) {
+        if (phase == POINTER_MOVE) {
+            carry(self, given);
+        } else if (phase == POINTER_UP) {
+            release(self, given);
+        } else { /* a second `down` too, whose `up` was lost */
+            cloud_drop(self, given->env);
+        }
+    }
+    if (phase == POINTER_DOWN) {
+        press(self, given);
+    }
+    follow_stroke(self, given);
+}
+
+/* Each of a viewer's nudges can be used again a second later. */
+static bool spend_nudge(handler *notes, uint64_t step) {
+    for (int index = 0; index < CLOUD_NUDGES_A_SECOND; index++) {
+        if (step >= notes->may_nudge_steps[index]) {
+            notes->may_nudge_steps[index] = step + STEPS_PER_SECOND;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void nudge(cloud *self, const actor_input *given) {
+    double length = trig_length(given->sent->nudge.x, given->sent->nudge.y);
+    if (self->holder || length == 0 || !spend_nudge(given->notes, given->env->step)) {
+        return;
+    }
+    planar direction = {given->sent->nudge.x / length, given->sent->nudge.y / length};
+    if (given->from->reduced_motion) {
+        planar at = self->flight.at;
+        flight_place(&self->flight, at.x + STILL_NUDGE * direction.x,
+                     at.y + STILL_NUDGE * direction.y);
+    } else {
+        flight_nudge(&self->flight, direction);
+    }
+}
+
+static void cloud_input(void *state, const actor_input *given) {
+    cloud *self = state;
+    handler *notes = given->notes;
+    input_type type = given->sent->type;
+    if (type == INPUT_POINTER) {
+        follow_pointer(self, given);
+    } else if (type == INPUT_NUDGE && input_targets(given->sent, "cloud")) {
+        nudge(self, given);
+    } else if (type == INPUT_PET || type == INPUT_ACTIVATE) {
+        temper_pet(&self->temper);
+    } else if (given->from->reduced_motion) {
+        notes->tilt = (tilt){0};
+    } else if (type == INPUT_TILT) {
+        tilt_follow(&notes->tilt, &given->sent->tilt, given->env->step);
+        self->tilted_step = given->env->step + TILT_SILENCE_STEPS;
+    }
+    if (self->holder == given->from->id) {
+        self->held_gently = given->from->reduced_motion;
+    }
+}
+
 static void go_home(cloud *self) {
     flight_place(&self->flight, self->flight.home.x, self->flight.home.y);
     for (size_t index = 0; index <= CLOUD_TRAIL_STEPS; index++) {
@@ -114,22 +304,22 @@ static void go_home(cloud *self) {
     }
 }
 
-static bool cloud_start(void *state, const scene *from, random_source random) {
-    (void)random;
+static void cloud_start(void *state, const actor_setup *given) {
     cloud *self = state;
-    self->flight.home = (planar){from->cast.cloud.home[0], from->cast.cloud.home[1]};
+    const cloud_settings *settings = given->settings;
+    self->flight.home = (planar){settings->home[0], settings->home[1]};
     self->known_home = self->flight.home;
     go_home(self);
-    return from->cast.cloud.present;
 }
 
 /* The mean pull of those who tilt. Returns false if nobody does. */
 static bool gather_pull(const cloud *self, const environment *env, planar *mean) {
     planar sum = {0, 0};
     int count = 0;
-    for (viewer *each = env->step <= self->tilted_step ? env->viewers->latest : NULL;
-         each && env->step <= each->heard_step + TILT_SILENCE_STEPS; each = each->earlier) {
-        const handler *notes = environment_notes(env, &cloud_kind, each);
+    for (viewer *each = env->step <= self->tilted_step ? TAILQ_FIRST(&env->viewers.heard) : NULL;
+         each && env->step <= each->heard_step + TILT_SILENCE_STEPS;
+         each = TAILQ_NEXT(each, link)) {
+        const handler *notes = environment_notes(env, each);
         if (tilt_counts(&notes->tilt, env->step)) {
             sum = (planar){sum.x + notes->tilt.pull.x, sum.y + notes->tilt.pull.y};
             count++;
@@ -161,7 +351,7 @@ static void cloud_step(void *state, environment *env) {
     }
     squash_step(&self->squash);
     if (self->holder) {
-        cloud_bear_holding(self, env);
+        count_held_step(self, env);
     } else {
         fly(self, env);
     }
@@ -177,9 +367,9 @@ static bool cloud_covers(const void *state, double x, double y) {
 
 /* A cloud at rest moves to a new home at once, so that its author sees the edit. One in flight or
  * in a hand goes on, and comes to rest at the new height. */
-static void cloud_repair(void *state, const environment *env) {
+static void cloud_repair(void *state, environment *env) {
     cloud *self = state;
-    if (self->holder && !viewer_list_find(env->viewers, self->holder)) {
+    if (self->holder && !viewer_list_find(&env->viewers, self->holder)) {
         cloud_drop(self, env);
     }
     planar home = self->flight.home;
@@ -191,7 +381,16 @@ static void cloud_repair(void *state, const environment *env) {
 }
 
 const actor_kind cloud_kind = {
-    .name = "cloud",
+    .cast = {.name = "cloud",
+             .doc = "The cloud that anyone can throw.",
+             .views = IN_MEADOW | IN_404,
+             .default_views = IN_404,
+             .keys = KEYS,
+             .size = sizeof(cloud_settings),
+             .defaults = &DEFAULTS,
+             .view_defaults = {[VIEW_404] = &LAKE_DEFAULTS},
+             .read = check_home},
+    .layer = LAYER_FRONT,
     .size = sizeof(cloud),
     .tables = {{.name = "cloud", .fields = cloud_fields},
                {.name = "temper", .fields = temper_fields},
@@ -203,6 +402,8 @@ const actor_kind cloud_kind = {
     .events = {&throw_event, &wall_hit_event},
     .notes_size = sizeof(handler),
     .notes = handler_fields,
+    .inputs = TAKES(INPUT_POINTER) | TAKES(INPUT_NUDGE) | TAKES(INPUT_PET) | TAKES(INPUT_ACTIVATE) |
+              TAKES(INPUT_TILT) | TAKES(INPUT_VIEWER),
     .start = cloud_start,
     .step = cloud_step,
     .input = cloud_input,

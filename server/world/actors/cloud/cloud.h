@@ -1,12 +1,11 @@
-/* The one cloud that a room shares. cloud.c steps it and describes it, and handling.c answers what
- * viewers do to it; the other files here each hold one of its rules. */
+/* The one cloud that a room shares. The other files here each hold one of its rules. */
 #pragma once
 
 #include "world/actors/cloud/flight.h"
 #include "world/actors/cloud/grip.h"
 #include "world/actors/cloud/mood.h"
 #include "world/actors/cloud/tilt.h"
-#include "world/engine/actor.h"
+#include "world/engine/environment.h"
 
 enum {
     CLOUD_HOLD_STEPS = 15 * STEPS_PER_SECOND,
@@ -44,11 +43,3 @@ typedef struct handler {
 } handler;
 
 extern const actor_kind cloud_kind;
-
-void cloud_input(void *state, const actor_input *given);
-
-/* Counts a step in the holder's hand, and takes the cloud away when the time is up. */
-void cloud_bear_holding(cloud *self, const environment *env);
-
-/* Lets it go with no throw. */
-void cloud_drop(cloud *self, const environment *env);

@@ -4,16 +4,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "scene/cast.h"
+#include "world/math/place.h"
+
+/* Where the cloud's centre may be, in stage units. */
+enum { CLOUD_LEFT = 90, CLOUD_RIGHT = 1510, CLOUD_TOP = 55, CLOUD_BOTTOM = 945 };
 
 enum {
     CLOUD_WIDTH = 180,
     CLOUD_HEIGHT = 110,
 };
 
-typedef struct planar {
-    double x, y;
-} planar;
+typedef place planar; /* a place, a velocity or a force */
 
 typedef enum wall { WALL_LEFT, WALL_RIGHT, WALL_TOP, WALL_BOTTOM } wall;
 typedef enum axis { AXIS_X, AXIS_Y } axis;

@@ -1,8 +1,7 @@
 /* Jets and propeller planes cross the sky in straight lines. A line and a speed describe the whole
  * of a contrail, so a jet is kept until the end of its trail has gone too. */
 
-#include "world/engine/action.h"
-#include "world/engine/geography.h"
+#include "world/engine/environment.h"
 
 typedef enum flight_kind { JET, PROPELLER, KIND_COUNT } flight_kind;
 
@@ -99,11 +98,10 @@ static void fly(flight *self, double contrail_s) {
     }
 }
 
-static bool aircraft_start(void *state, const scene *from, random_source random) {
+static void aircraft_start(void *state, const actor_setup *given) {
     aircraft *self = state;
-    self->random = random;
+    self->random = given->random;
     self->due_s[PROPELLER] = FIRST_PROPELLER_S;
-    return from->cast.aircraft.present;
 }
 
 static void aircraft_step(void *state, environment *env) {
@@ -126,7 +124,7 @@ static void aircraft_step(void *state, environment *env) {
 }
 
 /* One that hung in the air would keep its row for ever. */
-static void aircraft_repair(void *state, const environment *env) {
+static void aircraft_repair(void *state, environment *env) {
     (void)env;
     aircraft *self = state;
     for (size_t i = 0; i < MAX_FLIGHTS; i++) {
@@ -156,7 +154,11 @@ static const state_field timetable_fields[] = {
 };
 
 const actor_kind aircraft_kind = {
-    .name = "aircraft",
+    .cast = {.name = "aircraft",
+             .doc = "Jets and propeller planes.",
+             .views = IN_404,
+             .default_views = IN_404,
+             .many = true},
     .size = sizeof(aircraft),
     .tables = {{"aircraft", .fields = flight_fields, ROWS(aircraft, flights), SPARSE(flight)},
                {"timetable", .fields = timetable_fields}},

@@ -1,6 +1,20 @@
 #include "world/actors/lake/angler.h"
 
-#include "world/actors/lake/cat.h"
+typedef struct angler_settings {
+    double mean_wait_s;
+    double offset;
+} angler_settings;
+
+static const angler_settings DEFAULTS = {.mean_wait_s = 16};
+
+static const key_rule KEYS[] = {
+    {"mean_wait", KEY_NUMBER, offsetof(angler_settings, mean_wait_s), .min = 0.1, .max = 3600,
+     .unit = "s", .doc = "The mean wait for a bite."},
+    {"offset", KEY_NUMBER, offsetof(angler_settings, offset), .min = -200, .max = 900,
+     .optional = true,
+     .doc = "How far to the right of its usual place the boat lies, in stage units."},
+    {0},
+};
 
 static const double MISSES = 0.25;
 static const double WEIGHT_SPREAD = 0.9;
@@ -44,8 +58,8 @@ static const event_type hooked = {"hooked",
 static const event_type splash = {
     "splash", {{"x", .quantum = 0.5}, {"y", .quantum = 0.5}, {"size", .quantum = 0.05}}};
 
-static place by_boat(place offset) {
-    return (place){lake.boat.x + offset.x, lake.boat.y + offset.y};
+static place by_boat(const angler *self, place offset) {
+    return (place){self->boat.x + offset.x, self->boat.y + offset.y};
 }
 
 static void begin(angler *self, angler_state state, double duration_s, place to) {
@@ -80,32 +94,33 @@ static void end_strike(angler *self, environment *env) {
     environment_emit(env, (event){&hooked, {self->weight_lb, self->escapes}});
     make_splash(self, env, fish_splash(self));
     double fight_s = fmin(LONGEST_FIGHT_S, SHORTEST_FIGHT_S + FIGHT_S_PER_LB * self->weight_lb);
-    begin(self, ANGLER_FIGHT, fight_s, by_boat(ALONGSIDE));
+    begin(self, ANGLER_FIGHT, fight_s, by_boat(self, ALONGSIDE));
 }
 
 static void end_fight(angler *self, environment *env) {
     make_splash(self, env, fish_splash(self));
     if (self->escapes) {
-        begin(self, ANGLER_LOSE, LOSE_S, by_boat(IN_HAND));
+        begin(self, ANGLER_LOSE, LOSE_S, by_boat(self, IN_HAND));
         return;
     }
     bool generous = random_chance(&self->random, TOSSED);
-    self->for_cat = generous && self->weight_lb < SMALL_LB && environment_find(env, &cat_kind);
-    begin(self, ANGLER_LAND, LAND_S, by_boat(HELD_UP));
+    place mouth;
+    self->for_cat = generous && self->weight_lb < SMALL_LB && environment_find_catcher(env, &mouth);
+    begin(self, ANGLER_LAND, LAND_S, by_boat(self, HELD_UP));
 }
 
 static void end_landing(angler *self, const environment *env) {
-    const cat *friend = environment_find(env, &cat_kind);
-    if (self->for_cat && friend) {
-        begin(self, ANGLER_TOSS, TOSS_S, cat_mouth(friend));
+    place mouth;
+    if (self->for_cat && environment_find_catcher(env, &mouth)) {
+        begin(self, ANGLER_TOSS, TOSS_S, mouth);
     } else {
-        begin(self, ANGLER_RELEASE, RELEASE_S, by_boat(ALONGSIDE));
+        begin(self, ANGLER_RELEASE, RELEASE_S, by_boat(self, ALONGSIDE));
     }
 }
 
 static void begin_baiting(angler *self) {
     self->for_cat = false;
-    self->at = by_boat(IN_HAND);
+    self->at = by_boat(self, IN_HAND);
     begin(self, ANGLER_BAIT, BAIT_S, self->at);
 }
 
@@ -113,8 +128,8 @@ static void move_on(angler *self, environment *env) {
     switch (self->state) {
     case ANGLER_BAIT:
         begin(self, ANGLER_CAST, CAST_S,
-              (place){random_between(&self->random, lake.fishing.from, lake.fishing.to),
-                      lake.boat.y});
+              (place){random_between(&self->random, self->fishing.from, self->fishing.to),
+                      self->boat.y});
         break;
     case ANGLER_CAST:
         make_splash(self, env, 0.4);
@@ -178,13 +193,17 @@ static place position(const angler *self) {
     }
 }
 
-static bool angler_start(void *state, const scene *from, random_source random) {
+static void angler_start(void *state, const actor_setup *given) {
     angler *self = state;
-    self->random = random;
-    self->mean_wait_s = from->cast.angler.mean_wait_s;
+    const angler_settings *settings = given->settings;
+    const geography *lake = given->geography;
+    self->boat = (place){lake->boat.x + settings->offset, lake->boat.y};
+    self->fishing =
+        (stretch){lake->fishing.from + settings->offset, lake->fishing.to + settings->offset};
+    self->random = given->random;
+    self->mean_wait_s = settings->mean_wait_s;
     self->weight_lb = 1;
     begin_baiting(self);
-    return from->cast.angler.present;
 }
 
 static void angler_step(void *state, environment *env) {
@@ -198,7 +217,7 @@ static void angler_step(void *state, environment *env) {
 }
 
 /* A wait that this scene's mean could not have drawn, as after an edit, ends at once. */
-static void angler_repair(void *state, const environment *env) {
+static void angler_repair(void *state, environment *env) {
     (void)env;
     angler *self = state;
     double longest_s =
@@ -228,7 +247,14 @@ static const state_field fields[] = {
 };
 
 const actor_kind angler_kind = {
-    .name = "angler",
+    .cast = {.name = "angler",
+             .doc = "An angler in a boat.",
+             .views = IN_404,
+             .default_views = IN_404,
+             .many = true,
+             .keys = KEYS,
+             .size = sizeof(angler_settings),
+             .defaults = &DEFAULTS},
     .size = sizeof(angler),
     .tables = {{"angler", .fields = fields}},
     .events = {&bite, &strike_missed, &hooked, &splash},

@@ -1,8 +1,8 @@
 /* The angler in the boat: bait, cast, wait, strike, fight, and then land the fish or lose it. */
 #pragma once
 
+#include "world/actors/lake/geography.h"
 #include "world/engine/action.h"
-#include "world/engine/geography.h"
 
 typedef enum angler_state {
     ANGLER_BAIT,
@@ -26,6 +26,8 @@ typedef struct angler {
     bool for_cat; /* from the landing of a fish until the cat has it */
     bool served;  /* a toss ended in this step */
     double mean_wait_s;
+    place boat;
+    stretch fishing; /* where the float lands */
     random_source random;
 } angler;
 

@@ -26,12 +26,34 @@ static const double PURR_S = 1.5;
 static const double PACE = GAIT_STRIDE / (double)GAIT_LEGS;
 enum { FEWEST_PACES = 4, MOST_PACES = 14 };
 
-/* What is going on around it. */
-typedef struct news {
+typedef struct surroundings {
     bool gate_is_hot, fish_is_coming, fish_is_here;
-} news;
+} surroundings;
 
-place cat_mouth(const cat *self) {
+typedef struct cat_settings {
+    double range[2]; /* zeros: the bank */
+} cat_settings;
+
+static const cat_settings DEFAULTS = {{0, 0}};
+
+static const key_rule KEYS[] = {
+    {"range", KEY_NUMBERS, offsetof(cat_settings, range), .min = 150, .max = 1450, .size = 2,
+     .optional = true, .absent = "the left bank",
+     .doc =
+         "The left and right ends of the ground that it lives on, at least 104 stage units apart."},
+    {0},
+};
+
+static void check_range(void *settings, const keys_given *given) {
+    const double *range = ((cat_settings *)settings)->range;
+    double least = 2 * FEWEST_PACES * PACE;
+    if (range[0] > 0 && range[1] > 0 && range[1] - range[0] < least) {
+        node_mistake(keys_find(given, "range"), "must be [left, right], at least %g apart", least);
+    }
+}
+
+static place cat_mouth(const void *state) {
+    const cat *self = state;
     return (place){self->at.x + self->facing * MOUTH.x, self->at.y + MOUTH.y};
 }
 
@@ -44,13 +66,13 @@ static void stay(cat *self, cat_state state, const double range_s[2]) {
     begin(self, state, random_between(&self->random, range_s[0], range_s[1]));
 }
 
-static double nearest_stop(double x) {
+static double nearest_stop(const cat *self, double x) {
     return PACE *
-           clamp(round(x / PACE), -floor(-lake.bank.from / PACE), floor(lake.bank.to / PACE));
+           clamp(round(x / PACE), -floor(-self->range.from / PACE), floor(self->range.to / PACE));
 }
 
 static int paces_ahead(const cat *self) {
-    double end = nearest_stop(self->facing > 0 ? lake.bank.to : lake.bank.from);
+    double end = nearest_stop(self, self->facing > 0 ? self->range.to : self->range.from);
     return (int)round(fabs(end - self->at.x) / PACE);
 }
 
@@ -64,7 +86,7 @@ static void begin_walk(cat *self) {
 
 static void walk(cat *self, bool over, bool wants_to_stop) {
     self->at.x += self->facing * WALK_SPEED * STEP_S;
-    double stop = nearest_stop(self->at.x);
+    double stop = nearest_stop(self, self->at.x);
     bool at_stop = fabs(self->at.x - stop) < WALK_SPEED * STEP_S / 2;
     if (over || (at_stop && (wants_to_stop || paces_ahead(self) == 0))) {
         self->at.x = stop;
@@ -72,40 +94,40 @@ static void walk(cat *self, bool over, bool wants_to_stop) {
     }
 }
 
-static void end_standing(cat *self, news heard) {
-    if (heard.fish_is_coming) {
+static void end_standing(cat *self, surroundings around) {
+    if (around.fish_is_coming) {
         return;
     }
-    if (heard.gate_is_hot || random_chance(&self->random, WALKS_ON)) {
+    if (around.gate_is_hot || random_chance(&self->random, WALKS_ON)) {
         begin_walk(self);
     } else {
         begin(self, CAT_SETTLING, RISE_S);
     }
 }
 
-static void behave(cat *self, news heard) {
+static void behave(cat *self, surroundings around) {
     bool over = action_advance(&self->action);
     switch (self->state) {
     case CAT_LYING:
-        if (over || heard.gate_is_hot || heard.fish_is_coming) {
+        if (over || around.gate_is_hot || around.fish_is_coming) {
             begin(self, CAT_RISING, RISE_S);
         }
         break;
     case CAT_RISING:
-        if (over && heard.fish_is_coming) {
+        if (over && around.fish_is_coming) {
             stay(self, CAT_STANDING, STANDING_S);
         } else if (over) {
             begin_walk(self);
         }
         break;
     case CAT_WALKING:
-        walk(self, over, heard.fish_is_coming || self->purr_s > 0);
+        walk(self, over, around.fish_is_coming || self->purr_s > 0);
         break;
     case CAT_STANDING:
-        if (heard.fish_is_here) {
+        if (around.fish_is_here) {
             begin(self, CAT_EATING, EAT_S);
         } else if (over) {
-            end_standing(self, heard);
+            end_standing(self, around);
         }
         break;
     case CAT_EATING:
@@ -132,15 +154,15 @@ static double rise_of(const cat *self) {
 
 /* Where a leg would over-reach, y is raised by the excess: on screen the body dips to that foot. */
 static void take_pose(cat *self) {
-    double left = geography_ground(self->at.x - GAIT_HALF_TRUNK);
-    double right = geography_ground(self->at.x + GAIT_HALF_TRUNK);
+    double left = geography_ground(self->lake, self->at.x - GAIT_HALF_TRUNK);
+    double right = geography_ground(self->lake, self->at.x + GAIT_HALF_TRUNK);
     self->tilt_rad = SLOPE_FOLLOWED * trig_atan2(right - left, 2 * GAIT_HALF_TRUNK);
     self->rise = rise_of(self);
     self->at.y = (left + right) / 2 - LYING_HEIGHT - (STANDING_HEIGHT - LYING_HEIGHT) * self->rise;
 
     double excess = 0;
     for (int i = 0; i < GAIT_LEGS; i++) {
-        leg limb = gait_leg(self->at, self->tilt_rad, self->facing, i);
+        leg limb = gait_leg(self->lake, self->at, self->tilt_rad, self->facing, i);
         double across = limb.foot.x - limb.root.x;
         double longest_drop = sqrt(LONGEST_SPAN * LONGEST_SPAN - across * across);
         excess = fmax(excess, limb.foot.y - limb.root.y - longest_drop);
@@ -148,23 +170,25 @@ static void take_pose(cat *self) {
     self->at.y += excess;
 }
 
-static bool cat_start(void *state, const scene *from, random_source random) {
+static void cat_start(void *state, const actor_setup *given) {
     cat *self = state;
-    self->random = random;
+    self->lake = given->geography;
+    const double *range = ((const cat_settings *)given->settings)->range;
+    self->range = range[1] > 0 ? (stretch){range[0], range[1]} : self->lake->bank;
+    self->random = given->random;
     self->facing = 1;
-    self->at.x = nearest_stop(lake.bank.from + (lake.bank.to - lake.bank.from) / 4);
+    self->at.x = nearest_stop(self, self->range.from + (self->range.to - self->range.from) / 4);
     begin(self, CAT_LYING, LYING_S[0] / 2);
     take_pose(self);
-    return from->cast.cat.present;
 }
 
 static void cat_step(void *state, environment *env) {
     cat *self = state;
     const gate *rift = environment_find(env, &gate_kind);
     const angler *friend = environment_find(env, &angler_kind);
-    behave(self, (news){.gate_is_hot = rift && rift->mode != GATE_IDLE,
-                        .fish_is_coming = friend && friend->for_cat,
-                        .fish_is_here = friend && friend->served});
+    behave(self, (surroundings){.gate_is_hot = rift && rift->mode != GATE_IDLE,
+                                .fish_is_coming = friend && friend->for_cat,
+                                .fish_is_here = friend && friend->served});
     take_pose(self);
 
     self->purr_s = fmax(0, self->purr_s - STEP_S);
@@ -180,18 +204,18 @@ static void cat_step(void *state, environment *env) {
 static void cat_input(void *state, const actor_input *given) {
     cat *self = state;
     const pointer *hand = &given->from->pointer;
-    if (given->sent->type == INPUT_POINTER && given->sent->pointer.phase == POINTER_MOVE &&
-        !hand->taken && trig_length(hand->vx, hand->vy) <= FASTEST_STROKE &&
+    if (given->sent->pointer.phase == POINTER_MOVE && !hand->taken &&
+        trig_length(hand->vx, hand->vy) <= FASTEST_STROKE &&
         place_distance(self->at, (place){hand->x, hand->y}) <= STROKED_WITHIN) {
         self->purr_s = PURR_S;
     }
 }
 
-static void cat_repair(void *state, const environment *env) {
+static void cat_repair(void *state, environment *env) {
     (void)env;
     cat *self = state;
     self->facing = self->facing < 0 ? -1 : 1;
-    self->at.x = clamp(self->at.x, lake.bank.from, lake.bank.to);
+    self->at.x = clamp(self->at.x, self->range.from, self->range.to);
 }
 
 static double derive_span(const void *record, double time_s) {
@@ -199,7 +223,7 @@ static double derive_span(const void *record, double time_s) {
     const cat *self = record;
     double longest = 0;
     for (int i = 0; i < GAIT_LEGS; i++) {
-        leg limb = gait_leg(self->at, self->tilt_rad, self->facing, i);
+        leg limb = gait_leg(self->lake, self->at, self->tilt_rad, self->facing, i);
         longest = fmax(longest, place_distance(limb.root, limb.foot));
     }
     return longest;
@@ -224,11 +248,21 @@ static const state_field fields[] = {
 };
 
 const actor_kind cat_kind = {
-    .name = "cat",
+    .cast = {.name = "cat",
+             .doc = "A cat that dozes, strolls, and purrs when stroked.",
+             .views = IN_404,
+             .default_views = IN_404,
+             .many = true,
+             .keys = KEYS,
+             .size = sizeof(cat_settings),
+             .defaults = &DEFAULTS,
+             .read = check_range},
     .size = sizeof(cat),
     .tables = {{"cat", .fields = fields}},
+    .inputs = TAKES(INPUT_POINTER),
     .start = cat_start,
     .step = cat_step,
     .input = cat_input,
     .repair = cat_repair,
+    .catches_at = cat_mouth,
 };

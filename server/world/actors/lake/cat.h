@@ -1,8 +1,8 @@
 /* The cat on the bank. It comes after the angler in the cast, to catch a fish as it arrives. */
 #pragma once
 
+#include "world/actors/lake/geography.h"
 #include "world/engine/action.h"
-#include "world/engine/geography.h"
 
 typedef enum cat_state {
     CAT_LYING,
@@ -16,6 +16,8 @@ typedef enum cat_state {
 typedef enum cat_mood { CAT_CALM, CAT_WATCHFUL, CAT_PURRING } cat_mood;
 
 typedef struct cat {
+    const geography *lake;
+    stretch range; /* where it lives */
     cat_state state;
     action action;
     place at; /* midway between hips and shoulders */
@@ -28,5 +30,3 @@ typedef struct cat {
 } cat;
 
 extern const actor_kind cat_kind;
-
-place cat_mouth(const cat *self);

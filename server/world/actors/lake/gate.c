@@ -1,8 +1,5 @@
 #include "world/actors/lake/gate.h"
 
-#include "world/engine/geography.h"
-#include "world/engine/viewer_list.h"
-
 static const struct pull {
     double rate_deg_s, inflow;
 } PULLS[] = {[GATE_IDLE] = {1.1, 0}, [GATE_HOT] = {26, 0.22}, [GATE_ENTERED] = {90, 1.8}};
@@ -14,10 +11,10 @@ static const double WHEEL_TURNS = 64;
 static const double SINK_S = 16;
 enum { ENTERED_STEPS = STEPS_PER_SECOND * 8 / 10 };
 
-typedef struct suitor {
+typedef struct attention {
     bool pointing, focused;
     uint64_t may_enter_step;
-} suitor;
+} attention;
 
 static const event_type gate_entered = {"gate_entered", {{"viewer", .type = FIELD_ID}}};
 
@@ -25,11 +22,10 @@ double gate_orbit_rad_s(const gate *self, double radius) {
     return self->rate_deg_s * RADIANS_PER_DEGREE * 180 / (radius + 90);
 }
 
-static bool gate_start(void *state, const scene *from, random_source random) {
-    (void)random;
+static void gate_start(void *state, const actor_setup *given) {
     gate *self = state;
+    self->lake = given->geography;
     self->rate_deg_s = PULLS[GATE_IDLE].rate_deg_s;
-    return from->cast.gate.present;
 }
 
 /* It arrives in the end: a gap that shrank for ever would become a denormal, and slow. */
@@ -40,7 +36,7 @@ static double approach(double value, double target, double share) {
 static void gate_step(void *state, environment *env) {
     (void)env;
     gate *self = state;
-    self->mode = self->suitors > 0 ? GATE_HOT : GATE_IDLE;
+    self->mode = self->attending > 0 ? GATE_HOT : GATE_IDLE;
     if (self->entered_steps > 0) {
         self->entered_steps--;
         self->mode = GATE_ENTERED;
@@ -56,7 +52,7 @@ static void gate_step(void *state, environment *env) {
 
 /* Each presser needs an event of its own to go home by, but one for each entry is enough. */
 static void enter(gate *self, const actor_input *given) {
-    suitor *notes = given->notes;
+    attention *notes = given->notes;
     if (given->env->step >= notes->may_enter_step) {
         notes->may_enter_step = given->env->step + ENTERED_STEPS;
         self->entered_steps = ENTERED_STEPS;
@@ -65,12 +61,12 @@ static void enter(gate *self, const actor_input *given) {
 }
 
 static bool gate_covers(const void *state, double x, double y) {
-    (void)state;
-    return place_distance(lake.gate, (place){x, y}) <= lake.gate_radius;
+    const gate *self = state;
+    return place_distance(self->lake->gate, (place){x, y}) <= self->lake->gate_radius;
 }
 
 static void hear_pointer(gate *self, const actor_input *given) {
-    suitor *notes = given->notes;
+    attention *notes = given->notes;
     pointer *hand = &given->from->pointer;
     bool inside = hand->present && gate_covers(self, hand->x, hand->y);
     if (given->sent->pointer.phase == POINTER_DOWN && inside && !hand->taken) {
@@ -82,38 +78,39 @@ static void hear_pointer(gate *self, const actor_input *given) {
     notes->pointing = inside && (notes->pointing || !hand->taken);
 }
 
-static bool courts(const suitor *notes) {
+static bool is_attending(const attention *notes) {
     return notes->pointing || notes->focused;
 }
 
 static void gate_input(void *state, const actor_input *given) {
     gate *self = state;
-    suitor *notes = given->notes;
+    attention *notes = given->notes;
     const input *sent = given->sent;
-    self->suitors -= courts(notes);
+    self->attending -= is_attending(notes);
     if (sent->type == INPUT_POINTER) {
         hear_pointer(self, given);
-    } else if (sent->type == INPUT_FOCUS && input_targets(sent, "gate")) {
+    } else if (sent->type == INPUT_FOCUS) {
         notes->focused = sent->focus.on;
-    } else if (sent->type == INPUT_ACTIVATE && input_targets(sent, "gate")) {
+    } else if (sent->type == INPUT_ACTIVATE) {
         enter(self, given);
     } else if (sent->type == INPUT_VIEWER && sent->viewer.hidden == SWITCH_ON) {
         notes->focused = false;
     }
-    self->suitors += courts(notes);
+    self->attending += is_attending(notes);
 }
 
 static void gate_leave(void *state, const actor_input *given) {
     gate *self = state;
-    self->suitors -= courts(given->notes);
+    self->attending -= is_attending(given->notes);
 }
 
 /* The count is not saved, so that it cannot disagree with the viewers. */
-static void gate_repair(void *state, const environment *env) {
+static void gate_repair(void *state, environment *env) {
     gate *self = state;
-    self->suitors = 0;
-    for (viewer *each = env->viewers->latest; each; each = each->earlier) {
-        self->suitors += courts(environment_notes(env, &gate_kind, each));
+    self->attending = 0;
+    viewer *each;
+    TAILQ_FOREACH(each, &env->viewers.heard, link) {
+        self->attending += is_attending(environment_notes(env, each));
     }
 }
 
@@ -130,20 +127,26 @@ static const state_field fields[] = {
     {0},
 };
 
-static const state_field suitor_fields[] = {
-    {"pointing", FLAG(suitor, pointing)},
-    {"focused", FLAG(suitor, focused)},
-    {"may_enter_step", STEP(suitor, may_enter_step)},
+static const state_field attention_fields[] = {
+    {"pointing", FLAG(attention, pointing)},
+    {"focused", FLAG(attention, focused)},
+    {"may_enter_step", STEP(attention, may_enter_step)},
     {0},
 };
 
 const actor_kind gate_kind = {
-    .name = "gate",
+    .cast = {.name = "gate",
+             .doc = "The ring of stones that leads home.",
+             .views = IN_404,
+             .default_views = IN_404},
+    .layer = LAYER_SCENERY,
     .size = sizeof(gate),
     .tables = {{"gate", .fields = fields}},
     .events = {&gate_entered},
-    .notes_size = sizeof(suitor),
-    .notes = suitor_fields,
+    .notes_size = sizeof(attention),
+    .notes = attention_fields,
+    .inputs =
+        TAKES(INPUT_POINTER) | TAKES(INPUT_FOCUS) | TAKES(INPUT_ACTIVATE) | TAKES(INPUT_VIEWER),
     .start = gate_start,
     .step = gate_step,
     .input = gate_input,

@@ -198,7 +198,10 @@ static bool joins_next(const cell *cells, size_t count, size_t i) {
            cells[i + 1].script.joining != JOINS_NONE;
 }
 
-void inscription_lay_out(inscription *self, const cast_tablet *text, double width, double height) {
+const tablet_text TABLET_DEFAULT_TEXT = {
+    13, {"4", "0", "4", " ", "N", "O", "T", " ", "F", "O", "U", "N", "D"}};
+
+void inscription_lay_out(inscription *self, const tablet_text *text, double width, double height) {
     *self = (inscription){.count = text->character_count};
     cell cells[TABLET_MAX_CHARACTERS] = {0};
     for (size_t i = 0; i < self->count; i++) {

@@ -6,7 +6,18 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "scene/cast.h"
+enum {
+    TABLET_MAX_CHARACTERS = 34,
+    TABLET_CHARACTER_SIZE = 64, /* bytes, with the NUL; the longest emoji takes 35 */
+};
+
+/* Whole characters, as a reader sees them, in UTF-8. A space is one too. */
+typedef struct tablet_text {
+    size_t character_count; /* may be 0 */
+    char characters[TABLET_MAX_CHARACTERS][TABLET_CHARACTER_SIZE];
+} tablet_text;
+
+extern const tablet_text TABLET_DEFAULT_TEXT;
 
 typedef struct glyph {
     char text[TABLET_CHARACTER_SIZE + 6]; /* with a joiner on each side where it joins another */
@@ -22,4 +33,4 @@ typedef struct inscription {
 } inscription;
 
 /* Fits `text` on a face of this size, in stage units. */
-void inscription_lay_out(inscription *self, const cast_tablet *text, double width, double height);
+void inscription_lay_out(inscription *self, const tablet_text *text, double width, double height);

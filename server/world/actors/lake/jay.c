@@ -1,7 +1,7 @@
 /* The jay waits on a perch, then hops to another or flies off for a while. */
 
+#include "world/actors/lake/geography.h"
 #include "world/engine/action.h"
-#include "world/engine/geography.h"
 
 static const double PERCHED_S[] = {4, 11};
 static const double HOP_S = 0.7;
@@ -15,9 +15,26 @@ static const double AWAY_S[] = {4, 9};
 static const double FLIGHT_ACROSS[] = {300, 600};
 static const double OUT_OF_SIGHT_Y = -90;
 
+typedef struct jay_settings {
+    uint32_t perch;
+    double offset;
+} jay_settings;
+
+static const jay_settings DEFAULTS = {0};
+
+static const key_rule KEYS[] = {
+    {"perch", KEY_WHOLE, offsetof(jay_settings, perch), .max = PERCH_COUNT - 1, .optional = true,
+     .doc = "The perch that it starts on."},
+    {"offset", KEY_NUMBER, offsetof(jay_settings, offset), .min = -30, .max = 30, .optional = true,
+     .doc =
+         "How far to the right of each perch it sits, in stage units, so that two can share one."},
+    {0},
+};
+
 typedef enum jay_state { PERCHED, HOPPING, LEAVING, AWAY, RETURNING } jay_state;
 
 typedef struct jay {
+    place perches[PERCH_COUNT];
     jay_state state;
     action action;
     place at;
@@ -49,12 +66,12 @@ static void set_off(jay *self, jay_state state, double duration_s, double toward
 /* Any other perch, or the nearest if that one is too far for a hop. */
 static int choose_perch(jay *self) {
     int chosen = (self->perch + 1 + random_below(&self->random, PERCH_COUNT - 1)) % PERCH_COUNT;
-    if (place_distance(self->at, lake.perches[chosen]) <= EASY_HOP) {
+    if (place_distance(self->at, self->perches[chosen]) <= EASY_HOP) {
         return chosen;
     }
     for (int i = 0; i < PERCH_COUNT; i++) {
-        if (i != self->perch && place_distance(self->at, lake.perches[i]) <
-                                    place_distance(self->at, lake.perches[chosen])) {
+        if (i != self->perch && place_distance(self->at, self->perches[i]) <
+                                    place_distance(self->at, self->perches[chosen])) {
             chosen = i;
         }
     }
@@ -77,19 +94,19 @@ static void leave_perch(jay *self, environment *env) {
     }
     self->other = self->at;
     self->perch = choose_perch(self);
-    set_off(self, HOPPING, HOP_S, lake.perches[self->perch].x);
-    double distance = place_distance(self->at, lake.perches[self->perch]);
+    set_off(self, HOPPING, HOP_S, self->perches[self->perch].x);
+    double distance = place_distance(self->at, self->perches[self->perch]);
     environment_emit(env, (event){&jay_hop, {distance, lift_over(distance)}});
 }
 
 static void come_back(jay *self) {
     self->perch = random_below(&self->random, PERCH_COUNT);
-    self->at = self->other = somewhere_above(self, lake.perches[self->perch]);
-    set_off(self, RETURNING, FLIGHT_S, lake.perches[self->perch].x);
+    self->at = self->other = somewhere_above(self, self->perches[self->perch]);
+    set_off(self, RETURNING, FLIGHT_S, self->perches[self->perch].x);
 }
 
 static place position(const jay *self) {
-    place perch = lake.perches[self->perch];
+    place perch = self->perches[self->perch];
     if (self->state == PERCHED || self->state == AWAY) {
         return self->state == PERCHED ? perch : self->other;
     }
@@ -102,13 +119,18 @@ static place position(const jay *self) {
     return at;
 }
 
-static bool jay_start(void *state, const scene *from, random_source random) {
+static void jay_start(void *state, const actor_setup *given) {
     jay *self = state;
-    self->random = random;
+    const jay_settings *settings = given->settings;
+    for (int i = 0; i < PERCH_COUNT; i++) {
+        self->perches[i] = given->geography->perches[i];
+        self->perches[i].x += settings->offset;
+    }
+    self->perch = (int)settings->perch;
+    self->random = given->random;
     self->facing = -1;
     stay(self, PERCHED, PERCHED_S);
     self->at = position(self);
-    return from->cast.jay.present;
 }
 
 static void jay_step(void *state, environment *env) {
@@ -149,7 +171,14 @@ static const state_field fields[] = {
 };
 
 const actor_kind jay_kind = {
-    .name = "jay",
+    .cast = {.name = "jay",
+             .doc = "A jay that hops from perch to perch.",
+             .views = IN_404,
+             .default_views = IN_404,
+             .many = true,
+             .keys = KEYS,
+             .size = sizeof(jay_settings),
+             .defaults = &DEFAULTS},
     .size = sizeof(jay),
     .tables = {{"jay", .fields = fields}},
     .events = {&jay_hop},

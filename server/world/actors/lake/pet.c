@@ -1,8 +1,8 @@
 /* The pet on the keystone. It visits the ridge, and dives after whoever enters the gate. */
 
 #include "world/actors/lake/gate.h"
+#include "world/actors/lake/geography.h"
 #include "world/engine/action.h"
-#include "world/engine/geography.h"
 
 static const double LEAVING_HEIGHT = 90;
 static const double RETURNING_HEIGHT = 80;
@@ -21,6 +21,7 @@ static const double SIGHT = 4096;
 typedef enum pet_state { SEATED, LEAVING, VISITING, RETURNING, DIVING, GONE, ARRIVING } pet_state;
 
 typedef struct pet {
+    const geography *lake;
     pet_state state;
     action action;
     place at, from;
@@ -35,11 +36,11 @@ typedef struct pet {
 static const event_type pet_hop = {"pet_hop",
                                    {{"distance", .quantum = 0.01}, {"lift", .quantum = 0.01}}};
 
-static place destination(pet_state state) {
+static place destination(const pet *self, pet_state state) {
     if (state == LEAVING || state == VISITING) {
-        return lake.lookout;
+        return self->lake->lookout;
     }
-    return state == DIVING || state == GONE ? lake.gate : lake.seat;
+    return state == DIVING || state == GONE ? self->lake->gate : self->lake->seat;
 }
 
 static void stay(pet *self, pet_state state, const double range_s[2]) {
@@ -52,17 +53,17 @@ static void leap(pet *self, pet_state state, double height, double duration_s) {
     self->action = action_of(duration_s);
     self->from = self->at;
     self->height = height;
-    self->facing = destination(state).x < self->at.x ? -1 : 1;
+    self->facing = destination(self, state).x < self->at.x ? -1 : 1;
 }
 
 static void hop(pet *self, environment *env, pet_state state, double height) {
     leap(self, state, height, HOP_S);
-    environment_emit(env,
-                     (event){&pet_hop, {place_distance(self->at, destination(state)), height}});
+    environment_emit(
+        env, (event){&pet_hop, {place_distance(self->at, destination(self, state)), height}});
 }
 
 static void move_on(pet *self, environment *env) {
-    self->at = destination(self->state);
+    self->at = destination(self, self->state);
     switch (self->state) {
     case SEATED:
         hop(self, env, LEAVING, LEAVING_HEIGHT);
@@ -78,7 +79,8 @@ static void move_on(pet *self, environment *env) {
         break;
     case GONE:
         hop(self, env, ARRIVING,
-            ARRIVING_HEIGHT + ARRIVING_HEIGHT_PER_UNIT * place_distance(self->at, lake.seat));
+            ARRIVING_HEIGHT +
+                ARRIVING_HEIGHT_PER_UNIT * place_distance(self->at, self->lake->seat));
         break;
     case RETURNING:
     case ARRIVING:
@@ -93,7 +95,7 @@ static bool is_still(const pet *self) {
 
 static void take_pose(pet *self) {
     double u = action_progress(&self->action);
-    place to = destination(self->state);
+    place to = destination(self, self->state);
     self->at = is_still(self) ? to : place_on_hop(self->from, to, self->height, u);
     double depth = self->state == DIVING     ? u
                    : self->state == ARRIVING ? 1 - u
@@ -114,13 +116,13 @@ static void watch(pet *self, const environment *env) {
     }
 }
 
-static bool pet_start(void *state, const scene *from, random_source random) {
+static void pet_start(void *state, const actor_setup *given) {
     pet *self = state;
-    self->random = random;
+    self->lake = given->geography;
+    self->random = given->random;
     self->facing = 1;
     stay(self, SEATED, SEATED_S);
     take_pose(self);
-    return from->cast.pet.present;
 }
 
 static void pet_step(void *state, environment *env) {
@@ -155,7 +157,12 @@ static const state_field fields[] = {
 };
 
 const actor_kind pet_kind = {
-    .name = "pet",
+    .cast = {.name = "pet",
+             .doc = "The pet on the keystone.",
+             .views = IN_404,
+             .default_views = IN_404,
+             .needs = "gate"},
+    .layer = LAYER_ON_SCENERY,
     .size = sizeof(pet),
     .tables = {{"pet", .fields = fields}},
     .events = {&pet_hop},

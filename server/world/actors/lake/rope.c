@@ -1,7 +1,7 @@
 /* The rope under the keystone: a driven, damped pendulum, which the gate's heat pays out. */
 
 #include "world/actors/lake/gate.h"
-#include "world/engine/geography.h"
+#include "world/actors/lake/geography.h"
 
 static const double COLD_LENGTH = 132;
 static const double HEAT_LENGTH = 56;
@@ -14,17 +14,17 @@ static const double DRIVE_RAD_S = 2.4;
 static const double WIDEST_RAD = 1.1;
 
 typedef struct rope {
+    const geography *lake;
     double angle_rad; /* from plumb, positive to the right */
     double rate_rad_s;
     double length;
     double breeze_rad_s2;
 } rope;
 
-static bool rope_start(void *state, const scene *from, random_source random) {
-    (void)random;
+static void rope_start(void *state, const actor_setup *given) {
     rope *self = state;
+    self->lake = given->geography;
     self->length = COLD_LENGTH;
-    return from->cast.rope.present;
 }
 
 static void rope_step(void *state, environment *env) {
@@ -33,9 +33,9 @@ static void rope_step(void *state, environment *env) {
     double heat = rift ? rift->heat : 0;
     self->length +=
         (COLD_LENGTH + HEAT_LENGTH * heat - self->length) * LENGTH_CLOSES_PER_S * STEP_S;
-    self->breeze_rad_s2 =
-        BREEZE_RAD_S2 * environment_rhythm(env, "breeze", lake.anchor.x, lake.anchor.y) +
-        environment_gust(env, lake.anchor.x, lake.anchor.y);
+    self->breeze_rad_s2 = BREEZE_RAD_S2 * environment_rhythm(env, "breeze", self->lake->anchor.x,
+                                                             self->lake->anchor.y) +
+                          environment_gust(env, self->lake->anchor.x, self->lake->anchor.y);
 
     double push = -GRAVITY / self->length * trig_sin(self->angle_rad) -
                   DAMPING_PER_S * self->rate_rad_s + self->breeze_rad_s2 +
@@ -60,7 +60,12 @@ static const state_field fields[] = {
 };
 
 const actor_kind rope_kind = {
-    .name = "rope",
+    .cast = {.name = "rope",
+             .doc = "The rope.",
+             .views = IN_404,
+             .default_views = IN_404,
+             .needs = "gate"},
+    .layer = LAYER_SCENERY,
     .size = sizeof(rope),
     .tables = {{"rope", .fields = fields}},
     .start = rope_start,

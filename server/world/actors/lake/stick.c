@@ -1,8 +1,8 @@
 /* A child pokes the opening with a stick, and loses it to the rift whenever the gate is hot. */
 
 #include "world/actors/lake/gate.h"
+#include "world/actors/lake/geography.h"
 #include "world/engine/action.h"
-#include "world/engine/geography.h"
 
 static const double CATCHING_HEAT = 0.3;
 static const double COOLED_HEAT = 0.05;
@@ -16,6 +16,7 @@ static const double FETCH_S = 2;
 typedef enum stick_state { HELD, CAUGHT, GONE, FETCHING } stick_state;
 
 typedef struct stick {
+    const geography *lake;
     stick_state state;
     action action;
     double radius, angle_rad; /* of its tip, about the gate's centre */
@@ -28,8 +29,9 @@ static void begin(stick *self, stick_state state, double duration_s) {
 }
 
 static void hold(stick *self, double depth) {
-    self->radius = lake.gate_radius + CLEARANCE - depth;
-    self->angle_rad = trig_wrap(trig_atan2(lake.hand.y - lake.gate.y, lake.hand.x - lake.gate.x));
+    self->radius = self->lake->gate_radius + CLEARANCE - depth;
+    self->angle_rad = trig_wrap(trig_atan2(self->lake->hand.y - self->lake->gate.y,
+                                           self->lake->hand.x - self->lake->gate.x));
 }
 
 static void begin_poke(stick *self) {
@@ -57,11 +59,11 @@ static void spiral_in(stick *self, const gate *rift) {
     }
 }
 
-static bool stick_start(void *state, const scene *from, random_source random) {
+static void stick_start(void *state, const actor_setup *given) {
     stick *self = state;
-    self->random = random;
+    self->lake = given->geography;
+    self->random = given->random;
     begin_poke(self);
-    return from->cast.stick.present;
 }
 
 static void stick_step(void *state, environment *env) {
@@ -102,7 +104,12 @@ static const state_field fields[] = {
 };
 
 const actor_kind stick_kind = {
-    .name = "stick",
+    .cast = {.name = "stick",
+             .doc = "The child with a stick.",
+             .views = IN_404,
+             .default_views = IN_404,
+             .needs = "gate"},
+    .layer = LAYER_SCENERY,
     .size = sizeof(stick),
     .tables = {{"stick", .fields = fields}},
     .start = stick_start,

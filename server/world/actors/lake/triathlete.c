@@ -1,8 +1,8 @@
 /* The triathlete's round: along the front of the island by water, back over it by bicycle and on
  * foot, up the mountain and down, and to the water again. */
 
+#include "world/actors/lake/geography.h"
 #include "world/engine/action.h"
-#include "world/engine/geography.h"
 
 static const double SWIM_SPEED = 36;
 static const double WADE_SPEED = 24;
@@ -14,8 +14,19 @@ static const double CLIMB_S = 40;
 static const double SUMMIT_S = 2;
 static const double DESCEND_S = 11;
 static const double REST_S = 8;
-/* The first visitor finds the swim this far along, and soon sees the changes. */
-static const double HEAD_START_S = 20;
+
+typedef struct triathlete_settings {
+    double head_start_s;
+} triathlete_settings;
+
+/* The first visitor finds the swim half done, and soon sees the changes. */
+static const triathlete_settings DEFAULTS = {.head_start_s = 20};
+
+static const key_rule KEYS[] = {
+    {"head_start", KEY_NUMBER, offsetof(triathlete_settings, head_start_s), .max = 40, .unit = "s",
+     .optional = true, .doc = "How far into the swim it is when a room begins."},
+    {0},
+};
 
 typedef enum race_leg {
     SWIM,
@@ -33,6 +44,7 @@ typedef enum race_leg {
 } race_leg;
 
 typedef struct triathlete {
+    const geography *lake;
     race_leg leg;
     action action;
     place at;
@@ -45,66 +57,65 @@ typedef struct plan {
     double speed, duration_s;
 } plan;
 
-static plan plan_of(race_leg leg) {
-    double trailhead = lake.trail[0].x;
+static plan plan_of(const triathlete *self, race_leg leg) {
+    double trailhead = self->lake->trail[0].x;
     const plan plans[LEG_COUNT] = {
-        [SWIM] = {lake.swim, .speed = SWIM_SPEED},
-        [WADE] = {{lake.swim.to, lake.bike.from}, .speed = WADE_SPEED},
-        [MOUNT] = {{lake.bike.from, lake.bike.from}, .duration_s = CHANGE_S},
-        [BIKE] = {lake.bike, .speed = BIKE_SPEED},
-        [DISMOUNT] = {{lake.bike.to, lake.bike.to}, .duration_s = CHANGE_S},
-        [RUN] = {{lake.bike.to, trailhead}, .speed = RUN_SPEED},
+        [SWIM] = {self->lake->swim, .speed = SWIM_SPEED},
+        [WADE] = {{self->lake->swim.to, self->lake->bike.from}, .speed = WADE_SPEED},
+        [MOUNT] = {{self->lake->bike.from, self->lake->bike.from}, .duration_s = CHANGE_S},
+        [BIKE] = {self->lake->bike, .speed = BIKE_SPEED},
+        [DISMOUNT] = {{self->lake->bike.to, self->lake->bike.to}, .duration_s = CHANGE_S},
+        [RUN] = {{self->lake->bike.to, trailhead}, .speed = RUN_SPEED},
         [CLIMB] = {.duration_s = CLIMB_S},
         [SUMMIT] = {.duration_s = SUMMIT_S},
         [DESCEND] = {.duration_s = DESCEND_S},
         [REST] = {{trailhead, trailhead}, .duration_s = REST_S},
-        [STROLL] = {{trailhead, lake.swim.from}, .speed = STROLL_SPEED},
+        [STROLL] = {{trailhead, self->lake->swim.from}, .speed = STROLL_SPEED},
     };
     return plans[leg];
 }
 
 static void begin(triathlete *self, race_leg leg) {
-    plan next = plan_of(leg);
+    plan next = plan_of(self, leg);
     self->leg = leg;
     self->action = action_of(next.speed > 0 ? fabs(next.along.to - next.along.from) / next.speed
                                             : next.duration_s);
 }
 
 /* The place at a share of the trail's whole length. */
-static place on_trail(double share) {
+static place on_trail(const triathlete *self, double share) {
     double left = 0;
     for (size_t i = 1; i < TRAIL_POINTS; i++) {
-        left += share * place_distance(lake.trail[i - 1], lake.trail[i]);
+        left += share * place_distance(self->lake->trail[i - 1], self->lake->trail[i]);
     }
     for (size_t i = 1; i < TRAIL_POINTS; i++) {
-        double length = place_distance(lake.trail[i - 1], lake.trail[i]);
+        double length = place_distance(self->lake->trail[i - 1], self->lake->trail[i]);
         if (left < length) {
-            return place_between(lake.trail[i - 1], lake.trail[i], left / length);
+            return place_between(self->lake->trail[i - 1], self->lake->trail[i], left / length);
         }
         left -= length;
     }
-    return lake.trail[TRAIL_POINTS - 1];
+    return self->lake->trail[TRAIL_POINTS - 1];
 }
 
 static place position(const triathlete *self) {
     double u = action_progress(&self->action);
     if (self->leg == CLIMB || self->leg == SUMMIT || self->leg == DESCEND) {
-        return on_trail(self->leg == CLIMB ? u : self->leg == SUMMIT ? 1 : 1 - u);
+        return on_trail(self, self->leg == CLIMB ? u : self->leg == SUMMIT ? 1 : 1 - u);
     }
-    plan now = plan_of(self->leg);
+    plan now = plan_of(self, self->leg);
     double whole = now.along.to - now.along.from;
     double x = now.along.from + copysign(fmin(fabs(whole), now.speed * self->action.age_s), whole);
-    return (place){x, geography_ground(self->leg == SWIM ? lake.swim.from : x)};
+    return (place){x, geography_ground(self->lake, self->leg == SWIM ? self->lake->swim.from : x)};
 }
 
-static bool triathlete_start(void *state, const scene *from, random_source random) {
-    (void)random;
+static void triathlete_start(void *state, const actor_setup *given) {
     triathlete *self = state;
+    self->lake = given->geography;
     begin(self, SWIM);
-    self->action.age_s = HEAD_START_S;
+    self->action.age_s = ((const triathlete_settings *)given->settings)->head_start_s;
     self->at = position(self);
     self->facing = -1;
-    return from->cast.triathlete.present;
 }
 
 static void triathlete_step(void *state, environment *env) {
@@ -132,7 +143,14 @@ static const state_field fields[] = {
 };
 
 const actor_kind triathlete_kind = {
-    .name = "triathlete",
+    .cast = {.name = "triathlete",
+             .doc = "A triathlete who swims, cycles and climbs the mountain.",
+             .views = IN_404,
+             .default_views = IN_404,
+             .many = true,
+             .keys = KEYS,
+             .size = sizeof(triathlete_settings),
+             .defaults = &DEFAULTS},
     .size = sizeof(triathlete),
     .tables = {{"triathlete", .fields = fields}},
     .start = triathlete_start,

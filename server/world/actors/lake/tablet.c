@@ -2,7 +2,10 @@
 
 #include "world/actors/lake/inscription.h"
 #include "world/engine/action.h"
-#include "world/engine/geography.h"
+#include <string.h>
+
+#include "authored/unicode.h"
+#include "world/actors/lake/geography.h"
 
 static const double LOOSENS_S[] = {1.3, 3.5};
 static const double LEAP[] = {-180, -60};
@@ -30,6 +33,7 @@ typedef struct letter {
 } letter;
 
 typedef struct tablet {
+    const geography *lake;
     letter letters[TABLET_MAX_CHARACTERS];
     letter carved[TABLET_MAX_CHARACTERS]; /* each as it stands on the stone */
     uint64_t carved_text, letters_text;   /* the hash of the text that each array belongs to */
@@ -45,6 +49,110 @@ typedef struct track {
 
 static const event_type letter_fell = {"letter_fell",
                                        {{"vx", .quantum = 0.01}, {"vy", .quantum = 0.01}}};
+
+static const key_rule KEYS[] = {
+    {"text", KEY_OTHER, .schema = "{'type':'string','default':'404 NOT FOUND'}",
+     .doc = "Up to 34 whole characters of any script."},
+    {"characters", KEY_OTHER, .absent = "its whole characters",
+     .schema = "{'type':'array','maxItems':34,'items':{'type':'string','minLength':1}}",
+     .doc = "The text, split into the pieces that fall."},
+    {0},
+};
+
+/* Appends the characters, end to end. */
+static void spell(const tablet_text *self, buffer *out) {
+    for (size_t i = 0; i < self->character_count; i++) {
+        buffer_add_text(out, self->characters[i]);
+    }
+}
+
+static bool add_character(tablet_text *self, const char *text, size_t length, const node *from) {
+    if (length >= TABLET_CHARACTER_SIZE) {
+        return node_mistake(from, "has a character of %zu bytes, and one may have at most %d",
+                            length, TABLET_CHARACTER_SIZE - 1);
+    }
+    if (unicode_has_control(text, length)) {
+        return node_mistake(from, KEY_ONE_LINE);
+    }
+    char *character = self->characters[self->character_count++];
+    memcpy(character, text, length);
+    character[length] = 0;
+    return true;
+}
+
+static bool read_text(tablet_text *self, const node *value) {
+    static const key_rule NUMBER_AS_TEXT = {.type = KEY_TEXT, .size = TABLET_CHARACTER_SIZE};
+    char digits[TABLET_CHARACTER_SIZE];
+    const char *text = cJSON_GetStringValue(value->value);
+    if (!text && !key_read(value, &NUMBER_AS_TEXT, digits)) {
+        return false;
+    }
+    text = text ? text : digits;
+    self->character_count = 0;
+    size_t ends[TABLET_MAX_CHARACTERS];
+    size_t count = unicode_split(text, ends, TABLET_MAX_CHARACTERS);
+    for (size_t i = 0, start = 0; i < count && i < TABLET_MAX_CHARACTERS; start = ends[i++]) {
+        if (!add_character(self, text + start, ends[i] - start, value)) {
+            return false;
+        }
+    }
+    return count <= TABLET_MAX_CHARACTERS ||
+           node_mistake(value, "must be at most %d characters, not %zu", TABLET_MAX_CHARACTERS,
+                        count);
+}
+
+static bool read_characters(tablet_text *self, const node *list) {
+    if (!cJSON_IsArray(list->value) || cJSON_GetArraySize(list->value) > TABLET_MAX_CHARACTERS) {
+        return node_must_be(list, "a list of at most 34 characters");
+    }
+    self->character_count = 0;
+    bool all = true;
+    for (node item = node_first(list); item.value; node_advance(&item)) {
+        const char *text = cJSON_GetStringValue(item.value);
+        all &= text && *text ? add_character(self, text, strlen(text), &item)
+                             : node_must_be(&item, "a character in double quotes");
+    }
+    return all;
+}
+
+/* `characters` is the canonical form's record of the split. It wins, since a later release may
+ * know a later Unicode, but it must spell the text. */
+static void tablet_read(void *settings, const keys_given *given) {
+    tablet_text *self = settings;
+    const node *text = keys_find(given, "text"), *characters = keys_find(given, "characters");
+    if (!characters) {
+        if (text) {
+            read_text(self, text);
+        }
+        return;
+    }
+    if (!read_characters(self, characters) || !text) {
+        return;
+    }
+    buffer spelled = {0};
+    spell(self, &spelled);
+    if (!cJSON_IsString(text->value) ||
+        strcmp(buffer_text(&spelled), text->value->valuestring) != 0) {
+        node_mistake(characters,
+                     "does not spell \"text\"; leave it out, and the text is split for you");
+    }
+    buffer_free(&spelled);
+}
+
+static void tablet_write(const void *settings, buffer *out) {
+    const tablet_text *self = settings;
+    buffer spelled = {0};
+    spell(self, &spelled);
+    buffer_add_json_key(out, "text");
+    buffer_add_json_string(out, buffer_text(&spelled));
+    buffer_free(&spelled);
+    buffer_add_text(out, ",\"characters\":[");
+    for (size_t i = 0; i < self->character_count; i++) {
+        buffer_add_json_comma(out);
+        buffer_add_json_string(out, self->characters[i]);
+    }
+    buffer_add_text(out, "]");
+}
 
 static int count_in(const tablet *self, letter_state state) {
     int count = 0;
@@ -86,11 +194,11 @@ static void move(letter *self) {
     self->angle_rad += self->spin_rad_s * STEP_S;
 }
 
-static void fall(letter *self) {
+static void fall(letter *self, double water) {
     self->vy += GRAVITY * STEP_S;
     move(self);
-    if (self->at.y >= lake.water) {
-        self->at.y = lake.water;
+    if (self->at.y >= water) {
+        self->at.y = water;
         self->vx *= WATER_LEAVES;
         self->spin_rad_s *= WATER_LEAVES;
         self->vy = SINKING_SPEED;
@@ -98,9 +206,9 @@ static void fall(letter *self) {
     }
 }
 
-static void letter_step(letter *self, const letter *carved) {
+static void letter_step(letter *self, const letter *carved, double water) {
     if (self->state == FALLING) {
-        fall(self);
+        fall(self, water);
     } else if (self->state == SINKING) {
         move(self);
         if (action_advance(&self->action)) {
@@ -125,14 +233,14 @@ static void bring_back(tablet *self) {
     }
 }
 
-static void letters_step(void *state, environment *env) {
+static void tablet_step(void *state, environment *env) {
     tablet *self = state;
     bool any_set = false;
     bool any_moving = false;
     for (size_t i = 0; i < TABLET_MAX_CHARACTERS; i++) {
         letter *each = &self->letters[i];
         if (each->present) {
-            letter_step(each, &self->carved[i]);
+            letter_step(each, &self->carved[i], self->lake->water);
             any_set |= each->state == SET;
             any_moving |= each->state != SET && each->state != GONE;
         }
@@ -174,10 +282,8 @@ static letter *letter_in_path(tablet *self, place from, place to) {
     return found;
 }
 
-static void letters_input(void *state, const actor_input *given) {
-    if (given->sent->type != INPUT_POINTER) {
-        return;
-    }
+static void tablet_input(void *state, const actor_input *given) {
+    tablet *self = state;
     track *last = given->notes;
     const pointer *hand = &given->from->pointer;
     pointer_phase phase = given->sent->pointer.phase;
@@ -185,37 +291,39 @@ static void letters_input(void *state, const actor_input *given) {
     place from = last->known && phase == POINTER_MOVE ? last->at : to;
     *last = (track){phase == POINTER_MOVE || phase == POINTER_DOWN, to};
 
-    bool near = distance_from_path(lake.tablet, from, to) < lake.tablet_width / 2 + KNOCKED_WITHIN;
-    letter *struck = last->known && near && !hand->taken ? letter_in_path(state, from, to) : NULL;
+    bool near = distance_from_path(self->lake->tablet, from, to) <
+                self->lake->tablet_width / 2 + KNOCKED_WITHIN;
+    letter *struck = last->known && near && !hand->taken ? letter_in_path(self, from, to) : NULL;
     if (struck) {
-        loosen(state, given->env, struck, hand->vx);
+        loosen(self, given->env, struck, hand->vx);
     }
 }
 
-static bool letters_start(void *state, const scene *from, random_source random) {
+static void tablet_start(void *state, const actor_setup *given) {
     tablet *self = state;
+    self->lake = given->geography;
     inscription text;
-    inscription_lay_out(&text, &from->cast.tablet, lake.tablet_width, lake.tablet_height);
-    sine_cosine turn = trig_sincos(lake.tablet_angle_rad);
+    inscription_lay_out(&text, given->settings, self->lake->tablet_width,
+                        self->lake->tablet_height);
+    sine_cosine turn = trig_sincos(self->lake->tablet_angle_rad);
     for (size_t i = 0; i < text.count; i++) {
         const glyph *each = &text.glyphs[i];
         self->carved_text = random_seeded(self->carved_text, each->text).state;
         if (!each->blank) {
-            place at = {lake.tablet.x + each->x * turn.cos - each->y * turn.sin,
-                        lake.tablet.y + each->x * turn.sin + each->y * turn.cos};
+            place at = {self->lake->tablet.x + each->x * turn.cos - each->y * turn.sin,
+                        self->lake->tablet.y + each->x * turn.sin + each->y * turn.cos};
             self->carved[i] =
-                (letter){.present = true, .at = at, .angle_rad = lake.tablet_angle_rad};
+                (letter){.present = true, .at = at, .angle_rad = self->lake->tablet_angle_rad};
             self->letters[i] = self->carved[i];
         }
     }
     self->letters_text = self->carved_text;
-    self->random = random;
+    self->random = given->random;
     self->due_s = LOOSENS_S[1];
-    return from->cast.tablet.present;
 }
 
 /* A new text starts whole. */
-static void letters_repair(void *state, const environment *env) {
+static void tablet_repair(void *state, environment *env) {
     (void)env;
     tablet *self = state;
     bool same_text = self->letters_text == self->carved_text;
@@ -255,16 +363,26 @@ static const state_field track_fields[] = {
     {0},
 };
 
-const actor_kind letters_kind = {
-    .name = "letters",
+const actor_kind tablet_kind = {
+    .cast = {.name = "tablet",
+             .state_name = "letters",
+             .doc = "The stone whose letters fall.",
+             .views = IN_404,
+             .default_views = IN_404,
+             .keys = KEYS,
+             .size = sizeof(tablet_text),
+             .defaults = &TABLET_DEFAULT_TEXT,
+             .read = tablet_read,
+             .write = tablet_write},
     .size = sizeof(tablet),
     .tables = {{"letters", .fields = letter_fields, ROWS(tablet, letters), SPARSE(letter)},
                {"tablet", .fields = tablet_fields}},
     .events = {&letter_fell},
     .notes_size = sizeof(track),
     .notes = track_fields,
-    .start = letters_start,
-    .step = letters_step,
-    .input = letters_input,
-    .repair = letters_repair,
+    .inputs = TAKES(INPUT_POINTER),
+    .start = tablet_start,
+    .step = tablet_step,
+    .input = tablet_input,
+    .repair = tablet_repair,
 };

@@ -2,13 +2,10 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "scene/scene.h"
+#include "scene/cast.h"
+#include "world/math/place.h"
 
 enum { GROUND_POINTS = 25, TRAIL_POINTS = 27, PERCH_COUNT = 4 };
-
-typedef struct place {
-    double x, y;
-} place;
 
 typedef struct stretch {
     double from, to; /* along x */
@@ -33,18 +30,11 @@ typedef struct geography {
     place trail[TRAIL_POINTS]; /* from the ground to the summit */
 } geography;
 
-extern const geography lake;
+/* NULL if the view has none. It lasts as long as the program. */
+const geography *geography_of(scene_view view);
 
 /* The y of the ground at `x`. It is level beyond its ends. */
-double geography_ground(double x);
+double geography_ground(const geography *self, double x);
 
-/* Appends the lake, with the scene's text laid out on its tablet, as a JSON object. */
-void geography_write(const scene *from, buffer *out);
-
-double place_distance(place from, place to);
-
-/* The place `u` of the way along the straight line. */
-place place_between(place from, place to, double u);
-
-/* The same, on a hop or a toss of `height`. */
-place place_on_hop(place from, place to, double height, double u);
+/* Appends it as a JSON object, with the cast's text laid out on the tablet; or `null`. */
+void geography_write(const geography *self, const scene_cast *cast, buffer *out);

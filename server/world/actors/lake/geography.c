@@ -1,9 +1,8 @@
-#include "world/engine/geography.h"
+#include "world/actors/lake/geography.h"
 
 #include "world/actors/lake/inscription.h"
-#include "world/math/trig.h"
 
-const geography lake = {
+static const geography LAKE = {
     .water = 870,
     /* It rolls under the cat, and lies low in the middle so that the cyclist clears the text. */
     .ground = {{40, 886},   {100, 870},  {150, 857},  {200, 849},  {250, 843},
@@ -36,32 +35,22 @@ const geography lake = {
               {1460, 490}, {1484, 478}, {1500, 462}},
 };
 
-double geography_ground(double x) {
-    if (x <= lake.ground[0].x) {
-        return lake.ground[0].y;
+const geography *geography_of(scene_view view) {
+    return view == VIEW_404 ? &LAKE : NULL;
+}
+
+double geography_ground(const geography *self, double x) {
+    if (x <= self->ground[0].x) {
+        return self->ground[0].y;
     }
     for (size_t i = 1; i < GROUND_POINTS; i++) {
-        place left = lake.ground[i - 1];
-        place right = lake.ground[i];
+        place left = self->ground[i - 1];
+        place right = self->ground[i];
         if (x <= right.x) {
             return left.y + (right.y - left.y) * (x - left.x) / (right.x - left.x);
         }
     }
-    return lake.ground[GROUND_POINTS - 1].y;
-}
-
-double place_distance(place from, place to) {
-    return trig_length(to.x - from.x, to.y - from.y);
-}
-
-place place_between(place from, place to, double u) {
-    return (place){from.x + (to.x - from.x) * u, from.y + (to.y - from.y) * u};
-}
-
-place place_on_hop(place from, place to, double height, double u) {
-    place at = place_between(from, to, u);
-    at.y -= 4 * height * u * (1 - u);
-    return at;
+    return self->ground[GROUND_POINTS - 1].y;
 }
 
 static void write_number(const char *key, double value, buffer *out) {
@@ -103,17 +92,18 @@ static void write_stretch(const char *key, stretch along, buffer *out) {
     buffer_add_text(out, "}");
 }
 
-static void write_tablet(const cast_tablet *text, buffer *out) {
+static void write_tablet(const geography *self, const cast_entry *tablet, buffer *out) {
+    const tablet_text *text = tablet ? tablet->settings : &TABLET_DEFAULT_TEXT;
     inscription carved;
-    inscription_lay_out(&carved, text, lake.tablet_width, lake.tablet_height);
-    open_place("tablet", lake.tablet, out);
-    write_number("width", lake.tablet_width, out);
-    write_number("height", lake.tablet_height, out);
-    write_number("angle", lake.tablet_angle_rad, out);
+    inscription_lay_out(&carved, text, self->tablet_width, self->tablet_height);
+    open_place("tablet", self->tablet, out);
+    write_number("width", self->tablet_width, out);
+    write_number("height", self->tablet_height, out);
+    write_number("angle", self->tablet_angle_rad, out);
     write_number("size", carved.size, out);
     buffer_add_json_key(out, "glyphs");
     buffer_add_text(out, "[");
-    for (size_t i = 0; text->present && i < carved.count; i++) {
+    for (size_t i = 0; tablet && i < carved.count; i++) {
         const glyph *each = &carved.glyphs[i];
         open_place(NULL, (place){each->x, each->y}, out);
         write_number("width", each->width, out);
@@ -124,36 +114,40 @@ static void write_tablet(const cast_tablet *text, buffer *out) {
     buffer_add_text(out, "]}");
 }
 
-static void write_course(buffer *out) {
+static void write_course(const geography *self, buffer *out) {
     buffer_add_json_key(out, "course");
     buffer_add_text(out, "{");
-    write_number("lane", geography_ground(lake.swim.from), out);
-    write_number("swim_from", lake.swim.from, out);
-    write_number("swim_to", lake.swim.to, out);
-    write_number("bike_from", lake.bike.from, out);
-    write_number("bike_to", lake.bike.to, out);
-    write_places("trail", lake.trail, TRAIL_POINTS, out);
+    write_number("lane", geography_ground(self, self->swim.from), out);
+    write_number("swim_from", self->swim.from, out);
+    write_number("swim_to", self->swim.to, out);
+    write_number("bike_from", self->bike.from, out);
+    write_number("bike_to", self->bike.to, out);
+    write_places("trail", self->trail, TRAIL_POINTS, out);
     buffer_add_text(out, "}");
 }
 
-void geography_write(const scene *from, buffer *out) {
+void geography_write(const geography *self, const scene_cast *cast, buffer *out) {
+    if (!self) {
+        buffer_add_text(out, "null");
+        return;
+    }
     buffer_add_text(out, "{");
-    write_number("water", lake.water, out);
-    write_places("ground", lake.ground, GROUND_POINTS, out);
-    open_place("gate", lake.gate, out);
-    write_number("radius", lake.gate_radius, out);
-    write_number("outer", lake.gate_outer_radius, out);
+    write_number("water", self->water, out);
+    write_places("ground", self->ground, GROUND_POINTS, out);
+    open_place("gate", self->gate, out);
+    write_number("radius", self->gate_radius, out);
+    write_number("outer", self->gate_outer_radius, out);
     buffer_add_text(out, "}");
-    write_tablet(&from->cast.tablet, out);
-    write_place("anchor", lake.anchor, out);
-    write_place("ledge", lake.ledge, out);
-    write_place("hand", lake.hand, out);
-    write_place("seat", lake.seat, out);
-    write_place("lookout", lake.lookout, out);
-    write_places("perches", lake.perches, PERCH_COUNT, out);
-    write_place("boat", lake.boat, out);
-    write_stretch("fishing", lake.fishing, out);
-    write_stretch("bank", lake.bank, out);
-    write_course(out);
+    write_tablet(self, cast_find(cast, "tablet"), out);
+    write_place("anchor", self->anchor, out);
+    write_place("ledge", self->ledge, out);
+    write_place("hand", self->hand, out);
+    write_place("seat", self->seat, out);
+    write_place("lookout", self->lookout, out);
+    write_places("perches", self->perches, PERCH_COUNT, out);
+    write_place("boat", self->boat, out);
+    write_stretch("fishing", self->fishing, out);
+    write_stretch("bank", self->bank, out);
+    write_course(self, out);
     buffer_add_text(out, "}");
 }

@@ -279,11 +279,6 @@ void cluster_destroy(cluster *self) {
     uv_close((uv_handle_t *)&self->housekeeping, on_housekeeping_closed);
 }
 
-typedef struct metric_row {
-    const char *name, *type, *help;
-    uint64_t value;
-} metric_row;
-
 void cluster_write_metrics(const cluster *self, buffer *out) {
     size_t owned = 0;
     size_t foreign = 0;
@@ -293,38 +288,37 @@ void cluster_write_metrics(const cluster *self, buffer *out) {
     }
     const node_counters *counters = &self->node.counters;
     const nats_client *nats = self->node.nats;
-    const metric_row rows[] = {
-        {"rooms", "gauge", "Rooms in memory, empty ones included.", self->room_count},
-        {"cluster_rooms_owned", "gauge", "Rooms whose lease this node holds.", owned},
-        {"cluster_scenes_differing", "gauge", "Rooms shown with another node's copy of the scene.",
-         foreign},
-        {"cluster_degraded", "gauge", "1 while NATS or JetStream is away.",
-         self->node.health.state != HEALTH_CHECK_GOOD},
-        {"cluster_outages_total", "counter", "Times that it became degraded.",
-         self->node.health.outages},
-        {"cluster_takeovers_total", "counter", "Times that it became a room's owner.",
-         counters->takeovers},
-        {"cluster_leases_lost_total", "counter", "Rooms lost without a hand-over.",
-         counters->lapses},
-        {"cluster_gaps_total", "counter", "Breaks in an owner's stream.", counters->gaps},
-        {"cluster_roll_calls_total", "counter", "Requests for a node's list of viewers.",
-         counters->roll_calls},
-        {"cluster_stale_packets_total", "counter", "Packets of an older epoch, ignored.",
-         counters->stale_packets},
-        {"cluster_bad_packets_total", "counter", "Packets that could not be read.",
-         counters->bad_packets},
-        {"cluster_checkpoint_failures_total", "counter", "Checkpoints not read or not written.",
-         counters->checkpoint_failures},
-        {"nats_connected", "gauge", "1 while there is a connection to NATS.", nats->is_up},
-        {"nats_sent_messages_total", "counter", "Messages sent to NATS.", nats->sent.messages},
-        {"nats_sent_bytes_total", "counter", "Bytes of payload sent to NATS.", nats->sent.bytes},
-        {"nats_received_messages_total", "counter", "Messages received from NATS.",
-         nats->received.messages},
-        {"nats_received_bytes_total", "counter", "Bytes of payload received from NATS.",
-         nats->received.bytes},
-    };
-    for (const metric_row *each = rows; each < rows + sizeof rows / sizeof *rows; each++) {
-        metric_write(out, each->name, each->type, each->help, each->value);
-    }
+    metric_write(out, "rooms", "gauge", "Rooms in memory, empty ones included.", self->room_count);
+    metric_write(out, "cluster_rooms_owned", "gauge", "Rooms whose lease this node holds.", owned);
+    metric_write(out, "cluster_scenes_differing", "gauge",
+                 "Rooms shown with another node's copy of the scene.", foreign);
+    metric_write(out, "cluster_degraded", "gauge", "1 while NATS or JetStream is away.",
+                 self->node.health.state != HEALTH_CHECK_GOOD);
+    metric_write(out, "cluster_outages_total", "counter", "Times that it became degraded.",
+                 self->node.health.outages);
+    metric_write(out, "cluster_takeovers_total", "counter", "Times that it became a room's owner.",
+                 counters->takeovers);
+    metric_write(out, "cluster_leases_lost_total", "counter", "Rooms lost without a hand-over.",
+                 counters->lapses);
+    metric_write(out, "cluster_gaps_total", "counter", "Breaks in an owner's stream.",
+                 counters->gaps);
+    metric_write(out, "cluster_roll_calls_total", "counter",
+                 "Requests for a node's list of viewers.", counters->roll_calls);
+    metric_write(out, "cluster_stale_packets_total", "counter",
+                 "Packets of an older epoch, ignored.", counters->stale_packets);
+    metric_write(out, "cluster_bad_packets_total", "counter", "Packets that could not be read.",
+                 counters->bad_packets);
+    metric_write(out, "cluster_checkpoint_failures_total", "counter",
+                 "Checkpoints not read or not written.", counters->checkpoint_failures);
+    metric_write(out, "nats_connected", "gauge", "1 while there is a connection to NATS.",
+                 nats->is_up);
+    metric_write(out, "nats_sent_messages_total", "counter", "Messages sent to NATS.",
+                 nats->sent.messages);
+    metric_write(out, "nats_sent_bytes_total", "counter", "Bytes of payload sent to NATS.",
+                 nats->sent.bytes);
+    metric_write(out, "nats_received_messages_total", "counter", "Messages received from NATS.",
+                 nats->received.messages);
+    metric_write(out, "nats_received_bytes_total", "counter",
+                 "Bytes of payload received from NATS.", nats->received.bytes);
     step_timer_write_metrics(&self->timer, out);
 }

@@ -25,8 +25,7 @@ typedef struct process {
     void *context;
 } process;
 
-/* Makes the loop and the feed. The caller attaches a source. False, having logged why, on failure.
- */
+/* Makes the loop and the feed, for the caller to attach a source. False after a logged error. */
 bool process_open(process *self, const logger *log);
 
 /* Listens, says where, and serves until SIGINT or SIGTERM. False, having logged why, if it cannot

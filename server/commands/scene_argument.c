@@ -8,11 +8,9 @@
 #include "world/actor_kinds.h"
 
 static void list_shipped_scenes(void) {
-    size_t count;
-    const shipped_scene *scenes = shipped_scenes(&count);
     fputs("A scene is a file, or one of the shipped scenes:", stderr);
-    for (size_t i = 0; i < count; i++) {
-        fprintf(stderr, " %s%s", scenes[i].name, i + 1 < count ? "," : "\n");
+    for (const shipped_scene *each = SHIPPED_SCENES; each->name; each++) {
+        fprintf(stderr, " %s%s", each->name, each[1].name ? "," : "\n");
     }
 }
 

@@ -270,10 +270,8 @@ scene_files *scene_files_open(uv_loop_t *loop, scene_registry *into,
         scene_files_close(self);
         return NULL;
     }
-    size_t count;
-    const shipped_scene *shipped = shipped_scenes(&count);
-    for (size_t i = 0; i < count; i++) {
-        put_shipped(self, &shipped[i]);
+    for (const shipped_scene *each = SHIPPED_SCENES; each->name; each++) {
+        put_shipped(self, each);
     }
     apply(self);
     return self;

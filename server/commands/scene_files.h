@@ -30,6 +30,5 @@ void scene_files_reload(scene_files *self);
 /* The memory goes as the loop runs out. */
 void scene_files_close(scene_files *self);
 
-/* Writes the name under which a file is served: its own, less ".json". False if that cannot be one.
- */
+/* Writes the name under which a file is served: its own, less ".json". False if it is no name. */
 bool scene_file_name(const char *path, char name[FEED_NAME_MAX + 1]);

@@ -12,28 +12,21 @@ static const uint8_t NOT_FOUND[] = {
 #include "scene_404.inc"
 };
 
-static const shipped_scene SCENES[] = {
+const shipped_scene SHIPPED_SCENES[] = {
     {"meadow", MEADOW, sizeof MEADOW},
     {"404", NOT_FOUND, sizeof NOT_FOUND},
+    {0},
 };
 
-enum { SCENE_COUNT = sizeof SCENES / sizeof *SCENES };
-
-const shipped_scene *shipped_scenes(size_t *count) {
-    *count = SCENE_COUNT;
-    return SCENES;
-}
-
 const shipped_scene *shipped_scene_find(const char *name) {
-    for (size_t i = 0; i < SCENE_COUNT; i++) {
-        if (strcmp(SCENES[i].name, name) == 0) {
-            return &SCENES[i];
-        }
+    const shipped_scene *each = SHIPPED_SCENES;
+    while (each->name && strcmp(each->name, name) != 0) {
+        each++;
     }
-    return NULL;
+    return each->name ? each : NULL;
 }
 
-/* A folder is no rival: this project's own is named like the first shipped scene. */
+/* A folder does not count: this project's own is named like the first shipped scene. */
 const shipped_scene *shipped_scene_meant_by(const char *file_or_name) {
     struct stat status;
     bool is_file = stat(file_or_name, &status) == 0 && !S_ISDIR(status.st_mode);

@@ -10,7 +10,7 @@ typedef struct shipped_scene {
     size_t size;
 } shipped_scene;
 
-const shipped_scene *shipped_scenes(size_t *count);
+extern const shipped_scene SHIPPED_SCENES[]; /* the last has no name */
 
 /* NULL if none has that name. */
 const shipped_scene *shipped_scene_find(const char *name);

@@ -23,8 +23,7 @@ typedef struct directory_listing {
     size_t count, capacity;
 } directory_listing;
 
-/* Lists the regular files whose names end in `suffix`, oldest first. Returns 0 or an errno value.
- */
+/* Lists the regular files whose names end in `suffix`, oldest first. Returns 0 or an errno. */
 int directory_list(const char *path, const char *suffix, directory_listing *out);
 void directory_listing_free(directory_listing *self);
 

@@ -20,8 +20,7 @@ uint64_t recording_files_failures(recording_files *self);
 
 typedef struct recorder recorder;
 
-/* Starts a new file. With no recording files it returns NULL, with which the other calls do
- * nothing. */
+/* Starts a new file. If `into` is NULL it returns NULL, on which the other calls do nothing. */
 recorder *recorder_start(recording_files *into, const room_address *address);
 void recorder_finish(recorder *self);
 

@@ -28,8 +28,7 @@ typedef struct step_timer {
 void step_timer_init(step_timer *self, uv_loop_t *loop, unsigned rate, step_timer_tick *tick,
                      void *context);
 
-/* Starts it, unless it is running. Returns when the last tick was due, or now if it has just begun.
- */
+/* Starts it, unless it is running. Returns when the last tick was due, or now if it is new. */
 uint64_t step_timer_start(step_timer *self);
 void step_timer_stop(step_timer *self);
 

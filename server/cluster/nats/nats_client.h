@@ -42,7 +42,7 @@ typedef struct nats_client {
     nats_client_traffic sent, received;
     buffer outgoing; /* scratch */
 
-    /* By request_id, from `first_request_id` on; NULL where one has been answered or cancelled. */
+    /* By id, from `first_request_id` on; NULL where one has been answered or cancelled. */
     nats_request **requests;
     size_t request_count, request_capacity;
     uint64_t first_request_id;

@@ -27,7 +27,7 @@ static key_text piece_key(const checkpoint_store *self, uint32_t epoch, uint64_t
 }
 
 static void finish(checkpoint_store *self, checkpoint_store_outcome outcome, const char *problem) {
-    if (self->task == CHECKPOINT_STORE_SAVE) {
+    if (self->is_saving) {
         buffer_free(&self->bytes);
     }
     self->finished(self->context, outcome, problem);
@@ -71,6 +71,8 @@ static void on_piece_read(void *context, const jetstream_reply *reply) {
     }
 }
 
+static void begin_save(checkpoint_store *self);
+
 static void on_head_read(void *context, const jetstream_reply *reply) {
     checkpoint_store *self = context;
     if (reply->status != REPLY_OK && reply->status != REPLY_NO_KEY) {
@@ -78,23 +80,27 @@ static void on_head_read(void *context, const jetstream_reply *reply) {
         return;
     }
     span first = note_head(self, reply);
-    if (reply->value.size > 0 && (!self->head.sender || self->head.total > MOST_BYTES)) {
+    if (self->is_saving) {
+        begin_save(self);
+    } else if (reply->value.size > 0 && (!self->head.sender || self->head.total > MOST_BYTES)) {
         buffer_add(&self->bytes, reply->value.bytes, reply->value.size);
         finish(self, CHECKPOINT_STORE_DAMAGED, "it is damaged, or was written by a newer release");
-        return;
+    } else {
+        buffer_add(&self->bytes, first.bytes, first.size);
+        read_on(self);
     }
-    buffer_add(&self->bytes, first.bytes, first.size);
-    read_on(self);
 }
 
-void checkpoint_store_load(checkpoint_store *self) {
-    buffer_free(&self->bytes);
-    self->task = CHECKPOINT_STORE_LOAD;
+static void read_head(checkpoint_store *self) {
     self->request.on_reply = on_head_read;
     bucket_get(self->bucket, &self->request, head_key(self, "room").text);
 }
 
-static void begin_save(checkpoint_store *self);
+void checkpoint_store_load(checkpoint_store *self) {
+    buffer_free(&self->bytes);
+    self->is_saving = false;
+    read_head(self);
+}
 
 static packet next_head(const checkpoint_store *self) {
     return (packet){.type = PACKET_CHECKPOINT,
@@ -147,20 +153,9 @@ static void on_piece_written(void *context, const jetstream_reply *reply) {
     }
 }
 
-static void on_head_checked(void *context, const jetstream_reply *reply) {
-    checkpoint_store *self = context;
-    if (reply->status == REPLY_OK || reply->status == REPLY_NO_KEY) {
-        note_head(self, reply);
-        begin_save(self);
-    } else {
-        finish(self, CHECKPOINT_STORE_FAILED, reply->problem);
-    }
-}
-
 static void begin_save(checkpoint_store *self) {
     if (!self->is_head_known) {
-        self->request.on_reply = on_head_checked;
-        bucket_get(self->bucket, &self->request, head_key(self, "room").text);
+        read_head(self);
     } else if (self->head.epoch > self->epoch ||
                (self->head.epoch == self->epoch && self->head.sender != self->node)) {
         finish(self, CHECKPOINT_STORE_SUPERSEDED, NULL);
@@ -172,7 +167,7 @@ static void begin_save(checkpoint_store *self) {
 
 void checkpoint_store_save(checkpoint_store *self, uint32_t epoch, buffer *bytes) {
     buffer_free(&self->bytes);
-    self->task = CHECKPOINT_STORE_SAVE;
+    self->is_saving = true;
     self->bytes = *bytes;
     *bytes = (buffer){0};
     self->epoch = epoch;
@@ -186,13 +181,6 @@ void checkpoint_store_set_aside(checkpoint_store *self) {
                    span_piece(span_of(&self->bytes), 0), NULL);
         nats_client_cancel(self->bucket->nats, &self->request);
     }
-}
-
-void checkpoint_store_init(checkpoint_store *self, const bucket *in, const char *key, uint64_t node,
-                           void (*finished)(void *context, checkpoint_store_outcome outcome,
-                                            const char *problem),
-                           void *context) {
-    *self = (checkpoint_store){in, key, node, finished, context, .request.context = self};
 }
 
 void checkpoint_store_abandon(checkpoint_store *self) {

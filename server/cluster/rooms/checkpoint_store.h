@@ -15,20 +15,16 @@ typedef enum checkpoint_store_outcome {
     CHECKPOINT_STORE_FAILED,
 } checkpoint_store_outcome;
 
-typedef enum checkpoint_store_task {
-    CHECKPOINT_STORE_LOAD,
-    CHECKPOINT_STORE_SAVE
-} checkpoint_store_task;
-
+/* Start with the first five members, and `request.context` pointing to the whole. */
 typedef struct checkpoint_store {
     const bucket *bucket;
-    const char *key;
+    const char *key; /* borrowed */
     uint64_t node;
     void (*finished)(void *context, checkpoint_store_outcome outcome, const char *problem);
     void *context;
 
     nats_request request;
-    checkpoint_store_task task;
+    bool is_saving;
     buffer bytes; /* being loaded or saved */
     size_t offset;
     uint32_t epoch; /* being saved */
@@ -39,12 +35,6 @@ typedef struct checkpoint_store {
     uint64_t revision;
     packet head; /* less its spans */
 } checkpoint_store;
-
-/* `key` is borrowed. It must not be moved afterwards. */
-void checkpoint_store_init(checkpoint_store *self, const bucket *in, const char *key, uint64_t node,
-                           void (*finished)(void *context, checkpoint_store_outcome outcome,
-                                            const char *problem),
-                           void *context);
 
 /* Drops whatever is under way, and the bytes. It can be used again. */
 void checkpoint_store_abandon(checkpoint_store *self);

@@ -338,7 +338,8 @@ void owner_init(owner *self, room_link *link, relay *local) {
     const cluster_node *node = link->node;
     *self = (owner){link, local, .watched_ns = boot_clock_now()};
     lease_init(&self->lease, &node->leases, link->key, node->id, on_lease, self);
-    checkpoint_store_init(&self->store, &node->checkpoints, link->key, node->id, on_store, self);
+    self->store = (checkpoint_store){
+        &node->checkpoints, link->key, node->id, on_store, self, .request.context = &self->store};
 }
 
 void owner_free(owner *self) {

@@ -2,7 +2,7 @@
 
 import { mix, smooth } from "./numbers";
 
-/** 32 bits that depend on two whole numbers alone. The twin of the server's, in scatter.c. */
+/** 32 bits that depend on two whole numbers alone. The server's scatter.c has the same. */
 export function hash(key: number, index: number): number {
   let h = (key + Math.imul(index + 1, 0x9e3779b9)) | 0;
   h = Math.imul(h ^ (h >>> 16), 0x85ebca6b);

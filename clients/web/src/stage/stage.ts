@@ -15,7 +15,7 @@ const FOLLOW_MS = 4000;
 const FIRST_FRAME_MS = 1000 / 60;
 
 /** What the view last drew. */
-export interface Picture {
+export interface DrawnPicture {
   readonly showing: Showing;
   readonly moment: Moment;
   readonly viewport: Viewport;
@@ -27,7 +27,7 @@ export class Stage {
   readonly views: ViewLoader;
   /** From back to front. */
   readonly widgets: readonly Widget[];
-  picture?: Picture;
+  picture?: DrawnPicture;
   pictures = 0;
   readonly #element: HTMLElement;
   readonly #session: SessionServices;

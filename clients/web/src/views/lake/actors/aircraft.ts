@@ -9,8 +9,6 @@ import { faded, INK, LIGHT, LINEN, RUST, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polygon } from "../paper/scissors";
 
-// A jet's contrail, as a function of the jet and the cover: it needs no memory.
-
 const SAMPLES = 36;
 
 export interface Wisp extends Point {

@@ -2,7 +2,7 @@
 
 import type { Point } from "../../../math/coordinates";
 import { clamp, cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
-import type { AnglerState } from "../../../world/generated";
+import type { AnglerSettings, AnglerState } from "../../../world/generated";
 import { between, swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, GINGER, LIGHT, LINEN, RUST, TEAL, WATER, WOOD } from "../paper/palette";
@@ -32,10 +32,6 @@ const OUTFIT: Outfit = {
     pen.stroke(RUST[0], 1.8, "M-6-5.5L6-6");
   },
 };
-
-interface Settings {
-  readonly offset?: number;
-}
 
 interface Stance {
   /** The rod's angle above the level, and how far its tip is pulled down from that. */
@@ -163,7 +159,11 @@ function paintTackle({ pen, geography, time }: Painting, angler: AnglerState): v
   }
 }
 
-function paintAngler(painting: Painting, angler: AnglerState, { offset = 0 }: Settings): void {
+function paintAngler(
+  painting: Painting,
+  angler: AnglerState,
+  { offset = 0 }: AnglerSettings,
+): void {
   const { pen, geography, time } = painting;
   const boat = { x: geography.boat.x + offset, y: geography.boat.y };
   const { rod, bend, lean, slack } = stanceOf(angler, time);
@@ -215,7 +215,7 @@ function paintAngler(painting: Painting, angler: AnglerState, { offset = 0 }: Se
  * - lose: the slack line is wound in.
  * - toss: the fish flies to the cat, and release: back to the water, both free of the line.
  */
-export const anglerPainter: Painter<AnglerState, Settings> = {
+export const anglerPainter: Painter<AnglerState, AnglerSettings> = {
   kind: "angler",
   zIndex: 80,
   afloat: paintAngler,

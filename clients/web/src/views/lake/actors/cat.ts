@@ -12,15 +12,16 @@ import { paintFish } from "../props/fish";
 import { progress } from "../world/action";
 import { groundAt } from "../world/geography";
 
-// The cat's legs, as a function of its replicated trunk: the twin of the server's gait.c.
-
 const BONE = 22;
 const STRIDE = 52;
 /** The share of a stride for which a foot is planted: one foot swings at a time. */
 const PLANTED = 0.75;
 const STEP_HEIGHT = 6;
 /** From the middle of the trunk to the hips, and to the shoulders. */
-export const HALF_TRUNK = 22;
+const HALF_TRUNK = 22;
+const HEAD = "M-12-3L-13-19L-4-11Q1-12 5-11L13-19L14-3Q17 3 14 6Q8 12 1 12Q-8 11-13 6Q-15 2-12-3";
+const HEART = "M0 4C-9-2-3-8 0-3C3-8 9-2 0 4";
+const TAIL_LINKS = 9;
 
 export interface Leg {
   /** The hip of a hind leg, or the shoulder of a fore leg. */
@@ -51,7 +52,7 @@ function kneeOf(root: Point, foot: Point, facing: number): Point {
   return { x: root.x + dx / 2 - dy * out, y: root.y + dy / 2 + dx * out };
 }
 
-/** Near hind, near fore, far hind, far fore. */
+/** Near hind, near fore, far hind, far fore. Shared vectors hold it to the server's working. */
 export function catLegs(ground: readonly Point[], cat: Trunk): Leg[] {
   return [-1, 1, -1, 1].map((end, index) => {
     const reach = end * cat.facing * HALF_TRUNK;
@@ -63,9 +64,6 @@ export function catLegs(ground: readonly Point[], cat: Trunk): Leg[] {
 
 const TRUNK =
   "M-33-1C-33-15-18-14-4-12Q10-11 20-13C36-14 38 6 26 12Q12 15-4 12Q-14 10-22 12Q-33 10-33-1";
-const HEAD = "M-12-3L-13-19L-4-11Q1-12 5-11L13-19L14-3Q17 3 14 6Q8 12 1 12Q-8 11-13 6Q-15 2-12-3";
-const HEART = "M0 4C-9-2-3-8 0-3C3-8 9-2 0 4";
-const TAIL_LINKS = 9;
 
 /** As it lies down its paws slide forward, and the joints fold away under the body. */
 function paintLeg(pen: Pen, cat: CatState, { root, knee, foot }: Leg, index: number): void {

@@ -12,14 +12,24 @@ import { addGrain, Sheet, square } from "../paper/sheet";
 import { paintRingLight } from "../scenery/ring";
 import type { Geography } from "../world/geography";
 
-// Where the rift's motes are, as a function of the gate's replicated state.
-
 /** `wheel` goes round once in this many turns of the rift. */
 const WHEEL_TURNS = 64;
 /** With inflow, a mote slides inward across a lane this wide, fades, and starts again. */
 const LANE = 36;
 /** Lanes crossed for each turn of `sink`. */
 const CROSSINGS = 48;
+const ARMS = 3;
+const MOTES = 150;
+/** Finer motes, which are part of the whirl and turn with it. */
+const DUST = 1500;
+/** The arms turn by themselves once in this time, besides following the orbit. */
+const DRIFT_SECONDS = 110;
+const HALO = 400;
+const RAYS = 26;
+const BURST_SECONDS = 1.3;
+const MOST_BURSTS = 3;
+const CENTRE = { x: 0, y: 0 };
+const LAYERS = [...RIFT.slice(1), LIGHT.amber, LIGHT.gold, LIGHT.white];
 
 export interface Mote {
   readonly radius: number;
@@ -46,19 +56,6 @@ export function moteOf(
     presence: swell(0, 1, across),
   };
 }
-
-const ARMS = 3;
-const MOTES = 150;
-/** Finer motes, which are part of the whirl and turn with it. */
-const DUST = 1500;
-/** The arms turn by themselves once in this time, besides following the orbit. */
-const DRIFT_SECONDS = 110;
-const HALO = 400;
-const RAYS = 26;
-const BURST_SECONDS = 1.3;
-const MOST_BURSTS = 3;
-const CENTRE = { x: 0, y: 0 };
-const LAYERS = [...RIFT.slice(1), LIGHT.amber, LIGHT.gold, LIGHT.white];
 
 /** How far an arm trails behind the centre at a radius. */
 function trail(radius: number): number {

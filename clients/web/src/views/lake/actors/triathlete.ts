@@ -20,8 +20,6 @@ import { paintAfloat, paintRings, paintSplash } from "../scenery/splashes";
 import { progress } from "../world/action";
 import { type Geography, groundAt } from "../world/geography";
 
-// The triathlete's bicycle, facing right, with the ground at the origin.
-
 const WHEEL_RADIUS = 14;
 const CRANK = 6;
 const BRACKET = { x: -3, y: -13 };
@@ -29,12 +27,35 @@ const BRACKET = { x: -3, y: -13 };
 const GEAR = 1.15;
 const SADDLE = { x: -11, y: -42 };
 const HANDLEBAR = { x: 21, y: -39 };
+/** How large it looks on the summit, which is far off. */
+const SUMMIT_SCALE = 0.62;
+const TRAIL_SLOPE = 0.3;
+const STROKE_SECONDS = 1.5;
+/** It takes this long to get up from swimming, or down to it. */
+const PLUNGE_SECONDS = 0.9;
+
+const STANDING = poseOf({ x: 0, y: -34 }, 0, 0, points(1, -31, 4, -31, 4, 0, -4, 0));
+const OUTFIT: Outfit = {
+  top: [SKIN[0], RUST[1], SKIN[1]],
+  forearms: SKIN,
+  thighs: STONE,
+  shins: SKIN,
+  shoes: LINEN[2],
+  headwear(pen) {
+    pen.fill(LINEN[2], "M-7 2C-11-11 7-12 7-3L0-2.5Z");
+    pen.stroke(RUST[1], 1.5, "M-6-3Q-2-8 4-6");
+    pen.stroke(INK, 1.8, "M2-.4H6");
+  },
+};
+
+const BAREFOOT: Outfit = { ...OUTFIT, shoes: SKIN[1] };
 
 /** Where the pedals are after rolling `distance`. */
 function pedalsAt(distance: number): Point[] {
   return [0, Math.PI].map((lag) => polar(BRACKET, CRANK, distance / WHEEL_RADIUS / GEAR + lag));
 }
 
+/** Facing right, with the ground at the origin. */
 function paintBicycle(pen: Pen, distance: number): void {
   for (const hub of points(-22, -WHEEL_RADIUS, 23, -WHEEL_RADIUS)) {
     const tyre = new Path2D();
@@ -53,28 +74,6 @@ function paintBicycle(pen: Pen, distance: number): void {
   pen.stroke(INK, 2.4, "M-15-38.5H-6M15-38.5H22C27-38 26-32 21-32");
   pen.line(LINEN[1], 1.5, ...pedalsAt(distance));
 }
-
-/** How large it looks on the summit, which is far off. */
-const SUMMIT_SCALE = 0.62;
-const TRAIL_SLOPE = 0.3;
-const STROKE_SECONDS = 1.5;
-/** It takes this long to get up from swimming, or down to it. */
-const PLUNGE_SECONDS = 0.9;
-const STANDING = poseOf({ x: 0, y: -34 }, 0, 0, points(1, -31, 4, -31, 4, 0, -4, 0));
-const OUTFIT: Outfit = {
-  top: [SKIN[0], RUST[1], SKIN[1]],
-  forearms: SKIN,
-  thighs: STONE,
-  shins: SKIN,
-  shoes: LINEN[2],
-  headwear(pen) {
-    pen.fill(LINEN[2], "M-7 2C-11-11 7-12 7-3L0-2.5Z");
-    pen.stroke(RUST[1], 1.5, "M-6-3Q-2-8 4-6");
-    pen.stroke(INK, 1.8, "M2-.4H6");
-  },
-};
-
-const BAREFOOT: Outfit = { ...OUTFIT, shoes: SKIN[1] };
 
 /** The crawl, about the chest at the surface. */
 function swimming(age: number): Pose {

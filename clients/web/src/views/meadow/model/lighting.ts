@@ -35,7 +35,7 @@ export interface Lamp {
   slot: number;
 }
 
-/** The share of a lamp's power at a distance, given as (distance / range)^2. Twin of the shader's. */
+/** The share of a lamp's power at a distance, given as (distance / range)^2. As in the shader. */
 function falloff(squaredShare: number): number {
   const near = Math.max(0, 1 - squaredShare);
   return (near * near) / (1 + 5 * squaredShare);

@@ -86,7 +86,7 @@ export class Rig {
     return clamp((bias * magnitude([x, y, z])) / FULL_GIVE_RAD);
   }
 
-  /** Gives how near each joint is to a crest of its wave, from 0 to 1. Twin of the shader's. */
+  /** Gives how near each joint is to a crest of its wave, from 0 to 1. As in the shader. */
   crestsAt(time: PoseTime): (joint: number) => number {
     const clocks = new Float32Array(4 * this.clockCount);
     this.writeClocks(time, clocks);

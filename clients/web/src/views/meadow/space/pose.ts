@@ -1,4 +1,4 @@
-/** Where every part is at a given moment. The twin of the server's pose.c, and the reference for
+/** Where every part is at a given moment. It matches the server's pose.c, and is the reference for
  * the vertex shader. */
 
 import { cycleAngle, TURN_RAD } from "../../../math/numbers";

@@ -1,4 +1,4 @@
-/** Lays out a scene's parts, scattered copies and children included. The twin of the server's
+/** Lays out a scene's parts, scattered copies and children included. It matches the server's
  * scatter.c: an integer hash places each copy, so that every viewer sees the same ones. */
 
 import { hash } from "../../../math/chance";

@@ -17,7 +17,8 @@
     KIND(pet)           \
     KIND(gate)          \
     KIND(rope)          \
-    KIND(stick)
+    KIND(stick)         \
+    /* end */
 
 #define DECLARE(name) extern const actor_kind name##_kind;
 #define LIST(name) &name##_kind.cast,

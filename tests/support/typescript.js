@@ -1,13 +1,16 @@
 // Imports the browser client's TypeScript into Node, by bundling it in memory.
 
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 const sources = fileURLToPath(new URL("../../clients/web/src", import.meta.url));
 
-/** The exports of one or more modules, each named relative to clients/web/src. */
+/** The exports of one or more modules, each absolute or relative to clients/web/src. */
 export async function importTypeScript(...paths) {
-  const contents = paths.map((path) => `export * from ${JSON.stringify(`./${path}`)};`).join("\n");
+  const contents = paths
+    .map((path) => `export * from ${JSON.stringify(resolve(sources, path))};`)
+    .join("\n");
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: sources },
     bundle: true,

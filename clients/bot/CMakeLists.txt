@@ -1,4 +1,4 @@
-meadow_library(bot authored PkgConfig::uv OpenSSL::SSL)
+meadow_library(bot authored PkgConfig::uv PkgConfig::websockets OpenSSL::SSL)
 
 add_executable(meadow-bot main.c)
 target_link_libraries(meadow-bot bot)

@@ -52,14 +52,22 @@ static int complete_plan(request *self, const command_line *line) {
     return EXIT_SUCCESS;
 }
 
-static int prepare_sockets(request *self, const command_line *line) {
+static int prepare_dialer(request *self, const command_line *line) {
     for (size_t i = 0; i < self->sources.count; i++) {
-        if (!dialer_add_source(self->session.dialer, self->sources.items[i])) {
-            return command_line_fail(line, "--source takes an IP address, not '%s'",
-                                     self->sources.items[i]);
+        const char *ip = self->sources.items[i];
+        struct in6_addr parsed;
+        if (uv_inet_pton(AF_INET, ip, &parsed) && uv_inet_pton(AF_INET6, ip, &parsed)) {
+            return command_line_fail(line, "--source takes an IP address, not '%s'", ip);
         }
     }
-    size_t room = dialer_make_room(self->session.dialer, self->plan.viewers);
+    self->session.dialer.sources = self->sources.items;
+    self->session.dialer.source_count = self->sources.count;
+    self->session.dialer.capacity = self->plan.viewers;
+    return EXIT_SUCCESS;
+}
+
+static int check_capacity(const request *self, const command_line *line) {
+    size_t room = self->session.dialer.capacity;
     if (room < self->plan.viewers) {
         fprintf(stderr,
                 "%s: the hard limit on open files (ulimit -Hn) allows only %zu viewers: raise it, "
@@ -94,9 +102,10 @@ static int test_and_report(request *self) {
 
 static int carry_out(request *self, const command_line *line) {
     int status = complete_plan(self, line);
+    status = status ? status : prepare_dialer(self, line);
     status = status ? status : session_open(&self->session, line);
     if (status == EXIT_SUCCESS) {
-        status = prepare_sockets(self, line);
+        status = check_capacity(self, line);
         status = status ? status : test_and_report(self);
         session_close(&self->session);
     }
@@ -105,6 +114,7 @@ static int carry_out(request *self, const command_line *line) {
 
 int load_command(int argc, char **argv) {
     request self = {
+        .session = SESSION_DEFAULTS,
         .plan = {.rooms = 1,
                  .checked = DEFAULT_CHECKED,
                  .joins_per_s = 2000,

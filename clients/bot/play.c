@@ -109,27 +109,22 @@ static bool tick(void *owner, double now_s) {
     return anyone_connected;
 }
 
-static int perform(troupe *self, const char *script_path) {
+static int perform(troupe *self) {
     static const viewer_listener LISTENER = {.frame = on_frame, .pong = on_pong, .ended = on_ended};
-    if (!roles_load(&self->roles, script_path)) {
-        return EXIT_FAILURE;
-    }
-    dialer_make_room(self->session.dialer, self->roles.count);
     self->players = memory_take(self->roles.count, sizeof(player));
     for (size_t i = 0; i < self->roles.count; i++) {
         player *each = &self->players[i];
         *each = (player){.troupe = self, .role = &self->roles.items[i]};
-        viewer_open(&each->viewer, self->session.dialer, (viewer_traits){0}, &LISTENER, each,
+        viewer_open(&each->viewer, &self->session.dialer, (viewer_traits){0}, &LISTENER, each,
                     session_now_s());
     }
     session_run(&self->session, VIEWER_MESSAGE_GAP_MS, tick, self);
     free(self->players);
-    roles_free(&self->roles);
     return self->failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int play_command(int argc, char **argv) {
-    troupe self = {.start_s = INFINITY};
+    troupe self = {.session = SESSION_DEFAULTS, .start_s = INFINITY};
     option options[] = {SESSION_OPTIONS(&self.session)};
     command_line line = {
         .command = "meadow-bot play",
@@ -145,11 +140,14 @@ int play_command(int argc, char **argv) {
     if (!command_line_parse(&line, argc, argv)) {
         return line.exit_status;
     }
-    int exit_status = session_open(&self.session, &line);
+    bool is_loaded = roles_load(&self.roles, line.operands.items[1]);
+    self.session.dialer.capacity = self.roles.count;
+    int exit_status = is_loaded ? session_open(&self.session, &line) : EXIT_FAILURE;
     if (exit_status == EXIT_SUCCESS) {
-        exit_status = perform(&self, line.operands.items[1]);
+        exit_status = perform(&self);
         session_close(&self.session);
     }
+    roles_free(&self.roles);
     free(line.operands.items);
     return exit_status;
 }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/message.h"
 #include "protocol/reason.h"
 
 enum { STATUS_NOT_FOUND = 404 };
@@ -18,8 +17,7 @@ double session_now_s(void) {
 
 int session_open(session *self, const command_line *line) {
     const char *url = line->operands.items[0];
-    address server;
-    const char *mistake = address_read(&server, url);
+    const char *mistake = address_read(&self->dialer.server, url);
     if (mistake) {
         return command_line_fail(line, "cannot use the URL '%s': %s", url, mistake);
     }
@@ -30,11 +28,10 @@ int session_open(session *self, const command_line *line) {
         return EXIT_FAILURE;
     }
     buffer problem = {0};
-    self->dialer = dialer_create(&self->loop, &server, SUBPROTOCOL_BINARY, &self->trust, &problem);
-    if (!self->dialer) {
+    if (!dialer_open(&self->dialer, &self->loop, &problem)) {
         fprintf(stderr, "%s: %s\n", self->command, buffer_text(&problem));
         buffer_free(&problem);
-        uv_loop_close(&self->loop);
+        session_close(self);
         return EXIT_FAILURE;
     }
     signal(SIGPIPE, SIG_IGN);
@@ -52,6 +49,7 @@ static void on_tick(uv_timer_t *handle) {
     if (self->tick(self->owner, session_now_s())) {
         return;
     }
+    uv_stop(&self->loop);
     uv_close((uv_handle_t *)&self->ticker, NULL);
     for (size_t i = 0; i < sizeof STOP_SIGNALS / sizeof *STOP_SIGNALS; i++) {
         uv_close((uv_handle_t *)&self->signals[i], NULL);
@@ -73,12 +71,12 @@ void session_run(session *self, unsigned period_ms, session_tick tick, void *own
 }
 
 void session_close(session *self) {
-    dialer_destroy(self->dialer);
+    dialer_close(&self->dialer);
     uv_loop_close(&self->loop);
 }
 
 void session_explain(const session *self, const ending *why) {
-    const address *server = &self->dialer->server;
+    const address *server = &self->dialer.server;
     buffer text = {0};
     buffer_printf(&text, "%s: %s://", self->command, server->secure ? "wss" : "ws");
     address_write_authority(server, &text);

@@ -7,17 +7,16 @@
 #include <uv.h>
 
 #include "authored/options.h"
-#include "clients/bot/socket/dialer.h"
-#include "clients/bot/socket/ending.h"
+#include "clients/bot/socket/connection.h"
+#include "protocol/message.h"
 
 /* Returns false once there is nothing left to do and every connection has ended. */
 typedef bool (*session_tick)(void *owner, double now_s);
 
-/* `{0}` to start. */
+/* Start with SESSION_DEFAULTS. */
 typedef struct session {
-    tls_trust trust;
     const char *command;
-    dialer *dialer;
+    dialer dialer;
     bool interrupted; /* by a first SIGINT or SIGTERM; a second one ends the process */
 
     uv_loop_t loop;
@@ -27,10 +26,15 @@ typedef struct session {
     void *owner;
 } session;
 
+#define SESSION_DEFAULTS                                              \
+    {                                                                 \
+        .dialer = {.subprotocol = SUBPROTOCOL_BINARY, .capacity = 1 } \
+    }
+
 /* Rows for a command's table of options. */
-#define SESSION_OPTIONS(self)                                                                     \
-    OPTION_TEXT("ca", "FILE", &(self)->trust.ca_file, "trust the certificates in this PEM file"), \
-        OPTION_SWITCH("insecure", &(self)->trust.insecure, "trust any certificate")
+#define SESSION_OPTIONS(self)                                                                      \
+    OPTION_TEXT("ca", "FILE", &(self)->dialer.ca_file, "trust the certificates in this PEM file"), \
+        OPTION_SWITCH("insecure", &(self)->dialer.insecure, "trust any certificate")
 
 /* Seconds on a clock that never goes back: the `now_s` of the whole bot. */
 double session_now_s(void);

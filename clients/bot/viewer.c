@@ -110,7 +110,6 @@ void viewer_open(viewer *self, dialer *via, viewer_traits traits, const viewer_l
         .pace = 1,
         .give_up_s = now_s + JOIN_PATIENCE_S,
         .ping_due_s = INFINITY,
-        .dialer = via,
     };
     buffer target = {0};
     address_write_target(&via->server, traits.room_number, &target);
@@ -143,15 +142,15 @@ void viewer_send(viewer *self, const input *inputs, size_t count) {
     if (!self->socket || count == 0) {
         return;
     }
-    buffer *message = &self->dialer->composed;
+    buffer message = {0};
     for (const input *next = inputs; next < inputs + count; next++) {
-        input_write_binary(next, message);
+        input_write_binary(next, &message);
         if (next->type == INPUT_VIEWER && next->viewer.hidden != SWITCH_UNCHANGED) {
             self->hidden = next->viewer.hidden == SWITCH_ON;
         }
     }
-    connection_send(self->socket, message->bytes, message->size);
-    buffer_clear(message);
+    connection_send(self->socket, message.bytes, message.size);
+    buffer_free(&message);
 }
 
 void viewer_ping(viewer *self, double t_ms) {

@@ -50,7 +50,6 @@ typedef struct viewer {
     uint64_t step;
     double give_up_s, ping_due_s;
 
-    dialer *dialer;
     layout layout; /* these two are empty unless it decodes */
     stream state;
 } viewer;

@@ -53,7 +53,7 @@ static bool tick(void *owner, double now_s) {
 
 int watch_command(int argc, char **argv) {
     static const viewer_listener LISTENER = {.frame = on_frame, .ended = on_ended};
-    watcher self = {.seconds = INFINITY, .stop_s = INFINITY};
+    watcher self = {.session = SESSION_DEFAULTS, .seconds = INFINITY, .stop_s = INFINITY};
     option options[] = {
         OPTION_NUMBER("seconds", "S", &self.seconds, 0, 1e9,
                       "stop this long after the first state; without it, at Ctrl-C"),
@@ -73,7 +73,7 @@ int watch_command(int argc, char **argv) {
     }
     self.exit_status = session_open(&self.session, &line);
     if (self.exit_status == EXIT_SUCCESS) {
-        viewer_open(&self.viewer, self.session.dialer, (viewer_traits){.decodes = true}, &LISTENER,
+        viewer_open(&self.viewer, &self.session.dialer, (viewer_traits){.decodes = true}, &LISTENER,
                     &self, session_now_s());
         session_run(&self.session, TICK_MS, tick, &self);
         session_close(&self.session);

@@ -22,15 +22,15 @@ typedef struct sink {
     uint64_t joined, ended, messages, bytes;
 } sink;
 
-typedef struct drain {
+typedef struct receiver {
     sink *sink;
     connection *socket;
     bool joined;
-} drain;
+} receiver;
 
 static void on_message(void *owner, const uint8_t *bytes, size_t size) {
     (void)bytes;
-    drain *self = owner;
+    receiver *self = owner;
     sink *all = self->sink;
     all->messages++;
     all->bytes += size;
@@ -44,14 +44,14 @@ static void on_message(void *owner, const uint8_t *bytes, size_t size) {
 }
 
 static void on_ended(void *owner, const ending *why) {
-    drain *self = owner;
+    receiver *self = owner;
     if (self->sink->ended++ == 0) {
         session_explain(&self->sink->session, why);
     }
     free(self);
 }
 
-static void obey(sink *self, const char *order) {
+static void run_command(sink *self, const char *order) {
     static const connection_listener LISTENER = {.message = on_message, .ended = on_ended};
     if (strcmp(order, "count") == 0) {
         printf("{\"time\":%.6f,\"joined\":%" PRIu64 ",\"ended\":%" PRIu64 ",\"messages\":%" PRIu64
@@ -59,9 +59,9 @@ static void obey(sink *self, const char *order) {
                session_now_s(), self->joined, self->ended, self->messages, self->bytes);
         fflush(stdout);
     } else {
-        drain *added = memory_take(1, sizeof *added);
+        receiver *added = memory_take(1, sizeof *added);
         added->sink = self;
-        added->socket = connection_open(self->session.dialer, order, false, &LISTENER, added);
+        added->socket = connection_open(&self->session.dialer, order, false, &LISTENER, added);
     }
 }
 
@@ -78,7 +78,7 @@ static void on_orders(uv_stream_t *stream, ssize_t size, const uv_buf_t *room) {
     }
     for (ssize_t i = 0; i < size; i++) {
         if (room->base[i] == '\n') {
-            obey(self, buffer_text(&self->order));
+            run_command(self, buffer_text(&self->order));
             buffer_clear(&self->order);
         } else {
             buffer_add(&self->order, &room->base[i], 1);
@@ -88,10 +88,9 @@ static void on_orders(uv_stream_t *stream, ssize_t size, const uv_buf_t *room) {
 
 int main(int argc, char **argv) {
     static sink self;
-    const char *subprotocol = NULL;
     unsigned most = 1;
     option options[] = {
-        OPTION_TEXT("subprotocol", "NAME", &subprotocol, "ask for this one"),
+        OPTION_TEXT("subprotocol", "NAME", &self.session.dialer.subprotocol, "ask for this one"),
         OPTION_TEXT("reply", "BYTES", &self.reply, "send these after the first message"),
         OPTION_WHOLE("most", "N", &most, 1, 1e6, "connections to make room for"),
     };
@@ -107,11 +106,10 @@ int main(int argc, char **argv) {
     if (!command_line_parse(&line, argc, argv)) {
         return line.exit_status;
     }
+    self.session.dialer.capacity = most;
     int status = session_open(&self.session, &line);
     free(line.operands.items);
     if (status == EXIT_SUCCESS) {
-        self.session.dialer->subprotocol = subprotocol;
-        dialer_make_room(self.session.dialer, most);
         uv_pipe_init(&self.session.loop, &self.orders, false);
         uv_pipe_open(&self.orders, STDIN_FILENO);
         self.orders.data = &self;

@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createTcpServer } from "node:net";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -167,6 +168,38 @@ describe("connecting", { concurrency: true }, () => {
     await assertFails(["watch", `https://${place}`], 1, /TLS failed.*use http:/);
     await new Promise((closed) => server.close(closed));
     await assertFails(["load", place, "--viewers", "50"], 1, /^[^\n]*connection refused\n$/);
+  });
+
+  test("a wrong answer to the handshake is named, without its control characters", async (t) => {
+    const upgrade = "HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n";
+    for (const [answer, message] of [
+      ["SSH-2.0-other\r\n\r\n", /https:\/\//],
+      ["Server: other\r\n\r\n", /not HTTP/],
+      ["HTTP/1.0 404 Not Found\r\n\r\n", /refused \(HTTP 404\)/],
+      ["", /hung up before any answer/],
+      [`${upgrade}Sec-WebSocket-Accept: x\r\n\r\n`, /Accept is wrong/],
+      ["HTTP/1.1 503 Busy\r\nMeadow-Reason: full\x1b[2J\r\n\r\n", /full\?\[2J \(HTTP 503\)/],
+      ["HTTP/1.1 302 Found\r\nLocation: /other\r\n\r\n", /refused \(HTTP 302\)/],
+    ]) {
+      const server = createTcpServer((peer) => {
+        peer.on("error", () => {}).once("data", () => peer.end(answer));
+      });
+      t.after(() => server.close());
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      await assertFails(["watch", `127.0.0.1:${server.address().port}`], 1, message);
+    }
+  });
+
+  test("a message in fragments, or longer than one read, arrives whole", async (t) => {
+    const mock = await startMockDaemon(t, (frame, socket) => {
+      if (frame > 1) return [delta(frame)];
+      socket.send(Buffer.concat([hello(2), Buffer.alloc(9000, " ")]));
+      socket.send(keyframe(1).subarray(0, 5), { fin: false });
+      return [keyframe(1).subarray(5)];
+    });
+    const { status, stdout } = await bot("watch", mock.url, "--seconds", "0.5");
+    assert.equal(status, 0);
+    assert.match(stdout, /"step":3,/);
   });
 
   test("wrong usage exits 2 and a bad script exits 1, before any connection", async (t) => {

@@ -177,7 +177,7 @@ static bool tick(void *owner, double now_s) {
 void crowd_run(session *host, const plan *asked, bool quiet, tally *found) {
     crowd self = {
         .host = host,
-        .venue = {.plan = asked, .dialer = host->dialer, .tally = found},
+        .venue = {.plan = asked, .dialer = &host->dialer, .tally = found},
         .tick_ms = asked->active > 0 ? BUSY_TICK_MS : CALM_TICK_MS,
         .progress_due_s = quiet ? INFINITY : session_now_s() + PROGRESS_PERIOD_S,
     };

@@ -10,12 +10,14 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <openssl/sha.h>
+
 #include "clients/bot/session.h"
-#include "clients/bot/socket/handshake.h"
 
 enum { RATE = 20, MAX_SOCKETS = 1 << 20, MAX_PAYLOAD_BYTES = 125, FINAL_BINARY_FRAME = 0x82 };
 
 static const char KEY_HEADER[] = "Sec-WebSocket-Key: ";
+static const char KEY_SUFFIX[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
 
 static int listen_on_loopback(void) {
     struct sockaddr_in place = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
@@ -43,10 +45,14 @@ static int admit(int listener) {
     }
     key += strlen(KEY_HEADER);
     buffer answer = {0};
-    buffer_add_text(&answer, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\n"
-                             "Upgrade: websocket\r\nSec-WebSocket-Accept: ");
-    handshake_write_accept(key, strcspn(key, "\r"), &answer);
-    buffer_add_text(&answer, "\r\n\r\n");
+    uint8_t digest[SHA_DIGEST_LENGTH], accept_key[2 * SHA_DIGEST_LENGTH];
+    buffer_printf(&answer, "%.*s%s", (int)strcspn(key, "\r"), key, KEY_SUFFIX);
+    EVP_EncodeBlock(accept_key, SHA1(answer.bytes, answer.size, digest), sizeof digest);
+    buffer_clear(&answer);
+    buffer_printf(&answer,
+                  "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\n"
+                  "Upgrade: websocket\r\nSec-WebSocket-Accept: %s\r\n\r\n",
+                  accept_key);
     setsockopt(viewer, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     send(viewer, answer.bytes, answer.size, MSG_NOSIGNAL);
     buffer_free(&answer);

@@ -34,7 +34,7 @@ void hello_address(const uint8_t *shared, size_t size, uint32_t viewer, const ch
     buffer_add(out, shared + 1, size - 1);
 }
 
-static const char *read_hello_members(hello *self, const cJSON *json) {
+static const char *read_hello_keys(hello *self, const cJSON *json) {
     uint64_t version = 0;
     uint64_t viewer = 0;
     uint64_t epoch = 0;
@@ -56,7 +56,7 @@ static const char *read_hello_members(hello *self, const cJSON *json) {
 const char *hello_read(hello *self, const uint8_t *json, size_t size) {
     *self = (hello){0};
     cJSON *tree = size > 0 && json[0] == '{' ? json_parse(json, size) : NULL;
-    const char *error = tree ? read_hello_members(self, tree) : "it is not a JSON object";
+    const char *error = tree ? read_hello_keys(self, tree) : "it is not a JSON object";
     cJSON_Delete(tree);
     return error;
 }

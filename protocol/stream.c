@@ -77,7 +77,7 @@ uint32_t stream_checksum(const stream *self) {
 }
 
 /* Brings a state that was set outright within its slots' widths and predictors. */
-static void settle(stream *self) {
+static void wrap_state(stream *self) {
     for (size_t i = 0; i < self->layout->slot_count; i++) {
         slot_rule rule = self->rules[i];
         self->slots[i] = wrap(rule, (uint32_t)self->slots[i]);
@@ -88,7 +88,7 @@ static void settle(stream *self) {
 void stream_start(stream *self, uint64_t step, const int32_t *slots) {
     memcpy(self->slots, slots, self->layout->slot_count * sizeof *slots);
     memset(self->slopes, 0, self->layout->slot_count * sizeof *slots);
-    settle(self);
+    wrap_state(self);
     self->step = step;
     self->started = true;
 }
@@ -191,7 +191,7 @@ static bool read_body(stream *self, message_type type, bit_reader *bits) {
     if (type == MESSAGE_KEYFRAME) {
         bits_read_sparse(bits, self->slots, count);
         bits_read_sparse(bits, self->slopes, count);
-        settle(self);
+        wrap_state(self);
         return bits_read_whole(bits);
     }
     bits_read_sparse(bits, self->residuals, count);

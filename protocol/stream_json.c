@@ -28,7 +28,7 @@ static void write_value(const field *self, int32_t slot, buffer *out) {
     }
 }
 
-static void write_members(const stream *self, const group *of, size_t row, buffer *out) {
+static void write_values(const stream *self, const group *of, size_t row, buffer *out) {
     for (size_t f = 0; f < of->field_count; f++) {
         write_value(&of->fields[f], self->slots[group_slot(of, f, row)], out);
     }
@@ -36,13 +36,13 @@ static void write_members(const stream *self, const group *of, size_t row, buffe
 
 static void write_record(const stream *self, const group *of, size_t row, buffer *out) {
     buffer_add_text(out, "{");
-    write_members(self, of, row, out);
+    write_values(self, of, row, out);
     buffer_add_text(out, "}");
 }
 
 static void write_group(const stream *self, const group *of, buffer *out) {
     if (!of->path[0]) {
-        write_members(self, of, 0, out);
+        write_values(self, of, 0, out);
         return;
     }
     buffer_add_json_key(out, of->path[1] ? of->path[1] : of->path[0]);

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "clients/bot/commands.h"
-#include "clients/bot/load/crowd.h"
+#include "clients/bot/load/load_run.h"
 #include "clients/bot/load/report.h"
 
 enum { DEFAULT_CHECKED = 64 };
@@ -31,7 +31,7 @@ static int complete_plan(request *self, const command_line *line) {
     if (asked->viewers == 0) {
         return command_line_fail(line, "say how many with --viewers N");
     }
-    if (self->script_path && !roles_load(&asked->script, self->script_path)) {
+    if (self->script_path && !tracks_load(&asked->script, self->script_path)) {
         return EXIT_FAILURE;
     }
     if (!was_given(line, "active")) {
@@ -79,8 +79,8 @@ static int check_capacity(const request *self, const command_line *line) {
 }
 
 static int test_and_report(request *self) {
-    tally *found = memory_take(1, sizeof *found);
-    crowd_run(&self->session, &self->plan, self->quiet, found);
+    report *found = memory_take(1, sizeof *found);
+    load_run_execute(&self->session, &self->plan, self->quiet, found);
 
     buffer report = {0};
     (self->json ? report_write_json : report_write_text)(&self->plan, found, &report);
@@ -88,19 +88,19 @@ static int test_and_report(request *self) {
     if (!written) {
         perror("meadow-bot load: cannot write the report");
     }
-    if (tally_blames_the_bot(found)) {
+    if (report_bot_was_bottleneck(found)) {
         fprintf(stderr,
                 "%s: the bot was the bottleneck, so delay and loss may be its own: give it a core "
                 "to itself, or share the viewers among several bots\n",
                 self->session.command);
     }
-    bool passed = written && tally_is_clean(found, self->plan.viewers);
+    bool passed = written && report_is_clean(found, self->plan.viewers);
     buffer_free(&report);
     free(found);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int carry_out(request *self, const command_line *line) {
+static int run_request(request *self, const command_line *line) {
     int status = complete_plan(self, line);
     status = status ? status : prepare_dialer(self, line);
     status = status ? status : session_open(&self->session, line);
@@ -155,8 +155,9 @@ int load_command(int argc, char **argv) {
         .least_operands = 1,
         .most_operands = 1,
     };
-    int status = command_line_parse(&line, argc, argv) ? carry_out(&self, &line) : line.exit_status;
-    roles_free(&asked->script);
+    int status =
+        command_line_parse(&line, argc, argv) ? run_request(&self, &line) : line.exit_status;
+    tracks_free(&asked->script);
     free(self.sources.items);
     free(line.operands.items);
     return status;

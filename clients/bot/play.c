@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "clients/bot/commands.h"
-#include "clients/bot/roles.h"
 #include "clients/bot/session.h"
+#include "clients/bot/tracks.h"
 #include "clients/bot/viewer.h"
 
 /* Marks the ping that follows the last input. No clock of ours is negative. */
@@ -21,25 +21,25 @@ typedef enum progress {
 } progress;
 
 typedef struct player {
-    struct troupe *troupe;
+    struct script_run *script_run;
     viewer viewer;
-    const role *role;
+    const track *track;
     size_t sent;
     progress progress;
     double read_at_step; /* the room's clock in the pong */
 } player;
 
-typedef struct troupe {
+typedef struct script_run {
     session session;
-    roles roles;
+    tracks tracks;
     player *players;
     double start_s; /* infinite until all have joined */
     bool failed;
-} troupe;
+} script_run;
 
-static void on_frame(void *owner, const arrival *news) {
+static void on_frame(void *owner, const frame_info *info) {
     player *self = owner;
-    bool stepped = news->first || (double)self->viewer.step > self->read_at_step + 1;
+    bool stepped = info->first || (double)self->viewer.step > self->read_at_step + 1;
     if (self->progress == PLAYER_JOINING) {
         self->progress = PLAYER_PLAYING;
     } else if (self->progress == PLAYER_AWAITING_FRAME && stepped) {
@@ -56,7 +56,7 @@ static void on_pong(void *owner, const pong *answer) {
 }
 
 static void on_ended(void *owner, const ending *why) {
-    troupe *all = ((player *)owner)->troupe;
+    script_run *all = ((player *)owner)->script_run;
     if (why->kind != ENDING_LEFT && !all->failed) {
         session_explain(&all->session, why);
         all->failed = true;
@@ -67,27 +67,27 @@ static void on_ended(void *owner, const ending *why) {
 static void send_what_is_due(player *self, double elapsed_s) {
     input batch[VIEWER_BATCH_MAX];
     size_t count = 0;
-    while (count < VIEWER_BATCH_MAX && self->sent < self->role->count &&
-           self->role->entries[self->sent].at_s <= elapsed_s) {
-        batch[count++] = self->role->entries[self->sent++].sent;
+    while (count < VIEWER_BATCH_MAX && self->sent < self->track->count &&
+           self->track->entries[self->sent].at_s <= elapsed_s) {
+        batch[count++] = self->track->entries[self->sent++].sent;
     }
     viewer_send(&self->viewer, batch, count);
-    if (self->sent == self->role->count) {
+    if (self->sent == self->track->count) {
         viewer_ping(&self->viewer, LAST_PING_MS);
         self->progress = PLAYER_AWAITING_PONG;
     }
 }
 
-static progress least_progress(const troupe *self) {
+static progress least_progress(const script_run *self) {
     progress least = PLAYER_DONE;
-    for (size_t i = 0; i < self->roles.count; i++) {
+    for (size_t i = 0; i < self->tracks.count; i++) {
         least = self->players[i].progress < least ? self->players[i].progress : least;
     }
     return least;
 }
 
 static bool tick(void *owner, double now_s) {
-    troupe *self = owner;
+    script_run *self = owner;
     progress least = least_progress(self);
     if (least > PLAYER_JOINING) {
         self->start_s = fmin(self->start_s, now_s);
@@ -97,25 +97,25 @@ static bool tick(void *owner, double now_s) {
         self->failed = true;
     }
     bool anyone_connected = false;
-    for (player *each = self->players; each < self->players + self->roles.count; each++) {
+    for (player *each = self->players; each < self->players + self->tracks.count; each++) {
         if (least == PLAYER_DONE || self->failed) {
             viewer_leave(&each->viewer, now_s);
         } else if (each->progress == PLAYER_PLAYING) {
             send_what_is_due(each, now_s - self->start_s);
         }
-        viewer_tend(&each->viewer, now_s);
+        viewer_poll(&each->viewer, now_s);
         anyone_connected |= each->viewer.socket != NULL;
     }
     return anyone_connected;
 }
 
-static int perform(troupe *self) {
+static int play_script(script_run *self) {
     static const viewer_listener LISTENER = {.frame = on_frame, .pong = on_pong, .ended = on_ended};
-    self->players = memory_take(self->roles.count, sizeof(player));
-    for (size_t i = 0; i < self->roles.count; i++) {
+    self->players = memory_take(self->tracks.count, sizeof(player));
+    for (size_t i = 0; i < self->tracks.count; i++) {
         player *each = &self->players[i];
-        *each = (player){.troupe = self, .role = &self->roles.items[i]};
-        viewer_open(&each->viewer, &self->session.dialer, (viewer_traits){0}, &LISTENER, each,
+        *each = (player){.script_run = self, .track = &self->tracks.items[i]};
+        viewer_open(&each->viewer, &self->session.dialer, (viewer_options){0}, &LISTENER, each,
                     session_now_s());
     }
     session_run(&self->session, VIEWER_MESSAGE_GAP_MS, tick, self);
@@ -124,7 +124,7 @@ static int perform(troupe *self) {
 }
 
 int play_command(int argc, char **argv) {
-    troupe self = {.session = SESSION_DEFAULTS, .start_s = INFINITY};
+    script_run self = {.session = SESSION_DEFAULTS, .start_s = INFINITY};
     option options[] = {SESSION_OPTIONS(&self.session)};
     command_line line = {
         .command = "meadow-bot play",
@@ -140,14 +140,14 @@ int play_command(int argc, char **argv) {
     if (!command_line_parse(&line, argc, argv)) {
         return line.exit_status;
     }
-    bool is_loaded = roles_load(&self.roles, line.operands.items[1]);
-    self.session.dialer.capacity = self.roles.count;
+    bool is_loaded = tracks_load(&self.tracks, line.operands.items[1]);
+    self.session.dialer.capacity = self.tracks.count;
     int exit_status = is_loaded ? session_open(&self.session, &line) : EXIT_FAILURE;
     if (exit_status == EXIT_SUCCESS) {
-        exit_status = perform(&self);
+        exit_status = play_script(&self);
         session_close(&self.session);
     }
-    roles_free(&self.roles);
+    tracks_free(&self.tracks);
     free(line.operands.items);
     return exit_status;
 }

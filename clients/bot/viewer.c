@@ -59,9 +59,9 @@ static void take_frame(viewer *self, const uint8_t *frame, size_t size, double n
                        ending_failure("bad stream: %s", stream_status_name(self->fault)));
         return;
     }
-    arrival news = {.type = frame[0], .first = !self->following, .size = size, .now_s = now_s};
+    frame_info info = {.type = frame[0], .first = !self->following, .size = size, .now_s = now_s};
     self->following = true;
-    self->listener->frame(self->owner, &news);
+    self->listener->frame(self->owner, &info);
 }
 
 static void on_message(void *owner, const uint8_t *message, size_t size) {
@@ -86,7 +86,7 @@ static void on_message(void *owner, const uint8_t *message, size_t size) {
         self->pace = size > 1 ? message[1] : self->pace;
         break;
     default:
-        break; /* a later server's */
+        break; /* a type that a newer server may send */
     }
     if (self->following && !self->leaving) {
         self->give_up_s = now_s + SILENCE_PATIENCE_S;
@@ -100,25 +100,25 @@ static void on_ended(void *owner, const ending *why) {
     self->listener->ended(self->owner, why);
 }
 
-void viewer_open(viewer *self, dialer *via, viewer_traits traits, const viewer_listener *listener,
+void viewer_open(viewer *self, dialer *via, viewer_options options, const viewer_listener *listener,
                  void *owner, double now_s) {
     static const connection_listener SOCKET_LISTENER = {.message = on_message, .ended = on_ended};
     *self = (viewer){
         .listener = listener,
         .owner = owner,
-        .decodes = traits.decodes,
+        .decodes = options.decodes,
         .pace = 1,
         .give_up_s = now_s + JOIN_PATIENCE_S,
         .ping_due_s = INFINITY,
     };
     buffer target = {0};
-    address_write_target(&via->server, traits.room_number, &target);
+    address_write_target(&via->server, options.room_number, &target);
     self->socket =
-        connection_open(via, buffer_text(&target), traits.narrow, &SOCKET_LISTENER, self);
+        connection_open(via, buffer_text(&target), options.narrow, &SOCKET_LISTENER, self);
     buffer_free(&target);
 }
 
-double viewer_tend(viewer *self, double now_s) {
+double viewer_poll(viewer *self, double now_s) {
     if (!self->socket) {
         return INFINITY;
     }

@@ -16,24 +16,24 @@ enum {
     VIEWER_MESSAGE_GAP_MS = 10, /* messages this far apart stay under a server's default limit */
 };
 
-typedef struct arrival {
+typedef struct frame_info {
     message_type type; /* a keyframe, or a delta of either kind */
     bool first;        /* since the last hello, so that earlier steps and layouts mean nothing */
     size_t size;
     double now_s;
-} arrival;
+} frame_info;
 
 typedef struct viewer_listener {
-    void (*frame)(void *owner, const arrival *news);
+    void (*frame)(void *owner, const frame_info *info);
     void (*pong)(void *owner, const pong *answer); /* may be NULL */
     void (*ended)(void *owner, const ending *why); /* always; the viewer may then be opened again */
 } viewer_listener;
 
-typedef struct viewer_traits {
+typedef struct viewer_options {
     unsigned room_number; /* see address_write_target */
     bool decodes; /* keeps the state and checks it; otherwise it only follows the steps, for gaps */
     bool narrow;  /* see connection_open */
-} viewer_traits;
+} viewer_options;
 
 typedef struct viewer {
     connection *socket; /* NULL before viewer_open, and once it has ended */
@@ -55,11 +55,11 @@ typedef struct viewer {
 } viewer;
 
 /* `self` must stay where it is until it has ended. */
-void viewer_open(viewer *self, dialer *via, viewer_traits traits, const viewer_listener *listener,
+void viewer_open(viewer *self, dialer *via, viewer_options options, const viewer_listener *listener,
                  void *owner, double now_s);
 
 /* Pings and times out. Returns when it next wants to be called; sooner does no harm. */
-double viewer_tend(viewer *self, double now_s);
+double viewer_poll(viewer *self, double now_s);
 
 /* Sends up to VIEWER_BATCH_MAX inputs in one message. */
 void viewer_send(viewer *self, const input *inputs, size_t count);
@@ -70,5 +70,5 @@ void viewer_ping(viewer *self, double t_ms);
 /* Stops or resumes reading. */
 void viewer_stall(viewer *self, bool stalled, double now_s);
 
-/* Closes politely. Go on tending it until it has ended. */
+/* Closes politely. Go on polling it until it has ended. */
 void viewer_leave(viewer *self, double now_s);

@@ -19,9 +19,9 @@ typedef struct watcher {
     int exit_status;
 } watcher;
 
-static void on_frame(void *owner, const arrival *news) {
+static void on_frame(void *owner, const frame_info *info) {
     watcher *self = owner;
-    self->stop_s = fmin(self->stop_s, news->now_s + self->seconds);
+    self->stop_s = fmin(self->stop_s, info->now_s + self->seconds);
     buffer_clear(&self->line);
     stream_write_json(&self->viewer.state, &self->line);
     if (puts(buffer_text(&self->line)) != EOF && fflush(stdout) != EOF) {
@@ -31,7 +31,7 @@ static void on_frame(void *owner, const arrival *news) {
         fprintf(stderr, "%s: cannot write: %s\n", self->session.command, strerror(errno));
         self->exit_status = EXIT_FAILURE;
     }
-    viewer_leave(&self->viewer, news->now_s);
+    viewer_leave(&self->viewer, info->now_s);
 }
 
 static void on_ended(void *owner, const ending *why) {
@@ -47,7 +47,7 @@ static bool tick(void *owner, double now_s) {
     if (now_s >= self->stop_s || self->session.interrupted) {
         viewer_leave(&self->viewer, now_s);
     }
-    viewer_tend(&self->viewer, now_s);
+    viewer_poll(&self->viewer, now_s);
     return self->viewer.socket != NULL;
 }
 
@@ -73,8 +73,8 @@ int watch_command(int argc, char **argv) {
     }
     self.exit_status = session_open(&self.session, &line);
     if (self.exit_status == EXIT_SUCCESS) {
-        viewer_open(&self.viewer, &self.session.dialer, (viewer_traits){.decodes = true}, &LISTENER,
-                    &self, session_now_s());
+        viewer_open(&self.viewer, &self.session.dialer, (viewer_options){.decodes = true},
+                    &LISTENER, &self, session_now_s());
         session_run(&self.session, TICK_MS, tick, &self);
         session_close(&self.session);
     }

@@ -1,7 +1,7 @@
 /* What a load test is asked to do. docs/reference/load-testing.md explains each setting. */
 #pragma once
 
-#include "clients/bot/roles.h"
+#include "clients/bot/tracks.h"
 
 enum { PLAN_MAX_VIEWERS = 1000000 };
 
@@ -13,5 +13,5 @@ typedef struct plan {
     double seconds; /* after the ramp */
     double stall_s; /* a slow reader's */
     double grace_s; /* how late the last frames may be */
-    roles script;   /* empty for the wanderer */
+    tracks script;  /* empty for the wanderer */
 } plan;

@@ -3,20 +3,60 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "protocol/reason.h"
+
+static const double BUSY_CPU = 0.9;
+static const double LAGGING_S = 0.025; /* at the 99th percentile: half a frame */
+
+void reasons_add(reasons *self, const ending *why) {
+    char name[sizeof self->rows->name];
+    reason known = reason_read(why->reason, strlen(why->reason));
+    if (known != REASON_NONE) {
+        snprintf(name, sizeof name, "%s", reason_describe(known)->name);
+    } else if (why->reason[0]) {
+        memcpy(name, why->reason, sizeof name);
+    } else {
+        snprintf(name, sizeof name, "%s_%u", why->kind == ENDING_REFUSED ? "http" : "close",
+                 why->code);
+    }
+    size_t row = 0;
+    while (row < self->count && row < REPORT_REASONS_MAX - 1 &&
+           strcmp(self->rows[row].name, name) != 0) {
+        row++;
+    }
+    if (row == self->count) {
+        snprintf(self->rows[row].name, sizeof name, "%s",
+                 ++self->count < REPORT_REASONS_MAX ? name : "other");
+    }
+    self->rows[row].count++;
+    self->total++;
+}
+
+bool report_is_clean(const report *self, unsigned viewers) {
+    return self->connected == viewers && self->frames_received == self->frames_expected &&
+           self->gaps + self->checksum_failures == 0 &&
+           self->refusals.total + self->failures.total + self->drops.total == 0;
+}
+
+bool report_bot_was_bottleneck(const report *self) {
+    return self->own_cpu > BUSY_CPU || histogram_percentile_s(&self->own_lag, 0.99) > LAGGING_S;
+}
 
 static double percentile_ms(const histogram *durations, double share) {
     return histogram_percentile_s(durations, share) * 1000;
 }
 
-static uint64_t frames_lost(const tally *found) {
+static uint64_t frames_lost(const report *found) {
     return found->frames_expected - found->frames_received;
 }
 
-static double bytes_per_frame(const tally *found) {
+static double bytes_per_frame(const report *found) {
     return found->frames_received ? (double)found->frame_bytes / (double)found->frames_received : 0;
 }
 
-void report_progress(const plan *asked, const tally *found, double run_s) {
+void report_progress(const plan *asked, const report *found, double run_s) {
     buffer line = {0};
     if (isnan(run_s)) {
         buffer_add_text(&line, "  ramp");
@@ -61,7 +101,7 @@ static void add_reasons_text(buffer *out, const char *label, const reasons *coun
     }
 }
 
-static void add_viewers_text(buffer *out, const plan *asked, const tally *found) {
+static void add_viewers_text(buffer *out, const plan *asked, const report *found) {
     add_label(out, "viewers");
     buffer_printf(out, "%u of %u connected, %u active, in %u room%s, for %.1f s\n",
                   found->connected, asked->viewers, asked->active, asked->rooms,
@@ -79,7 +119,7 @@ static void add_viewers_text(buffer *out, const plan *asked, const tally *found)
                       found->slow_resyncs, found->slow_frames_skipped);
         buffer_printf(out, "%" PRIu64 " evictions\n", found->slow_evictions);
     }
-    for (unsigned pace = 2; pace <= TALLY_PACE_MAX; pace++) {
+    for (unsigned pace = 2; pace <= REPORT_PACE_MAX; pace++) {
         if (found->viewers_at_pace[pace] > 0) {
             add_label(out, "paced");
             buffer_printf(out, "%u viewers got %u frames at a time\n", found->viewers_at_pace[pace],
@@ -88,7 +128,7 @@ static void add_viewers_text(buffer *out, const plan *asked, const tally *found)
     }
 }
 
-void report_write_text(const plan *asked, const tally *found, buffer *out) {
+void report_write_text(const plan *asked, const report *found, buffer *out) {
     add_viewers_text(out, asked, found);
     add_label(out, "frames");
     buffer_printf(out, "%" PRIu64 " of %" PRIu64 " received, %" PRIu64 " lost, %.1f bytes each\n",
@@ -105,7 +145,7 @@ void report_write_text(const plan *asked, const tally *found, buffer *out) {
     buffer_printf(out, "%.0f%% of a core, and its timer %.1f ms late at p99\n",
                   found->own_cpu * 100, fmax(percentile_ms(&found->own_lag, 0.99), 0));
     add_label(out, "result");
-    buffer_add_text(out, tally_is_clean(found, asked->viewers) ? "passed\n" : "FAILED\n");
+    buffer_add_text(out, report_is_clean(found, asked->viewers) ? "passed\n" : "FAILED\n");
 }
 
 /* ---- JSON ---- */
@@ -142,7 +182,7 @@ static void add_reasons_json(buffer *out, const char *key, const reasons *counte
     buffer_add_text(out, "}");
 }
 
-static void add_viewers_json(buffer *out, const plan *asked, const tally *found) {
+static void add_viewers_json(buffer *out, const plan *asked, const report *found) {
     add_count(out, "viewers", asked->viewers);
     add_count(out, "connected", found->connected);
     add_count(out, "active", asked->active);
@@ -160,7 +200,7 @@ static void add_viewers_json(buffer *out, const plan *asked, const tally *found)
     buffer_add_text(out, "}");
 
     add_raw(out, "pace", "{");
-    for (unsigned pace = 1; pace <= TALLY_PACE_MAX; pace++) {
+    for (unsigned pace = 1; pace <= REPORT_PACE_MAX; pace++) {
         if (found->viewers_at_pace[pace] > 0) {
             buffer_add_json_comma(out);
             buffer_printf(out, "\"%u\":%u", pace, found->viewers_at_pace[pace]);
@@ -169,9 +209,9 @@ static void add_viewers_json(buffer *out, const plan *asked, const tally *found)
     buffer_add_text(out, "}");
 }
 
-void report_write_json(const plan *asked, const tally *found, buffer *out) {
+void report_write_json(const plan *asked, const report *found, buffer *out) {
     buffer_add_text(out, "{");
-    add_raw(out, "passed", tally_is_clean(found, asked->viewers) ? "true" : "false");
+    add_raw(out, "passed", report_is_clean(found, asked->viewers) ? "true" : "false");
     add_number(out, "seconds", found->seconds);
     add_viewers_json(out, asked, found);
     add_count(out, "frames_expected", found->frames_expected);
@@ -188,6 +228,6 @@ void report_write_json(const plan *asked, const tally *found, buffer *out) {
     add_raw(out, "bot", "{");
     add_number(out, "cpu", found->own_cpu);
     add_durations_json(out, "lag_ms", &found->own_lag);
-    add_raw(out, "bottleneck", tally_blames_the_bot(found) ? "true" : "false");
+    add_raw(out, "bottleneck", report_bot_was_bottleneck(found) ? "true" : "false");
     buffer_add_text(out, "}}\n");
 }

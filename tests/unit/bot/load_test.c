@@ -1,43 +1,43 @@
 #include "../check.h"
-#include "clients/bot/load/echo.h"
-#include "clients/bot/load/hand.h"
-#include "clients/bot/load/ledger.h"
-#include "clients/bot/load/tally.h"
+#include "clients/bot/load/frame_counter.h"
+#include "clients/bot/load/input_source.h"
+#include "clients/bot/load/latency_probe.h"
+#include "clients/bot/load/report.h"
 
 enum { RATE = 20, ME = 7, SOMEONE_ELSE = 8 };
 
 static void a_keyframe_that_skips_steps_is_loss(void **state) {
     (void)state;
-    ledger book;
-    ledger_open(&book, RATE, 600, 0);
-    assert_int_equal(ledger_enter(&book, 603, 0.05).expected, 1);
-    ledger_entry skip = ledger_enter(&book, 633, 0.55);
+    frame_counter counter;
+    frame_counter_open(&counter, RATE, 600, 0);
+    assert_int_equal(frame_counter_add(&counter, 603, 0.05).expected, 1);
+    frame_count skip = frame_counter_add(&counter, 633, 0.55);
     assert_int_equal(skip.expected, 10);
     assert_true(skip.received);
-    assert_false(ledger_enter(&book, 633, 0.56).received);
+    assert_false(frame_counter_add(&counter, 633, 0.56).received);
 }
 
 static void frames_held_back_by_pacing_are_owed_and_later_ones_are_not(void **state) {
     (void)state;
-    ledger book;
-    ledger_open(&book, RATE, 0, 10);
-    ledger_close(&book, 10.26);
-    assert_int_equal(ledger_outstanding(&book), 5);
-    assert_near(ledger_enter(&book, 3, 10.4).delay_s, 0.35, 1e-3);
+    frame_counter counter;
+    frame_counter_open(&counter, RATE, 0, 10);
+    frame_counter_close(&counter, 10.26);
+    assert_int_equal(frame_counter_outstanding(&counter), 5);
+    assert_near(frame_counter_add(&counter, 3, 10.4).delay_s, 0.35, 1e-3);
     for (uint64_t frame = 2; frame <= 8; frame++) {
-        assert_int_equal(ledger_enter(&book, 3 * frame, 10.4).expected, frame <= 5);
+        assert_int_equal(frame_counter_add(&counter, 3 * frame, 10.4).expected, frame <= 5);
     }
-    assert_int_equal(ledger_outstanding(&book), 0);
+    assert_int_equal(frame_counter_outstanding(&counter), 0);
 }
 
 static void a_server_that_falls_behind_is_held_to_its_promptest_frame(void **state) {
     (void)state;
-    ledger book;
-    ledger_open(&book, RATE, 0, 0.3); /* late: the clock started at 0 */
-    ledger_enter(&book, 30, 0.5);
-    ledger_enter(&book, 33, 3);
-    ledger_close(&book, 3.01);
-    assert_int_equal(ledger_outstanding(&book), 60 - 11);
+    frame_counter counter;
+    frame_counter_open(&counter, RATE, 0, 0.3); /* late: the clock started at 0 */
+    frame_counter_add(&counter, 30, 0.5);
+    frame_counter_add(&counter, 33, 3);
+    frame_counter_close(&counter, 3.01);
+    assert_int_equal(frame_counter_outstanding(&counter), 60 - 11);
 }
 
 static void a_percentile_is_never_too_low_and_within_a_hundredth(void **state) {
@@ -55,7 +55,7 @@ static void a_percentile_is_never_too_low_and_within_a_hundredth(void **state) {
 typedef struct bench {
     layout fields;
     stream state;
-    echo timer;
+    latency_probe timer;
     histogram latencies;
 } bench;
 
@@ -66,7 +66,7 @@ static int set_up_pointers(void **state) {
     bench *self = *state = test_calloc(1, sizeof *self);
     layout_add_group(&self->fields, "pointers", NULL, 2, POINTER, 3);
     stream_init(&self->state, &self->fields, RATE);
-    echo_init(&self->timer, &self->fields);
+    latency_probe_init(&self->timer, &self->fields);
     return 0;
 }
 
@@ -80,13 +80,13 @@ static int tear_down_pointers(void **state) {
 
 static void move(bench *self, double x, double due_s, double sent_s) {
     input sample = {.type = INPUT_POINTER, .pointer = {.phase = POINTER_MOVE, .x = x}};
-    echo_send(&self->timer, &sample, due_s, sent_s, &self->latencies);
+    latency_probe_note_input(&self->timer, &sample, due_s, sent_s, &self->latencies);
 }
 
 static void show(bench *self, int32_t viewer, int32_t x, double now_s) {
     self->state.slots[group_slot(self->fields.groups, 0, 1)] = viewer;
     self->state.slots[group_slot(self->fields.groups, 1, 1)] = x;
-    echo_hear(&self->timer, &self->state, ME, now_s, &self->latencies);
+    latency_probe_read_frame(&self->timer, &self->state, ME, now_s, &self->latencies);
 }
 
 static void latency_runs_from_when_a_sample_was_due_even_if_it_is_overtaken(void **state) {
@@ -105,7 +105,7 @@ static void latency_runs_from_when_a_sample_was_due_even_if_it_is_overtaken(void
 
 static void waiting_for_a_slot_is_not_latency(void **state) {
     bench *self = *state;
-    for (int i = 1; i <= 2 * ECHO_PENDING_MAX; i++) {
+    for (int i = 1; i <= 2 * LATENCY_PROBE_PENDING_MAX; i++) {
         move(self, i, i, i);
         show(self, SOMEONE_ELSE, i, i + 0.5);
     }
@@ -120,19 +120,19 @@ static void waiting_for_a_slot_is_not_latency(void **state) {
 static void samples_that_are_never_shown_count_against_the_server(void **state) {
     bench *self = *state;
     show(self, ME, 0, 0);
-    for (int i = 1; i <= ECHO_PENDING_MAX + 1; i++) {
+    for (int i = 1; i <= LATENCY_PROBE_PENDING_MAX + 1; i++) {
         move(self, i, i, i);
     }
-    assert_near(self->latencies.max_s, ECHO_PENDING_MAX, 0);
+    assert_near(self->latencies.max_s, LATENCY_PROBE_PENDING_MAX, 0);
 }
 
 static void the_wanderer_keeps_moving_on_the_stage_too_slowly_for_a_gust(void **state) {
     (void)state;
     for (unsigned number = 0; number < 50; number++) {
-        hand wanderer = hand_make(&(roles){0}, number, 0);
-        pointer_input last = hand_take(&wanderer).pointer;
-        while (hand_due_s(&wanderer) < 60) {
-            pointer_input next = hand_take(&wanderer).pointer;
+        input_source wanderer = input_source_make(&(tracks){0}, number, 0);
+        pointer_input last = input_source_take(&wanderer).pointer;
+        while (input_source_due_s(&wanderer) < 60) {
+            pointer_input next = input_source_take(&wanderer).pointer;
             double speed = hypot(next.x - last.x, next.y - last.y) / (next.t_ms - last.t_ms) * 1e3;
             assert_true(speed > 30 && speed < 900);
             assert_true(next.x > 0 && next.x < 1600 && next.y > 0 && next.y < 1000);
@@ -144,23 +144,23 @@ static void the_wanderer_keeps_moving_on_the_stage_too_slowly_for_a_gust(void **
 static void a_script_repeats_after_a_rest_and_its_clock_runs_on(void **state) {
     (void)state;
     script_entry entry = {.at_s = 2, .sent = {.type = INPUT_POINTER, .pointer.t_ms = 50}};
-    roles script = {.items = &(role){.entries = &entry, .count = 1}, .count = 1, .length_s = 2};
-    hand reciter = hand_make(&script, 0, 100);
-    assert_near(hand_due_s(&reciter), 102, 0);
-    assert_near(hand_take(&reciter).pointer.t_ms, 50, 0);
-    assert_near(hand_due_s(&reciter), 105, 0);
-    assert_near(hand_take(&reciter).pointer.t_ms, 3050, 0);
+    tracks script = {.items = &(track){.entries = &entry, .count = 1}, .count = 1, .length_s = 2};
+    input_source scripted = input_source_make(&script, 0, 100);
+    assert_near(input_source_due_s(&scripted), 102, 0);
+    assert_near(input_source_take(&scripted).pointer.t_ms, 50, 0);
+    assert_near(input_source_due_s(&scripted), 105, 0);
+    assert_near(input_source_take(&scripted).pointer.t_ms, 3050, 0);
 }
 
 static void reasons_past_the_last_row_are_still_counted(void **state) {
     (void)state;
     static reasons counted;
-    for (unsigned code = 1; code <= TALLY_REASONS_MAX + 9; code++) {
+    for (unsigned code = 1; code <= REPORT_REASONS_MAX + 9; code++) {
         reasons_add(&counted, &(ending){.kind = ENDING_REFUSED, .code = code});
     }
     assert_string_equal(counted.rows[0].name, "http_1");
-    assert_string_equal(counted.rows[TALLY_REASONS_MAX - 1].name, "other");
-    assert_int_equal(counted.rows[TALLY_REASONS_MAX - 1].count, 10);
+    assert_string_equal(counted.rows[REPORT_REASONS_MAX - 1].name, "other");
+    assert_int_equal(counted.rows[REPORT_REASONS_MAX - 1].count, 10);
 }
 
 #define POINTER_TEST(name) \

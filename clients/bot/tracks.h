@@ -6,22 +6,22 @@
 
 #include "authored/script.h"
 
-typedef struct role {
+typedef struct track {
     const script_entry *entries; /* at least one, in order */
     size_t count;
     bool hides; /* at some point it asks for no frames */
-} role;
+} track;
 
 /* `{0}` is empty. */
-typedef struct roles {
-    role *items; /* in the order of their viewer numbers */
+typedef struct tracks {
+    track *items; /* in the order of their viewer numbers */
     size_t count;
     double length_s; /* until the last input of all */
     script whole;
-} roles;
+} tracks;
 
 /* Reads a file, or standard input for "-". Returns false after saying what is wrong, which includes
  * having no input at all. */
-bool roles_load(roles *self, const char *path);
+bool tracks_load(tracks *self, const char *path);
 
-void roles_free(roles *self);
+void tracks_free(tracks *self);

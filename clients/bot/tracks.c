@@ -1,4 +1,4 @@
-#include "clients/bot/roles.h"
+#include "clients/bot/tracks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,15 +16,15 @@ static int by_viewer_then_time(const void *left, const void *right) {
     return (a->line > b->line) - (a->line < b->line);
 }
 
-bool roles_load(roles *self, const char *path) {
-    *self = (roles){0};
+bool tracks_load(tracks *self, const char *path) {
+    *self = (tracks){0};
     if (!script_load(&self->whole, path)) {
         return false;
     }
     script_entry *entries = self->whole.entries;
     if (self->whole.count == 0) {
         fprintf(stderr, "%s: the script has no input in it\n", path);
-        roles_free(self);
+        tracks_free(self);
         return false;
     }
     self->length_s = entries[self->whole.count - 1].at_s;
@@ -33,10 +33,10 @@ bool roles_load(roles *self, const char *path) {
     size_t capacity = 0;
     for (size_t i = 0; i < self->whole.count; i++) {
         if (i == 0 || entries[i].viewer != entries[i - 1].viewer) {
-            self->items = memory_grow(self->items, &capacity, self->count + 1, sizeof(role));
-            self->items[self->count++] = (role){.entries = &entries[i]};
+            self->items = memory_grow(self->items, &capacity, self->count + 1, sizeof(track));
+            self->items[self->count++] = (track){.entries = &entries[i]};
         }
-        role *current = &self->items[self->count - 1];
+        track *current = &self->items[self->count - 1];
         const input *sent = &entries[i].sent;
         current->count++;
         current->hides |= sent->type == INPUT_VIEWER && sent->viewer.hidden == SWITCH_ON;
@@ -44,8 +44,8 @@ bool roles_load(roles *self, const char *path) {
     return true;
 }
 
-void roles_free(roles *self) {
+void tracks_free(tracks *self) {
     script_free(&self->whole);
     free(self->items);
-    *self = (roles){0};
+    *self = (tracks){0};
 }

@@ -1,4 +1,4 @@
-#include "clients/bot/load/ledger.h"
+#include "clients/bot/load/frame_counter.h"
 
 #include <math.h>
 
@@ -12,8 +12,8 @@ static double seconds_of(uint64_t steps) {
     return (double)steps / STEPS_PER_SECOND;
 }
 
-void ledger_open(ledger *self, unsigned rate, uint64_t step, double now_s) {
-    *self = (ledger){
+void frame_counter_open(frame_counter *self, unsigned rate, uint64_t step, double now_s) {
+    *self = (frame_counter){
         .steps_per_frame = STEPS_PER_SECOND / rate,
         .step = step,
         .last_step = UINT64_MAX,
@@ -21,28 +21,28 @@ void ledger_open(ledger *self, unsigned rate, uint64_t step, double now_s) {
     };
 }
 
-ledger_entry ledger_enter(ledger *self, uint64_t step, double now_s) {
+frame_count frame_counter_add(frame_counter *self, uint64_t step, double now_s) {
     uint64_t reached = step < self->last_step ? step : self->last_step;
     if (reached <= self->step) {
-        return (ledger_entry){0};
+        return (frame_count){0};
     }
     uint64_t advance = reached - self->step;
     double origin_s = now_s - seconds_of(step);
     self->origin_s = fmin(self->origin_s + CLOCK_TOLERANCE * seconds_of(advance), origin_s);
     self->step = reached;
-    return (ledger_entry){
+    return (frame_count){
         .expected = (advance + self->steps_per_frame - 1) / self->steps_per_frame,
         .received = reached == step,
         .delay_s = origin_s - self->origin_s,
     };
 }
 
-void ledger_close(ledger *self, double now_s) {
+void frame_counter_close(frame_counter *self, double now_s) {
     double behind_s = now_s - self->origin_s - seconds_of(self->step);
     uint64_t frames = (uint64_t)fmax(behind_s / seconds_of(self->steps_per_frame), 0);
     self->last_step = self->step + frames * self->steps_per_frame;
 }
 
-uint64_t ledger_outstanding(const ledger *self) {
+uint64_t frame_counter_outstanding(const frame_counter *self) {
     return (self->last_step - self->step) / self->steps_per_frame;
 }

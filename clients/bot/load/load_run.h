@@ -4,8 +4,8 @@
 #include <stdbool.h>
 
 #include "clients/bot/load/plan.h"
-#include "clients/bot/load/tally.h"
+#include "clients/bot/load/report.h"
 #include "clients/bot/session.h"
 
 /* Shows progress on standard error unless `quiet`, and fills `found`. */
-void crowd_run(session *host, const plan *asked, bool quiet, tally *found);
+void load_run_execute(session *host, const plan *asked, bool quiet, report *found);

@@ -11,32 +11,34 @@
 #include "protocol/input.h"
 #include "protocol/stream.h"
 
-enum { ECHO_PENDING_MAX = 128 };
+enum { LATENCY_PROBE_PENDING_MAX = 128 };
 
 /* A position as the stream carries it. */
-typedef struct spot {
+typedef struct wire_point {
     int32_t x, y;
-} spot;
+} wire_point;
 
-typedef struct echo {
+typedef struct latency_probe {
     const layout *layout;  /* borrowed */
     const group *pointers; /* NULL if the layout shows none */
     int viewer_field, x_field, y_field;
 
     bool holds_slot;
-    spot shown, last_sent;
+    wire_point shown, last_sent;
     uint64_t sent, answered; /* the samples between these are pending, in a ring */
     struct {
-        spot place;
+        wire_point place;
         double due_s;
-    } pending[ECHO_PENDING_MAX];
-} echo;
+    } pending[LATENCY_PROBE_PENDING_MAX];
+} latency_probe;
 
 /* Starts afresh. Call it again whenever the layout changes. */
-void echo_init(echo *self, const layout *fields);
+void latency_probe_init(latency_probe *self, const layout *fields);
 
 /* Notes an input. If too many are pending, the oldest counts as having taken until `now_s`. */
-void echo_send(echo *self, const input *sent, double due_s, double now_s, histogram *latencies);
+void latency_probe_note_input(latency_probe *self, const input *sent, double due_s, double now_s,
+                              histogram *latencies);
 
 /* Looks for viewer `id` in a frame that has just been decoded. */
-void echo_hear(echo *self, const stream *state, uint32_t id, double now_s, histogram *latencies);
+void latency_probe_read_frame(latency_probe *self, const stream *state, uint32_t id, double now_s,
+                              histogram *latencies);

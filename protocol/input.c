@@ -6,6 +6,7 @@
 
 static const char *const PHASES[] = {"down", "move", "up", "cancel", "leave", NULL};
 
+/* Names the kinds that a viewer may send. */
 static const char BAD_TYPE[] =
     "type must be pointer, tilt, nudge, pet, viewer, focus, activate or ping";
 static const char BAD_POINT[] = "x and y must be finite numbers";

@@ -14,10 +14,10 @@ const { Decoder, checksum, readState, writeInputs } = await importTypeScript(
 const vectors = (name) =>
   JSON.parse(readFileSync(new URL(`../../protocol/vectors/${name}.json`, import.meta.url), "utf8"));
 
-/** The JSON form has no `row`, and prints its numbers to a limited number of digits. */
+/** The JSON form has no `row`, and prints its numbers to 14 digits. */
 function assertAlike(actual, expected, path = "state") {
   if (typeof expected === "number") {
-    const slack = 1e-6 * Math.max(1, Math.abs(expected));
+    const slack = 1e-13 * Math.max(1, Math.abs(expected));
     assert.ok(Math.abs(actual - expected) <= slack, `${path} is ${actual}, not ${expected}`);
   } else if (expected && typeof expected === "object") {
     const keys = Object.keys(actual).filter((key) => key !== "row");
@@ -77,6 +77,11 @@ function halfWay(group, from, to) {
 test("between frames a linear field is interpolated and a held one is stepped", () => {
   const fields = [number("x", "linear"), number("size", "held")];
   assert.deepEqual(halfWay({ fields }, [10, 10], [20, 20]), { x: 7.5, size: 5 });
+});
+
+test("an unknown predictor is taken as held, and an unknown type has no value", () => {
+  const fields = [number("x", "cubic"), { name: "tint", type: "color", predictor: "held" }];
+  assert.deepEqual(halfWay({ fields }, [10, 1], [20, 2]), { x: 5, tint: undefined });
 });
 
 test("an angle turns the short way round", () => {

@@ -167,6 +167,27 @@ static void malformed_inputs_are_refused(void **state) {
     cJSON_Delete(vectors);
 }
 
+static const char *problem_with_group(const char *path, const char *type, const char *predictor) {
+    buffer text = {0};
+    buffer_printf(&text,
+                  "{\"protocol\":1,\"rate\":20,\"epoch\":1,\"layout\":{\"events\":[],\"groups\":"
+                  "[{\"path\":[%s],\"fields\":[{\"name\":\"x\",\"type\":\"%s\","
+                  "\"predictor\":\"%s\"}]}]}}",
+                  path, type, predictor);
+    hello greeting;
+    const char *problem = hello_read(&greeting, text.bytes, text.size);
+    layout_free(&greeting.layout);
+    buffer_free(&text);
+    return problem;
+}
+
+static void a_layout_outside_version_1_is_refused(void **state) {
+    assert_null(problem_with_group("\"a\",\"b\"", "bool", "held"));
+    assert_non_null(problem_with_group("\"a\",\"b\",\"c\"", "bool", "held"));
+    assert_non_null(problem_with_group("", "color", "held"));
+    assert_non_null(problem_with_group("", "bool", "cubic"));
+}
+
 static void a_pong_reads_back(void **state) {
     buffer message = {0};
     pong_write(&(pong){.t_ms = -12.5, .time_s = 3.456e7, .epoch = 9}, FORM_BINARY, &message);
@@ -183,6 +204,7 @@ int main(void) {
         cmocka_unit_test(both_forms_of_an_input_mean_the_same),
         cmocka_unit_test(every_field_that_a_viewer_can_send_has_a_vector),
         cmocka_unit_test(malformed_inputs_are_refused),
+        cmocka_unit_test(a_layout_outside_version_1_is_refused),
         cmocka_unit_test(a_pong_reads_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,5 +9,5 @@ foreach(source ${targets})
     # Not built, but in the compile database, for the linter.
     add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source})
   endif()
-  target_link_libraries(${name} cluster room)
+  target_link_libraries(${name} commands bot)
 endforeach()

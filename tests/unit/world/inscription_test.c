@@ -67,6 +67,7 @@ static void hebrew_runs_leftward_with_its_numbers_rightward(void **state) {
     check_order("ל|א| |4|0|4", "345210");
     check_order("4|0|4| |ל|א", "543012");
     check_order("n|o| |ל|א|!", "012435");
+    check_order("ל| |1|.|5", "23410");
 }
 
 static void arabic_letters_keep_their_joined_forms(void **state) {
@@ -75,6 +76,7 @@ static void arabic_letters_keep_their_joined_forms(void **state) {
     assert_string_equal(text.glyphs[0].text, "ب\u200d");
     assert_string_equal(text.glyphs[1].text, "\u200dا");
     assert_string_equal(text.glyphs[2].text, "ب");
+    assert_string_equal(lay_out("ب|ە").glyphs[1].text, "\u200dە");
 }
 
 int main(void) {

@@ -1,9 +1,13 @@
 #include "world/actors/lake/inscription.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+
+#include <unicode/ubidi.h>
+#include <unicode/uchar.h>
 
 #include "authored/unicode.h"
 
@@ -19,118 +23,71 @@ static const double WIDE_EM = 1.1;
 static const char JOINER[] = "\xe2\x80\x8d";
 static const char AS_EMOJI[] = "\xef\xb8\x8f";
 
-typedef enum kind { BLANK, NEUTRAL, DIGIT, LEFT_TO_RIGHT, RIGHT_TO_LEFT } kind;
-typedef enum joining { JOINS_NONE, JOINS_BEFORE, JOINS_BOTH } joining;
-
-typedef struct script {
-    uint32_t first, last; /* code points */
-    kind kind;
-    joining joining;
+typedef struct code_range {
+    uint32_t first, last;
     double width_em;
-} script;
+    bool blank;
+} code_range;
 
-/* The first row that holds a character's first code point describes it. */
-static const script scripts[] = {
-    {0x0000, 0x0020, BLANK, JOINS_NONE, 0.5},
-    {0x00a0, 0x00a0, BLANK, JOINS_NONE, 0.5},
-    {0x1680, 0x1680, BLANK, JOINS_NONE, 0.5},
-    {0x2000, 0x200f, BLANK, JOINS_NONE, 0.5},
-    {0x2028, 0x202f, BLANK, JOINS_NONE, 0.5},
-    {0x205f, 0x206f, BLANK, JOINS_NONE, 0.5},
-    {0x3000, 0x3000, BLANK, JOINS_NONE, 1},
-    {'0', '9', DIGIT, JOINS_NONE, 0.68},
-    {'A', 'Z', LEFT_TO_RIGHT, JOINS_NONE, 0.68},
-    {'a', 'z', LEFT_TO_RIGHT, JOINS_NONE, 0.6},
-    {0x0021, 0x00bf, NEUTRAL, JOINS_NONE, 0.55},
-    {0x00c0, 0x058f, LEFT_TO_RIGHT, JOINS_NONE, 0.68}, /* Latin to Armenian */
-    {0x0660, 0x0669, DIGIT, JOINS_NONE, 0.55},         /* Arabic, from here */
-    {0x06f0, 0x06f9, DIGIT, JOINS_NONE, 0.55},
-    {0x0622, 0x0625, RIGHT_TO_LEFT, JOINS_BEFORE, 0.4},
-    {0x0627, 0x0627, RIGHT_TO_LEFT, JOINS_BEFORE, 0.35},
-    {0x0629, 0x0629, RIGHT_TO_LEFT, JOINS_BEFORE, 0.5},
-    {0x062f, 0x0632, RIGHT_TO_LEFT, JOINS_BEFORE, 0.5},
-    {0x0648, 0x0648, RIGHT_TO_LEFT, JOINS_BEFORE, 0.5},
-    {0x0671, 0x0677, RIGHT_TO_LEFT, JOINS_BEFORE, 0.4},
-    {0x0688, 0x0699, RIGHT_TO_LEFT, JOINS_BEFORE, 0.5},
-    {0x06c3, 0x06cb, RIGHT_TO_LEFT, JOINS_BEFORE, 0.5},
-    {0x06d2, 0x06d3, RIGHT_TO_LEFT, JOINS_BEFORE, 0.7},
-    {0x0626, 0x064a, RIGHT_TO_LEFT, JOINS_BOTH, 0.55},
-    {0x0678, 0x06d1, RIGHT_TO_LEFT, JOINS_BOTH, 0.55},
-    {0x0590, 0x08ff, RIGHT_TO_LEFT, JOINS_NONE, 0.62}, /* Hebrew and its other neighbours */
-    {0xfb1d, 0xfdff, RIGHT_TO_LEFT, JOINS_NONE, 0.62},
-    {0xfe70, 0xfefc, RIGHT_TO_LEFT, JOINS_NONE, 0.62},
-    {0x0e00, 0x0eff, LEFT_TO_RIGHT, JOINS_NONE, 0.68}, /* Thai and Lao */
-    {0x1e00, 0x1fff, LEFT_TO_RIGHT, JOINS_NONE, 0.68}, /* more Latin and Greek */
-    {0x2010, 0x20cf, NEUTRAL, JOINS_NONE, 0.68},       /* punctuation and currencies */
-    {0x2100, 0x2bff, NEUTRAL, JOINS_NONE, 1.1},        /* symbols */
-    {0x1f000, 0x1faff, NEUTRAL, JOINS_NONE, 1.25},     /* emoji */
-    {0, UINT32_MAX, LEFT_TO_RIGHT, JOINS_NONE, 1.05},  /* ideographs, kana and syllables */
+/* The first row that holds a character's first code point gives its width. */
+static const code_range WIDTHS[] = {
+    {0x0000, 0x0020, 0.5, true},     {0x00a0, 0x00a0, 0.5, true},
+    {0x1680, 0x1680, 0.5, true},     {0x2000, 0x200f, 0.5, true},
+    {0x2028, 0x202f, 0.5, true},     {0x205f, 0x206f, 0.5, true},
+    {0x3000, 0x3000, 1, true},       {'0', '9', 0.68, false},
+    {'A', 'Z', 0.68, false},         {'a', 'z', 0.6, false},
+    {0x0021, 0x00bf, 0.55, false},   {0x00c0, 0x058f, 0.68, false}, /* Latin to Armenian */
+    {0x0660, 0x0669, 0.55, false},                                  /* Arabic, from here */
+    {0x06f0, 0x06f9, 0.55, false},   {0x0622, 0x0625, 0.4, false},
+    {0x0627, 0x0627, 0.35, false},   {0x0629, 0x0629, 0.5, false},
+    {0x062f, 0x0632, 0.5, false},    {0x0648, 0x0648, 0.5, false},
+    {0x0671, 0x0677, 0.4, false},    {0x0688, 0x0699, 0.5, false},
+    {0x06c3, 0x06cb, 0.5, false},    {0x06d2, 0x06d3, 0.7, false},
+    {0x0626, 0x064a, 0.55, false},   {0x0678, 0x06d1, 0.55, false},
+    {0x0590, 0x08ff, 0.62, false}, /* Hebrew and its other neighbours */
+    {0xfb1d, 0xfdff, 0.62, false},   {0xfe70, 0xfefc, 0.62, false},
+    {0x0e00, 0x0eff, 0.68, false},   /* Thai and Lao */
+    {0x1e00, 0x1fff, 0.68, false},   /* more Latin and Greek */
+    {0x2010, 0x20cf, 0.68, false},   /* punctuation and currencies */
+    {0x2100, 0x2bff, 1.1, false},    /* symbols */
+    {0x1f000, 0x1faff, 1.25, false}, /* emoji */
+    {0, UINT32_MAX, 1.05, false},    /* ideographs, kana and syllables */
 };
 
 typedef struct cell {
-    script script;
-    int level; /* odd runs right to left; a higher level is nested in a lower */
+    uint32_t code; /* the character's first code point, which stands for it */
+    double width_em;
+    bool blank;
+    UBiDiLevel level;
 } cell;
 
-static script script_of(const char *character) {
+static cell cell_of(const char *character) {
     uint32_t code;
     unicode_read((const uint8_t *)character, TABLET_CHARACTER_SIZE, &code);
-    const script *row = scripts;
+    const code_range *row = WIDTHS;
     while (code < row->first || code > row->last) {
         row++;
     }
-    script found = *row;
-    if (strstr(character, AS_EMOJI)) {
-        found.width_em = fmax(found.width_em, WIDE_EM);
-    }
-    return found;
+    return (cell){code, fmax(row->width_em, strstr(character, AS_EMOJI) ? WIDE_EM : 0), row->blank,
+                  0};
 }
 
-static bool text_runs_leftward(const cell *cells, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (cells[i].script.kind >= LEFT_TO_RIGHT) {
-            return cells[i].script.kind == RIGHT_TO_LEFT;
-        }
-    }
-    return false;
-}
-
-/* The heart of Unicode's bidirectional algorithm: a number sides with the letters before it but
- * reads rightward, and anything else sides with its neighbours where they agree. */
+/* Unicode's bidirectional algorithm. The first letter decides which way the whole text runs. */
 static void set_levels(cell *cells, size_t count) {
-    bool base = text_runs_leftward(cells, count);
-    bool before = base;
-    size_t undecided = 0;
-    for (size_t i = 0; i <= count; i++) {
-        kind here = i < count ? cells[i].script.kind : base ? RIGHT_TO_LEFT : LEFT_TO_RIGHT;
-        if (here < DIGIT) {
-            continue;
-        }
-        bool leftward = here == DIGIT ? before : here == RIGHT_TO_LEFT;
-        bool gap_leftward = leftward == before ? leftward : base;
-        for (; undecided < i; undecided++) {
-            cells[undecided].level = gap_leftward ? 1 : 2 * base;
-        }
-        if (i < count) {
-            cells[undecided++].level = here == RIGHT_TO_LEFT ? 1 : 2 * (base || leftward);
-        }
-        before = leftward;
+    UChar text[U16_MAX_LENGTH * TABLET_MAX_CHARACTERS] = {0};
+    int32_t starts[TABLET_MAX_CHARACTERS], length = 0;
+    for (size_t i = 0; i < count; i++) {
+        starts[i] = length;
+        U16_APPEND_UNSAFE(text, length, cells[i].code);
     }
-}
-
-static void reverse_runs(size_t *order, size_t count, const cell *cells, int level) {
-    for (size_t start = 0; start < count; start++) {
-        size_t end = start;
-        while (end < count && cells[order[end]].level >= level) {
-            end++;
-        }
-        for (size_t left = start, right = end; left + 1 < right; left++, right--) {
-            size_t kept = order[left];
-            order[left] = order[right - 1];
-            order[right - 1] = kept;
-        }
-        start = end;
+    UErrorCode status = U_ZERO_ERROR;
+    UBiDi *bidi = ubidi_open();
+    ubidi_setPara(bidi, text, length, UBIDI_DEFAULT_LTR, NULL, &status);
+    assert(U_SUCCESS(status));
+    for (size_t i = 0; i < count; i++) {
+        cells[i].level = ubidi_getLevelAt(bidi, starts[i]);
     }
+    ubidi_close(bidi);
 }
 
 /* A line is the cells from `start` up to `end`. Blanks at its ends take no room. */
@@ -140,31 +97,31 @@ typedef struct line {
 } line;
 
 static line line_of(const cell *cells, size_t start, size_t end) {
-    while (start < end && cells[start].script.kind == BLANK) {
+    while (start < end && cells[start].blank) {
         start++;
     }
-    while (start < end && cells[end - 1].script.kind == BLANK) {
+    while (start < end && cells[end - 1].blank) {
         end--;
     }
     line made = {start, end, 0};
     for (size_t i = start; i < end; i++) {
-        made.width_em += cells[i].script.width_em;
+        made.width_em += cells[i].width_em;
     }
     return made;
 }
 
 static void place_line(inscription *self, const cell *cells, line row, double y) {
-    size_t order[TABLET_MAX_CHARACTERS];
+    UBiDiLevel levels[TABLET_MAX_CHARACTERS] = {0};
+    int32_t order[TABLET_MAX_CHARACTERS];
     size_t count = row.end - row.start;
     for (size_t i = 0; i < count; i++) {
-        order[i] = row.start + i;
+        levels[i] = cells[row.start + i].level;
     }
-    reverse_runs(order, count, cells, 2);
-    reverse_runs(order, count, cells, 1);
+    ubidi_reorderVisual(levels, (int32_t)count, order);
     double left = -row.width_em * self->size / 2;
     for (size_t i = 0; i < count; i++) {
-        glyph *placed = &self->glyphs[order[i]];
-        placed->width = cells[order[i]].script.width_em * self->size;
+        glyph *placed = &self->glyphs[row.start + order[i]];
+        placed->width = cells[row.start + order[i]].width_em * self->size;
         placed->x = left + placed->width / 2;
         placed->y = y;
         left += placed->width;
@@ -182,8 +139,7 @@ static size_t choose_break(inscription *self, const cell *cells, double room, do
             fmax(line_of(cells, 0, at).width_em, line_of(cells, at, self->count).width_em);
         double size = fmin(TWO_LINE_SIZE * height, room / fmax(1, longer_em));
         /* The small term prefers even lines where several breaks give the full size. */
-        double merit =
-            (cells[at].script.kind == BLANK ? size : size / WORTH_A_CUT) - longer_em / 100;
+        double merit = (cells[at].blank ? size : size / WORTH_A_CUT) - longer_em / 100;
         if (merit > best) {
             best = merit;
             chosen = at;
@@ -193,9 +149,15 @@ static size_t choose_break(inscription *self, const cell *cells, double room, do
     return chosen;
 }
 
+/* Whether a letter joins on one side, which is U_JT_LEFT_JOINING or U_JT_RIGHT_JOINING. */
+static bool joins(const cell *letter, UJoiningType side) {
+    int32_t type = u_getIntPropertyValue((UChar32)letter->code, UCHAR_JOINING_TYPE);
+    return type == (int32_t)side || type == U_JT_DUAL_JOINING || type == U_JT_JOIN_CAUSING;
+}
+
 static bool joins_next(const cell *cells, size_t count, size_t i) {
-    return i + 1 < count && cells[i].script.joining == JOINS_BOTH &&
-           cells[i + 1].script.joining != JOINS_NONE;
+    return i + 1 < count && joins(&cells[i], U_JT_LEFT_JOINING) &&
+           joins(&cells[i + 1], U_JT_RIGHT_JOINING);
 }
 
 const tablet_text TABLET_DEFAULT_TEXT = {
@@ -205,11 +167,11 @@ void inscription_lay_out(inscription *self, const tablet_text *text, double widt
     *self = (inscription){.count = text->character_count};
     cell cells[TABLET_MAX_CHARACTERS] = {0};
     for (size_t i = 0; i < self->count; i++) {
-        cells[i].script = script_of(text->characters[i]);
+        cells[i] = cell_of(text->characters[i]);
     }
     for (size_t i = 0; i < self->count; i++) {
         glyph *each = &self->glyphs[i];
-        each->blank = cells[i].script.kind == BLANK;
+        each->blank = cells[i].blank;
         snprintf(each->text, sizeof each->text, "%s%s%s",
                  i > 0 && joins_next(cells, self->count, i - 1) ? JOINER : "", text->characters[i],
                  joins_next(cells, self->count, i) ? JOINER : "");

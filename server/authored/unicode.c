@@ -19,7 +19,9 @@ enum { NOT_UTF8 = 0xff };
     "\u1b43\u1b44\u1baa\u1bf2\u1bf3\ua953\ua9c0\U00010d69-\U00010d6d\U00010efa-\U00010efc" \
     "\U000113b8-\U000113d0\U000113d2\U000113e1\U000113e2\U0001193d\U00011b60-\U00011b67" \
     "\U00011f41\U00011f5a\U0001611e-\U0001612f\U0001e5ee\U0001e5ef\U0001e6e3\U0001e6e6" \
-    "\U0001e6ee\U0001e6ef\U0001e6f5"
+    "\U0001e6ee\U0001e6ef\U0001e6f5\U000111c0\U00011235\U0001134d\U000116b6\U00016ff0" \
+    "\U00016ff1\U0001d166\U0001d16d"
+#define NEWER_PREFIX "\U000113d1" /* joins what follows it */
 #define EXTENDERS u"[[[:GCB=Extend:]\u200d" NEWER_EXTENDERS "]-[\u200c]]"
 #define MARKS u"[[:GCB=Extend:][:GCB=SpacingMark:]\u200d" NEWER_EXTENDERS "]"
 #define STACKING_SCRIPTS "[:Mymr:][:Khmr:][:Lana:][:Sund:][:Mtei:][:Cakm:][:Diak:][:Zanb:][:Soyo:][:Kawi:]"
@@ -66,6 +68,10 @@ typedef struct code_sets {
 static bool continues(const code_sets *sets, const char *text, int32_t at) {
     uint32_t next;
     unicode_read((const uint8_t *)text + at, U8_MAX_LENGTH, &next);
+    if (next && at >= U8_MAX_LENGTH &&
+        memcmp(text + at - U8_MAX_LENGTH, NEWER_PREFIX, U8_MAX_LENGTH) == 0) {
+        return true;
+    }
     if (!uset_contains(sets->consonants, (UChar32)next)) {
         return uset_contains(sets->marks, (UChar32)next);
     }

@@ -3,6 +3,7 @@
 import { itemName } from "./tables.mjs";
 
 const LINE_WIDTH = 140;
+const ACTOR_NAME = "^[a-z][a-z0-9_-]{0,31}$";
 
 function dependenciesOf(keys) {
   const found = {};
@@ -16,10 +17,18 @@ function dependenciesOf(keys) {
   return Object.keys(found).length ? found : undefined;
 }
 
+/** In `cast`, any other key is an actor with a name of its own. Elsewhere there is no other. */
+function namedActors(keys) {
+  const kinds = keys.filter((key) => key.many);
+  const anyOf = kinds.map((key) => ({ $ref: `#/properties/cast/properties/${key.name}` }));
+  return kinds.length > 0 && { type: "object", required: ["kind"], anyOf };
+}
+
 function objectOf(keys, definitions) {
   const required = keys.filter((key) => key.required).map((key) => key.name);
   return {
-    additionalProperties: false,
+    additionalProperties: namedActors(keys),
+    propertyNames: keys.some((key) => key.many) ? { pattern: ACTOR_NAME } : undefined,
     properties: Object.fromEntries(keys.map((key) => [key.name, schemaOf(key, definitions)])),
     required: required.length ? required : undefined,
     dependencies: dependenciesOf(keys),

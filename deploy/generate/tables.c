@@ -77,18 +77,29 @@ static cJSON *describe_kind(const actor_kind *kind) {
     }
     cJSON *described = describe_layout(&wire);
     layout_free(&wire);
+
+    const cast_kind *cast = &kind->cast;
+    cJSON_AddStringToObject(described, "name", cast->name);
+    cJSON_AddStringToObject(described, "doc", cast->doc);
+    cJSON_AddStringToObject(described, "needs", cast->needs);
+    cJSON_AddBoolToObject(described, "many", cast->many);
+    cJSON_AddNumberToObject(described, "views", cast->views);
+    cJSON_AddNumberToObject(described, "defaultViews", cast->default_views);
+    cJSON *by_view = cJSON_AddArrayToObject(described, "keysByView");
+    for (size_t view = 0; view < VIEW_COUNT; view++) {
+        const void *own = cast->view_defaults[view];
+        cJSON_AddItemToArray(by_view, describe_keys(cast->keys, own ? own : cast->defaults));
+    }
     return described;
 }
 
 int main(void) {
     cJSON *tables = cJSON_CreateObject();
     scene plain = scene_default(VIEW_MEADOW);
-    key_rule keys[KEYS_MAX + 1], actors[KEYS_MAX + 1];
-    scene_keys(ACTOR_KINDS, keys, actors);
-    cJSON_AddItemToObject(tables, "keys", describe_keys(keys, (const char *)&plain));
+    cJSON_AddItemToObject(tables, "keys", describe_keys(SCENE_KEYS, (const char *)&plain));
 
     cJSON *kinds = cJSON_AddArrayToObject(tables, "kinds");
-    for (const cast_kind *const *kind = ACTOR_KINDS; *kind; kind++) {
+    for (const actor_kind *const *kind = ACTOR_KINDS; *kind; kind++) {
         cJSON_AddItemToArray(kinds, describe_kind(actor_kind_of(*kind)));
     }
 

@@ -43,14 +43,53 @@ function complete(key, path) {
 /** What one item of a list or a map is called: "part" for `parts`. */
 export const itemName = (key) => key.name.replace(/s$/, "");
 
+/** A kind's settings. A default that depends on the view is given in words. */
+function settingsOf(kind, views) {
+  const own = views.filter((view) => kind.views & view.bit);
+  return kind.keysByView[own[0].index].map((key, place) => {
+    const shown = (view) => JSON.stringify(kind.keysByView[view.index][place].default);
+    if (own.every((view) => shown(view) === shown(own[0]))) return key;
+    const each = own.map((view) => `${shown(view).replaceAll(",", ", ")} in the ${view.name} view`);
+    return { ...key, default: undefined, absent: each.join("; ") };
+  });
+}
+
+/** A kind of actor, as a key of `cast`. */
+function actorKey(kind, views) {
+  if (!kind.doc) throw new Error(`The kind ${kind.name} needs a .doc in its C file.`);
+  const among = (bits) => views.filter((view) => bits & view.bit).map((view) => view.name);
+  const notes = [
+    kind.doc,
+    among(kind.views).length < views.length &&
+      `Only in the ${among(kind.views).join(" or ")} view.`,
+    kind.needs && `Needs \`${kind.needs}\`.`,
+    kind.many && "A scene may have several.",
+  ];
+  const kindKey = {
+    name: "kind",
+    type: "other",
+    optional: true,
+    schema: `{'enum':['${kind.name}']}`,
+    doc: "For an actor with a name of its own.",
+  };
+  const uncast = among(kind.defaultViews).join(" or ");
+  return {
+    name: kind.name,
+    typeName: `${kind.name}_settings`,
+    type: "other",
+    optional: true,
+    many: kind.many,
+    schema: "{'type':['object','boolean']}",
+    doc: notes.filter(Boolean).join(" "),
+    absent: uncast ? `present in a ${uncast} view with no \`cast\`` : "absent",
+    keys: [...(kind.many ? [kindKey] : []), ...settingsOf(kind, views)],
+  };
+}
+
 export function readTables(program) {
   const tables = JSON.parse(execFileSync(program, { encoding: "utf8" }));
-  for (const actor of tables.keys.find((key) => key.name === "cast").keys) {
-    Object.assign(actor, {
-      optional: true,
-      typeName: `${actor.name}_settings`,
-      schema: "{'type':['object','boolean']}",
-    });
-  }
+  const top = (name) => tables.keys.find((key) => key.name === name);
+  const views = top("view").names.map((name, index) => ({ name, index, bit: 1 << index }));
+  top("cast").keys = tables.kinds.filter((kind) => kind.views).map((kind) => actorKey(kind, views));
   return { ...tables, keys: tables.keys.map((key) => complete(key, key.name)) };
 }

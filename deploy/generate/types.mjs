@@ -100,12 +100,13 @@ function declareState(declared, { always, kinds }) {
 }
 
 function declareEvents(declared, { kinds }) {
-  const names = kinds.flatMap(({ events }) =>
+  const names = kinds.flatMap(({ events, many }) =>
     events.map(({ kind, fields }) =>
       declareObject(declared, `${pascal(kind)}Event`, [
         member("kind", union([kind])),
         member("time", "number"),
         ...fieldLines(fields),
+        ...(many ? [member("actor", "string", true)] : []),
       ]),
     ),
   );

@@ -13,51 +13,52 @@
 enum { MAX_QUOTED_BYTES = 48, MAX_MESSAGE_SIZE = 1024, MAX_LISTED_NAMES = 64 };
 
 /* cJSON keeps no line numbers, but each item has a deprecated `valueint` with room for one. */
-static const tidy_mark *attach_marks(cJSON *item, const tidy_mark *mark) {
-    item->valueint = mark->line;
-    if (mark->is_bare) {
+static const value_origin *attach_origins(cJSON *item, const value_origin *origin) {
+    item->valueint = origin->line;
+    if (origin->is_bare) {
         item->type = cJSON_Raw;
     }
-    mark++;
+    origin++;
     for (cJSON *child = item->child; child; child = child->next) {
-        mark = attach_marks(child, mark);
+        origin = attach_origins(child, origin);
     }
-    return mark;
+    return origin;
 }
 
-node document_read(const void *bytes, size_t size, const tidy_rules *rules, problems *found) {
+json_node document_read(const void *bytes, size_t size, const lenient_json_rules *rules,
+                        problems *found) {
     assert(rules->max_depth < CJSON_NESTING_LIMIT);
     buffer text = {0};
     unicode_decode(bytes, size, &text);
-    tidied strict;
-    bool is_json = tidy(&strict, &text, rules, found);
+    strict_json strict;
+    bool is_json = lenient_json_convert(&strict, &text, rules, found);
     buffer_free(&text);
 
     cJSON *root = is_json ? json_parse(strict.json.bytes, strict.json.size) : NULL;
     if (root) {
-        attach_marks(root, strict.marks);
+        attach_origins(root, strict.origins);
     } else if (is_json) {
         problems_add(found, PROBLEM_MISTAKE, 0, "there is not enough memory to read it");
     }
-    tidied_free(&strict);
-    return (node){.value = root, .found = found};
+    strict_json_free(&strict);
+    return (json_node){.value = root, .found = found};
 }
 
-void document_free(node *root) {
+void document_free(json_node *root) {
     cJSON_Delete((cJSON *)root->value);
     root->value = NULL;
 }
 
-node node_first(const node *self) {
-    return (node){self->value ? self->value->child : NULL, self, 0, self->found};
+json_node json_node_first(const json_node *self) {
+    return (json_node){self->value ? self->value->child : NULL, self, 0, self->found};
 }
 
-void node_advance(node *self) {
+void json_node_advance(json_node *self) {
     self->value = self->value->next;
     self->index++;
 }
 
-size_t node_line(const node *self) {
+size_t json_node_line(const json_node *self) {
     return (size_t)self->value->valueint;
 }
 
@@ -67,7 +68,7 @@ static void add_shortened(buffer *out, const char *text) {
     buffer_add_text(out, text[length] ? "..." : "");
 }
 
-static void write_path(const node *self, buffer *out) {
+static void write_path(const json_node *self, buffer *out) {
     if (!self->parent) {
         return;
     }
@@ -80,7 +81,7 @@ static void write_path(const node *self, buffer *out) {
     }
 }
 
-__attribute__((format(printf, 3, 0))) static void report(const node *self, problem_kind kind,
+__attribute__((format(printf, 3, 0))) static void report(const json_node *self, problem_kind kind,
                                                          const char *format, va_list arguments) {
     char message[MAX_MESSAGE_SIZE] = "";
     buffer path = {0};
@@ -88,12 +89,12 @@ __attribute__((format(printf, 3, 0))) static void report(const node *self, probl
         vsnprintf(message, sizeof message, format, arguments);
         write_path(self, &path);
     }
-    problems_add(self->found, kind, node_line(self), "%s%s%s", buffer_text(&path),
+    problems_add(self->found, kind, json_node_line(self), "%s%s%s", buffer_text(&path),
                  path.size ? ": " : "", message);
     buffer_free(&path);
 }
 
-bool node_mistake(const node *self, const char *format, ...) {
+bool json_node_mistake(const json_node *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     report(self, PROBLEM_MISTAKE, format, arguments);
@@ -101,7 +102,7 @@ bool node_mistake(const node *self, const char *format, ...) {
     return false;
 }
 
-void node_warning(const node *self, const char *format, ...) {
+void json_node_warning(const json_node *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     report(self, PROBLEM_WARNING, format, arguments);
@@ -131,10 +132,10 @@ static void describe(const cJSON *value, buffer *out) {
     }
 }
 
-bool node_must_be(const node *self, const char *allowed) {
+bool json_node_must_be(const json_node *self, const char *allowed) {
     buffer actual = {0};
     describe(self->value, &actual);
-    node_mistake(self, "must be %s, not %s", allowed, buffer_text(&actual));
+    json_node_mistake(self, "must be %s, not %s", allowed, buffer_text(&actual));
     buffer_free(&actual);
     return false;
 }
@@ -143,8 +144,8 @@ static int lower(char c) {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
-bool node_unknown(const node *self, const char *what, const char *name, const char *const *names,
-                  size_t count) {
+bool json_node_unknown(const json_node *self, const char *what, const char *name,
+                       const char *const *names, size_t count) {
     buffer text = {0};
     if (!problems_are_full(self->found, PROBLEM_MISTAKE)) {
         buffer_printf(&text, "unknown %s \"", what);
@@ -159,12 +160,12 @@ bool node_unknown(const node *self, const char *what, const char *name, const ch
             buffer_printf(&text, "%s%s", i ? ", " : "", names[i]);
         }
     }
-    node_mistake(self, "%s", buffer_text(&text));
+    json_node_mistake(self, "%s", buffer_text(&text));
     buffer_free(&text);
     return false;
 }
 
-bool node_number(const node *self, double *number) {
+bool json_node_number(const json_node *self, double *number) {
     if (cJSON_IsNumber(self->value)) {
         *number = self->value->valuedouble;
         return true;
@@ -174,10 +175,11 @@ bool node_number(const node *self, double *number) {
     }
     const char *text = self->value->valuestring + strspn(self->value->valuestring, " \t");
     size_t length = strcspn(text, " \t");
-    return !text[length + strspn(text + length, " \t")] && tidy_read_number(text, length, number);
+    return !text[length + strspn(text + length, " \t")] &&
+           lenient_json_number(text, length, number);
 }
 
-bool node_bool(const node *self, bool *value) {
+bool json_node_bool(const json_node *self, bool *value) {
     if (cJSON_IsString(self->value) || cJSON_IsRaw(self->value)) {
         *value = document_names_match(self->value->valuestring, "true");
         return *value || document_names_match(self->value->valuestring, "false");

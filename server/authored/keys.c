@@ -11,10 +11,10 @@
 
 enum { ALLOWED_SIZE = 160 };
 
-static bool read_number(const node *value, const key_rule *rule, double *number) {
+static bool read_number(const json_node *value, const key_rule *rule, double *number) {
     double read;
     bool whole = rule->type == KEY_WHOLE;
-    if (node_number(value, &read) && read >= rule->min && read <= rule->max &&
+    if (json_node_number(value, &read) && read >= rule->min && read <= rule->max &&
         (!whole || read == floor(read))) {
         *number = read + 0.0; /* turns -0 into 0 */
         return true;
@@ -25,10 +25,10 @@ static bool read_number(const node *value, const key_rule *rule, double *number)
                  whole ? "whole " : "", rule->min, rule->max, rule->unit ? " " : "",
                  rule->unit ? rule->unit : "");
     }
-    return node_must_be(value, allowed);
+    return json_node_must_be(value, allowed);
 }
 
-static bool read_whole(const node *value, const key_rule *rule, uint32_t *whole) {
+static bool read_whole(const json_node *value, const key_rule *rule, uint32_t *whole) {
     double number = 0;
     if (!read_number(value, rule, &number)) {
         return false;
@@ -37,40 +37,40 @@ static bool read_whole(const node *value, const key_rule *rule, uint32_t *whole)
     return true;
 }
 
-static bool check_order(const node *pair) {
-    node first = node_first(pair), second = first;
-    node_advance(&second);
+static bool check_order(const json_node *pair) {
+    json_node first = json_node_first(pair), second = first;
+    json_node_advance(&second);
     double low, high;
-    return !(node_number(&first, &low) && node_number(&second, &high) && low > high) ||
-           node_mistake(pair, "must be [least, most], but %g is more than %g", low, high);
+    return !(json_node_number(&first, &low) && json_node_number(&second, &high) && low > high) ||
+           json_node_mistake(pair, "must be [least, most], but %g is more than %g", low, high);
 }
 
-static bool read_numbers(const node *list, const key_rule *rule, double *numbers) {
+static bool read_numbers(const json_node *list, const key_rule *rule, double *numbers) {
     if (!cJSON_IsArray(list->value) || (size_t)cJSON_GetArraySize(list->value) != rule->size) {
         char allowed[ALLOWED_SIZE];
         snprintf(allowed, sizeof allowed, "a list of %zu numbers", rule->size);
-        return node_must_be(list, allowed);
+        return json_node_must_be(list, allowed);
     }
     bool all = true;
-    for (node item = node_first(list); item.value; node_advance(&item)) {
+    for (json_node item = json_node_first(list); item.value; json_node_advance(&item)) {
         all &= read_number(&item, rule, &numbers[item.index]);
     }
     return (!rule->ordered || check_order(list)) && all;
 }
 
-static bool read_color(const node *value, uint32_t *color) {
+static bool read_color(const json_node *value, uint32_t *color) {
     const char *text = cJSON_IsString(value->value) ? value->value->valuestring : "";
     text += strspn(text, " ");
     size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     if ((digits != 3 && digits != 6) || text[1 + digits + strspn(text + 1 + digits, " ")]) {
-        return node_must_be(value, "a colour such as \"#6f9a55\" or \"#fc8\"");
+        return json_node_must_be(value, "a colour such as \"#6f9a55\" or \"#fc8\"");
     }
     uint32_t hex = (uint32_t)strtoul(text + 1, NULL, 16);
     *color = digits == 6 ? hex : ((hex & 0xf00) << 8 | (hex & 0xf0) << 4 | (hex & 0xf)) * 0x11;
     return true;
 }
 
-static bool read_choice(const node *value, const key_rule *rule, int *choice) {
+static bool read_choice(const json_node *value, const key_rule *rule, int *choice) {
     char number[ALLOWED_SIZE];
     const char *text = cJSON_GetStringValue(value->value);
     if (cJSON_IsNumber(value->value)) {
@@ -85,39 +85,39 @@ static bool read_choice(const node *value, const key_rule *rule, int *choice) {
         }
     }
     if (text) {
-        return node_unknown(value, rule->name, text, rule->names, (size_t)count);
+        return json_node_unknown(value, rule->name, text, rule->names, (size_t)count);
     }
     buffer allowed = {0};
     for (int i = 0; i < count; i++) {
         buffer_printf(&allowed, "%s\"%s\"", i ? ", " : "one of ", rule->names[i]);
     }
-    node_must_be(value, buffer_text(&allowed));
+    json_node_must_be(value, buffer_text(&allowed));
     buffer_free(&allowed);
     return false;
 }
 
 /* A number is taken as its digits: a scene may well be named 404. */
-static bool read_text(const node *value, const key_rule *rule, char *text) {
+static bool read_text(const json_node *value, const key_rule *rule, char *text) {
     if (cJSON_IsNumber(value->value) && isfinite(value->value->valuedouble)) {
         snprintf(text, rule->size, "%.15g", value->value->valuedouble);
         return true;
     }
     if (!cJSON_IsString(value->value)) {
-        return node_must_be(value, "text in double quotes");
+        return json_node_must_be(value, "text in double quotes");
     }
     size_t length = strlen(value->value->valuestring);
     if (length >= rule->size) {
-        return node_mistake(value, "must be at most %zu bytes long, not %zu", rule->size - 1,
-                            length);
+        return json_node_mistake(value, "must be at most %zu bytes long, not %zu", rule->size - 1,
+                                 length);
     }
     if (unicode_has_control(value->value->valuestring, length)) {
-        return node_mistake(value, KEY_ONE_LINE);
+        return json_node_mistake(value, KEY_ONE_LINE);
     }
     memcpy(text, value->value->valuestring, length + 1);
     return true;
 }
 
-bool key_read(const node *value, const key_rule *rule, void *into) {
+bool key_read(const json_node *value, const key_rule *rule, void *into) {
     if (rule->type == KEY_OTHER) {
         return true;
     }
@@ -130,7 +130,7 @@ bool key_read(const node *value, const key_rule *rule, void *into) {
     case KEY_NUMBERS:
         return read_numbers(value, rule, field);
     case KEY_BOOL:
-        return node_bool(value, field) || node_must_be(value, "true or false");
+        return json_node_bool(value, field) || json_node_must_be(value, "true or false");
     case KEY_COLOR:
         return read_color(value, field);
     case KEY_CHOICE:
@@ -150,7 +150,7 @@ static bool has_key(const key_rule *keys, const char *name) {
 }
 
 /* A key that is good one level further in was hardly misspelt. Returns whether it is such a key. */
-static bool report_misplaced(const node *member, const key_rule *keys) {
+static bool report_misplaced(const json_node *member, const key_rule *keys) {
     const char *name = member->value->string;
     buffer homes = {0}, allowed = {0};
     for (const key_rule *rule = keys; rule->name; rule++) {
@@ -162,15 +162,15 @@ static bool report_misplaced(const node *member, const key_rule *keys) {
     }
     bool is_misplaced = homes.size > 0;
     if (is_misplaced) {
-        node_mistake(member, "unknown key here; it belongs inside %s. Allowed: %s",
-                     buffer_text(&homes), buffer_text(&allowed));
+        json_node_mistake(member, "unknown key here; it belongs inside %s. Allowed: %s",
+                          buffer_text(&homes), buffer_text(&allowed));
     }
     buffer_free(&homes);
     buffer_free(&allowed);
     return is_misplaced;
 }
 
-static void read_member(const node *member, void *into, keys_given *given) {
+static void read_member(const json_node *member, void *into, keys_given *given) {
     const char *names[KEYS_MAX];
     size_t i = 0;
     for (; given->keys[i].name; i++) {
@@ -182,18 +182,18 @@ static void read_member(const node *member, void *into, keys_given *given) {
     if (!given->keys[i].name) {
         if (problems_are_full(member->found, PROBLEM_MISTAKE) ||
             !report_misplaced(member, given->keys)) {
-            node_unknown(member, "key", member->value->string, names, i);
+            json_node_unknown(member, "key", member->value->string, names, i);
         }
     } else if (given->members[i].value) {
-        node_mistake(member, "repeated key: it is already on line %zu, and may be given once",
-                     node_line(&given->members[i]));
+        json_node_mistake(member, "repeated key: it is already on line %zu, and may be given once",
+                          json_node_line(&given->members[i]));
     } else {
         given->members[i] = *member;
         key_read(member, &given->keys[i], into);
     }
 }
 
-bool keys_read(const node *object, const key_rule *keys, void *into, keys_given *given) {
+bool keys_read(const json_node *object, const key_rule *keys, void *into, keys_given *given) {
     keys_given unwanted;
     given = given ? given : &unwanted;
     given->keys = keys;
@@ -202,9 +202,9 @@ bool keys_read(const node *object, const key_rule *keys, void *into, keys_given 
         given->members[i].value = NULL;
     }
     if (!cJSON_IsObject(object->value)) {
-        return node_must_be(object, "an object, {...}");
+        return json_node_must_be(object, "an object, {...}");
     }
-    for (node member = node_first(object); member.value; node_advance(&member)) {
+    for (json_node member = json_node_first(object); member.value; json_node_advance(&member)) {
         read_member(&member, into, given);
     }
     return true;
@@ -219,8 +219,8 @@ static size_t index_of(const key_rule *keys, const char *name) {
     return i;
 }
 
-const node *keys_find(const keys_given *given, const char *name) {
-    const node *member = &given->members[index_of(given->keys, name)];
+const json_node *keys_find(const keys_given *given, const char *name) {
+    const json_node *member = &given->members[index_of(given->keys, name)];
     return member->value ? member : NULL;
 }
 

@@ -51,19 +51,19 @@ typedef struct key_rule {
 /* The members that an object had. */
 typedef struct keys_given {
     const key_rule *keys;
-    node members[KEYS_MAX]; /* in the table's order */
+    json_node members[KEYS_MAX]; /* in the table's order */
 } keys_given;
 
 /* Reads an object's members into `into`, and reports each that is unknown, repeated or not allowed.
  * What is absent or wrong keeps its value. `given` may be NULL. Returns false if it is no object.
  */
-bool keys_read(const node *object, const key_rule *keys, void *into, keys_given *given);
+bool keys_read(const json_node *object, const key_rule *keys, void *into, keys_given *given);
 
 /* The member for a key of the table, or NULL if the object did not have it. */
-const node *keys_find(const keys_given *given, const char *name);
+const json_node *keys_find(const keys_given *given, const char *name);
 
 /* Reads one value to `rule->offset` of `into`, or reports why not. */
-bool key_read(const node *value, const key_rule *rule, void *into);
+bool key_read(const json_node *value, const key_rule *rule, void *into);
 
 /* Appends `"key":value` for each key that is not optional or KEY_OTHER, with no braces. */
 void keys_write(const key_rule *keys, const void *from, buffer *out);

@@ -91,7 +91,7 @@ static void check_keys(const keys_given *given, const char *type) {
             field++;
         }
         if (!field->name && given->members[i].value) {
-            node_mistake(&given->members[i], "does not belong to \"type\": \"%s\"", type);
+            json_node_mistake(&given->members[i], "does not belong to \"type\": \"%s\"", type);
         }
     }
 }
@@ -120,8 +120,9 @@ static void write_message(const keys_given *given, script_line *line, buffer *ou
     buffer_add_text(out, "}");
 }
 
-static void read_line(script_reader *self, const node *item) {
-    const node object = {.value = item->value, .found = item->found}; /* key paths start here */
+static void read_line(script_reader *self, const json_node *item) {
+    const json_node object = {.value = item->value,
+                              .found = item->found}; /* key paths start here */
     script_line line = {.viewer = 1, .type = -1};
     keys_given given;
     size_t earlier_mistakes = object.found->mistake_count;
@@ -130,7 +131,7 @@ static void read_line(script_reader *self, const node *item) {
     }
     bool is_legible = object.found->mistake_count == earlier_mistakes;
     if (!keys_find(&given, "at")) {
-        node_mistake(&object, "needs \"at\": its time, in seconds from the start");
+        json_node_mistake(&object, "needs \"at\": its time, in seconds from the start");
     }
     if (line.type >= 0) {
         check_keys(&given, self->type_names[line.type]);
@@ -138,12 +139,13 @@ static void read_line(script_reader *self, const node *item) {
     if (!is_legible) {
         return;
     }
-    script_entry entry = {.at_s = line.at_s, .viewer = line.viewer, .line = node_line(&object)};
+    script_entry entry = {
+        .at_s = line.at_s, .viewer = line.viewer, .line = json_node_line(&object)};
     write_message(&given, &line, &self->message);
     const char *error =
         input_read_text(&entry.sent, self->message.bytes, self->message.size, line.at_s * MS_PER_S);
     if (error) {
-        node_mistake(&object, "%s", error);
+        json_node_mistake(&object, "%s", error);
         return;
     }
     script *into = self->into;
@@ -184,16 +186,16 @@ bool script_read(script *self, const void *bytes, size_t size, problems *found) 
         return false;
     }
     size_t earlier_mistakes = found->mistake_count;
-    const tidy_rules rules = {.max_depth = MAX_DEPTH, .is_sequence = true};
-    node root = document_read(bytes, size, &rules, found);
+    const lenient_json_rules rules = {.max_depth = MAX_DEPTH, .is_sequence = true};
+    json_node root = document_read(bytes, size, &rules, found);
     script_reader reading = {.into = self};
     make_keys(&reading);
-    for (node item = node_first(&root); item.value; node_advance(&item)) {
+    for (json_node item = json_node_first(&root); item.value; json_node_advance(&item)) {
         if (!cJSON_IsArray(item.value)) {
             read_line(&reading, &item);
             continue;
         }
-        for (node inner = node_first(&item); inner.value; node_advance(&inner)) {
+        for (json_node inner = json_node_first(&item); inner.value; json_node_advance(&inner)) {
             read_line(&reading, &inner);
         }
     }

@@ -73,7 +73,7 @@ static bool spell_number(const option *into, double number, buffer *out) {
     return true;
 }
 
-static void read_value(option *into, const node *value, text_list *owned) {
+static void read_value(option *into, const json_node *value, text_list *owned) {
     buffer text = {0};
     const char *quoted = cJSON_GetStringValue(value->value);
     bool is_text = quoted && (into->type == OPTION_TYPE_TEXT || into->type == OPTION_TYPE_LIST ||
@@ -81,15 +81,15 @@ static void read_value(option *into, const node *value, text_list *owned) {
     bool truth;
     double number;
     if (into->type == OPTION_TYPE_TEXT && cJSON_IsRaw(value->value)) {
-        node_mistake(value, "must be in double quotes"); /* not repeated: it may be a secret */
+        json_node_mistake(value, "must be in double quotes"); /* not repeated: it may be a secret */
         return;
     }
-    if (into->type == OPTION_TYPE_SWITCH && node_bool(value, &truth)) {
+    if (into->type == OPTION_TYPE_SWITCH && json_node_bool(value, &truth)) {
         buffer_add_text(&text, truth ? "true" : "false");
-    } else if (is_text || !node_number(value, &number)) {
+    } else if (is_text || !json_node_number(value, &number)) {
         buffer_add_text(&text, quoted ? quoted : "");
     } else if (!spell_number(into, number, &text)) {
-        node_mistake(value, "write a number this large as digits in quotes, or it loses some");
+        json_node_mistake(value, "write a number this large as digits in quotes, or it loses some");
         return;
     }
     char *kept = memory_copy_text(buffer_text(&text));
@@ -97,12 +97,12 @@ static void read_value(option *into, const node *value, text_list *owned) {
     if (!option_set(into, kept)) {
         buffer_clear(&text);
         option_describe(into, &text);
-        node_must_be(value, buffer_text(&text));
+        json_node_must_be(value, buffer_text(&text));
     }
     buffer_free(&text);
 }
 
-static void read_setting(option *into, const node *value, text_list *owned) {
+static void read_setting(option *into, const json_node *value, text_list *owned) {
     /* An overridden key is still checked, so that its mistake does not wait for another day. */
     union {
         text_list list;
@@ -115,7 +115,7 @@ static void read_setting(option *into, const node *value, text_list *owned) {
         into = &overridden;
     }
     if (into->type == OPTION_TYPE_LIST && cJSON_IsArray(value->value)) {
-        for (node item = node_first(value); item.value; node_advance(&item)) {
+        for (json_node item = json_node_first(value); item.value; json_node_advance(&item)) {
             read_value(into, &item, owned);
         }
     } else if (!cJSON_IsNull(value->value)) {
@@ -126,18 +126,18 @@ static void read_setting(option *into, const node *value, text_list *owned) {
     }
 }
 
-static void read_members(command_line *line, const node *root, text_list *owned) {
+static void read_members(command_line *line, const json_node *root, text_list *owned) {
     bool *seen = memory_take(line->option_count, sizeof *seen);
-    for (node member = node_first(root); member.value; node_advance(&member)) {
+    for (json_node member = json_node_first(root); member.value; json_node_advance(&member)) {
         spelling guess = {.word = member.value->string};
         option *found = find_option(line, guess.word, &guess);
         if (!found && guess.nearest) {
-            node_mistake(&member, "unknown key; did you mean \"%s\"?", guess.nearest);
+            json_node_mistake(&member, "unknown key; did you mean \"%s\"?", guess.nearest);
         } else if (!found || strcmp(found->name, "config") == 0) {
-            node_mistake(&member, "unknown key; the keys are the other flags of '%s --help'",
-                         line->command);
+            json_node_mistake(&member, "unknown key; the keys are the other flags of '%s --help'",
+                              line->command);
         } else if (seen[found - line->options]) {
-            node_mistake(&member, "this key is repeated");
+            json_node_mistake(&member, "this key is repeated");
         } else {
             seen[found - line->options] = true;
             read_setting(found, &member, owned);
@@ -153,12 +153,13 @@ bool config_read_file(command_line *line, const char *path, text_list *owned) {
         problems_add(&found, PROBLEM_MISTAKE, 0, "a configuration file is at most 1 MiB");
     }
     if (found.mistake_count == 0) {
-        tidy_rules rules = {.max_depth = MOST_NESTING, .has_secrets = true};
-        node root = document_read(bytes.bytes, bytes.size, &rules, &found);
+        lenient_json_rules rules = {.max_depth = MOST_NESTING, .has_secrets = true};
+        json_node root = document_read(bytes.bytes, bytes.size, &rules, &found);
         if (cJSON_IsObject(root.value)) {
             read_members(line, &root, owned);
         } else if (root.value) {
-            node_must_be(&root, "an object of settings, such as {\"listen\": \"0.0.0.0:8404\"}");
+            json_node_must_be(&root,
+                              "an object of settings, such as {\"listen\": \"0.0.0.0:8404\"}");
         }
         document_free(&root);
     }

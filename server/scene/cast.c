@@ -85,17 +85,17 @@ static const cast_kind *find_kind(const cast_reader *self, const char *name) {
 }
 
 /* Absent if the actor has no "kind". */
-static node kind_member(const node *actor) {
-    node member = node_first(actor);
+static json_node kind_member(const json_node *actor) {
+    json_node member = json_node_first(actor);
     while (member.value &&
            !(member.value->string && document_names_match(member.value->string, "kind"))) {
-        node_advance(&member);
+        json_node_advance(&member);
     }
     return member;
 }
 
 /* NULL after a mistake. */
-static const cast_kind *read_kind(const cast_reader *self, const node *value) {
+static const cast_kind *read_kind(const cast_reader *self, const json_node *value) {
     key_rule keys[KEYS_MAX + 1];
     const char *names[KEYS_MAX + 1] = {0};
     for (size_t i = cast_keys(self->kinds, keys); i-- > 0;) {
@@ -119,25 +119,26 @@ static bool is_reserved(const cast_reader *self, const char *name) {
 }
 
 /* For an actor whose name is not its kind's. */
-static bool check_name(const cast_reader *self, const node *actor, const cast_kind *kind) {
+static bool check_name(const cast_reader *self, const json_node *actor, const cast_kind *kind) {
     const char *name = actor->value->string;
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-");
     if (!kind->many) {
-        return node_mistake(actor, "a scene may have only one %s, and its name is \"%s\"",
-                            kind->name, kind->name);
+        return json_node_mistake(actor, "a scene may have only one %s, and its name is \"%s\"",
+                                 kind->name, kind->name);
     }
     if (name[length] || length >= CAST_NAME_SIZE || *name < 'a') {
-        return node_mistake(actor,
-                            "an actor's name must start with a small letter, and have at most %d "
-                            "of a-z, 0-9, _ and -",
-                            CAST_NAME_SIZE - 1);
+        return json_node_mistake(
+            actor,
+            "an actor's name must start with a small letter, and have at most %d "
+            "of a-z, 0-9, _ and -",
+            CAST_NAME_SIZE - 1);
     }
     return !is_reserved(self, name) ||
-           node_mistake(actor,
-                        "the state or a kind of actor already has this name; choose another");
+           json_node_mistake(actor,
+                             "the state or a kind of actor already has this name; choose another");
 }
 
-static void check_view(const cast_reader *self, const node *actor, const cast_kind *kind) {
+static void check_view(const cast_reader *self, const json_node *actor, const cast_kind *kind) {
     if (kind->views & (1U << self->view)) {
         return;
     }
@@ -147,12 +148,12 @@ static void check_view(const cast_reader *self, const node *actor, const cast_ki
             buffer_printf(&allowed, "%s%s", allowed.size ? ", " : "", (*each)->name);
         }
     }
-    node_mistake(actor, "belongs to \"view\": \"%s\"; this view may have %s",
-                 kind->views & IN_404 ? "404" : "meadow", buffer_text(&allowed));
+    json_node_mistake(actor, "belongs to \"view\": \"%s\"; this view may have %s",
+                      kind->views & IN_404 ? "404" : "meadow", buffer_text(&allowed));
     buffer_free(&allowed);
 }
 
-static void read_settings(const node *actor, const cast_kind *kind, void *settings) {
+static void read_settings(const json_node *actor, const cast_kind *kind, void *settings) {
     key_rule keys[KEYS_MAX + 1] = {{.name = "kind", .type = KEY_OTHER}};
     size_t count = kind_member(actor).value ? 1 : 0;
     for (const key_rule *rule = keys_of(kind); rule->name; rule++) {
@@ -165,15 +166,15 @@ static void read_settings(const node *actor, const cast_kind *kind, void *settin
     }
 }
 
-static bool is_wanted(const node *actor) {
+static bool is_wanted(const json_node *actor) {
     bool wanted;
-    return actor && (!node_bool(actor, &wanted) || wanted);
+    return actor && (!json_node_bool(actor, &wanted) || wanted);
 }
 
 /* An actor is its settings, or true for its defaults. */
-static void read_actor(const cast_reader *self, const node *actor, const keys_given *all) {
+static void read_actor(const cast_reader *self, const json_node *actor, const keys_given *all) {
     const cast_kind *own = find_kind(self, actor->value->string);
-    node stated = kind_member(actor);
+    json_node stated = kind_member(actor);
     const cast_kind *kind = stated.value ? read_kind(self, &stated) : own;
     if (!kind || (kind != own && !check_name(self, actor, kind))) {
         return;
@@ -181,11 +182,12 @@ static void read_actor(const cast_reader *self, const node *actor, const keys_gi
     check_view(self, actor, kind);
     if (kind->needs && (kind->views & (1U << self->view)) &&
         !is_wanted(keys_find(all, kind->needs))) {
-        node_mistake(actor, "needs the %s: add \"%s\": {} to the cast", kind->needs, kind->needs);
+        json_node_mistake(actor, "needs the %s: add \"%s\": {} to the cast", kind->needs,
+                          kind->needs);
     }
     void *settings = cast_add(self->into, kind, own ? own->name : actor->value->string, self->view);
     bool wanted;
-    if (!node_bool(actor, &wanted)) {
+    if (!json_node_bool(actor, &wanted)) {
         read_settings(actor, kind, settings);
     }
 }
@@ -215,23 +217,24 @@ static void sort_entries(const cast_reader *self) {
 }
 
 /* Adds a key for each actor with a "kind" and a name of its own. False if there are too many. */
-static bool add_named_keys(const cast_reader *self, const node *object, key_rule *keys) {
+static bool add_named_keys(const cast_reader *self, const json_node *object, key_rule *keys) {
     size_t count = 0;
-    for (node actor = node_first(object); actor.value; node_advance(&actor)) {
+    for (json_node actor = json_node_first(object); actor.value; json_node_advance(&actor)) {
         const char *name = actor.value->string;
         if (!name || find_kind(self, name) || !kind_member(&actor).value) {
             continue;
         }
         if (count == CAST_MAX_NAMED) {
-            return node_mistake(&actor, "a cast may have at most %d actors with names of their own",
-                                CAST_MAX_NAMED);
+            return json_node_mistake(&actor,
+                                     "a cast may have at most %d actors with names of their own",
+                                     CAST_MAX_NAMED);
         }
         keys[count++] = (key_rule){.name = name, .type = KEY_OTHER};
     }
     return true;
 }
 
-void cast_read(scene_cast *self, const node *object, const cast_kind *const *kinds,
+void cast_read(scene_cast *self, const json_node *object, const cast_kind *const *kinds,
                scene_view view) {
     if (!object) {
         for (; *kinds; kinds++) {

@@ -65,7 +65,7 @@ const cast_entry *cast_find(const scene_cast *self, const char *name);
 size_t cast_keys(const cast_kind *const *kinds, key_rule keys[KEYS_MAX + 1]);
 
 /* Fills an empty cast, and reports every mistake. `object` is NULL if the file has no cast. */
-void cast_read(scene_cast *self, const node *object, const cast_kind *const *kinds,
+void cast_read(scene_cast *self, const json_node *object, const cast_kind *const *kinds,
                scene_view view);
 
 /* Appends the canonical form, a JSON object. */

@@ -54,10 +54,11 @@ static bool is_plain(const char *name) {
            strcmp(name, "__proto__") != 0;
 }
 
-static void check_direction(double direction[3], const node *list) {
+static void check_direction(double direction[3], const json_node *list) {
     double largest = fmax(fabs(direction[0]), fmax(fabs(direction[1]), fabs(direction[2])));
     if (largest == 0) {
-        node_mistake(list, "must not be zero: it is where the wave travels, such as [1, 0, 0]");
+        json_node_mistake(list,
+                          "must not be zero: it is where the wave travels, such as [1, 0, 0]");
         direction[0] = 1;
     } else if (largest < LEAST_DIRECTION || largest > MOST_DIRECTION) {
         for (size_t i = 0; i < 3; i++) {
@@ -66,13 +67,13 @@ static void check_direction(double direction[3], const node *list) {
     }
 }
 
-static void read_rhythm(scene_rhythm *rhythm, const node *object) {
+static void read_rhythm(scene_rhythm *rhythm, const json_node *object) {
     keys_given given;
     if (!keys_read(object, RHYTHM_KEYS, rhythm, &given)) {
         return;
     }
     if (!keys_find(&given, "period")) {
-        node_mistake(object, "needs a \"period\", from 0.5 to 120 s");
+        json_node_mistake(object, "needs a \"period\", from 0.5 to 120 s");
     }
     check_direction(rhythm->direction, keys_find(&given, "direction"));
 }
@@ -81,33 +82,33 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(((const scene_rhythm *)a)->name, ((const scene_rhythm *)b)->name);
 }
 
-static void read_rhythms(reader *self, const node *object) {
+static void read_rhythms(reader *self, const json_node *object) {
     size_t count = (size_t)cJSON_GetArraySize(object->value);
     self->rhythms_unread = true;
     if (!cJSON_IsObject(object->value)) {
-        node_must_be(object, "an object, such as {\"breeze\": {\"period\": 7}}");
+        json_node_must_be(object, "an object, such as {\"breeze\": {\"period\": 7}}");
         return;
     }
     if (count > self->limits->rhythms) {
-        node_mistake(object, "there are %zu, and the limit is %zu rhythms (--max-rhythms)", count,
-                     self->limits->rhythms);
+        json_node_mistake(object, "there are %zu, and the limit is %zu rhythms (--max-rhythms)",
+                          count, self->limits->rhythms);
         return;
     }
     self->rhythms_unread = false;
     scene *into = self->into;
     into->rhythms = memory_take(count, sizeof(scene_rhythm));
-    for (node member = node_first(object); member.value; node_advance(&member)) {
+    for (json_node member = json_node_first(object); member.value; json_node_advance(&member)) {
         scene_rhythm rhythm = DEFAULT_RHYTHM;
         bool is_named = lower_name(member.value->string, rhythm.name) && is_plain(rhythm.name);
         read_rhythm(&rhythm, &member);
         if (!is_named) {
-            node_mistake(&member,
-                         "a rhythm's name must be 1 to %d bytes of plain text, with no "
-                         "dot or bracket",
-                         RHYTHM_NAME_SIZE - 1);
+            json_node_mistake(&member,
+                              "a rhythm's name must be 1 to %d bytes of plain text, with no "
+                              "dot or bracket",
+                              RHYTHM_NAME_SIZE - 1);
             self->rhythms_unread = true;
         } else if (scene_find_rhythm(into, rhythm.name)) {
-            node_mistake(&member, "repeated key: there is already a rhythm of this name");
+            json_node_mistake(&member, "repeated key: there is already a rhythm of this name");
         } else {
             into->rhythms[into->rhythm_count++] = rhythm;
         }
@@ -117,11 +118,11 @@ static void read_rhythms(reader *self, const node *object) {
 }
 
 /* NULL after a mistake. */
-static const scene_rhythm *find_rhythm(reader *self, const node *name) {
+static const scene_rhythm *find_rhythm(reader *self, const json_node *name) {
     const scene *into = self->into;
     const char *text = cJSON_GetStringValue(name->value);
     if (!text) {
-        node_must_be(name, "a rhythm's name in double quotes");
+        json_node_must_be(name, "a rhythm's name in double quotes");
         return NULL;
     }
     char lower[RHYTHM_NAME_SIZE];
@@ -133,7 +134,7 @@ static const scene_rhythm *find_rhythm(reader *self, const node *name) {
     for (size_t i = 0; i < into->rhythm_count; i++) {
         names[i] = into->rhythms[i].name;
     }
-    node_unknown(name, "rhythm", text, names, into->rhythm_count);
+    json_node_unknown(name, "rhythm", text, names, into->rhythm_count);
     free(names);
     return NULL;
 }
@@ -147,13 +148,15 @@ typedef struct nesting {
 /* A part follows a rhythm or has its own motion, and some keys belong to one of the two. */
 static void refuse_other_motion(const keys_given *given, bool follows_rhythm) {
     for (const key_rule *rule = ANIMATION_KEYS; rule->name; rule++) {
-        const node *value = keys_find(given, rule->name);
+        const json_node *value = keys_find(given, rule->name);
         if (value && follows_rhythm && rule->excludes) {
-            node_mistake(value, "is for a part's own motion, so it cannot stand beside \"rhythm\"; "
-                                "allowed there: sway, lift, delay, bend, pulse, glow, pivot");
+            json_node_mistake(value,
+                              "is for a part's own motion, so it cannot stand beside \"rhythm\"; "
+                              "allowed there: sway, lift, delay, bend, pulse, glow, pivot");
         } else if (value && !follows_rhythm && rule->needs) {
-            node_mistake(value, "needs a \"rhythm\" to follow; allowed without one: period, phase, "
-                                "amplitude, angular_velocity, swing, pulse, glow, pivot");
+            json_node_mistake(value,
+                              "needs a \"rhythm\" to follow; allowed without one: period, phase, "
+                              "amplitude, angular_velocity, swing, pulse, glow, pivot");
         }
     }
 }
@@ -167,14 +170,15 @@ static void follow_rhythm(reader *self, part_animation *animation, const keys_gi
     animation->rhythm = (size_t)(rhythm - self->into->rhythms);
     const double *d = rhythm->direction;
     if (animation->bend_rad != 0 && hypot(d[0], d[2]) <= VERTICAL_SLOPE * fabs(d[1])) {
-        node_mistake(keys_find(given, "bend"),
-                     "rhythm \"%s\" is vertical, so there is no downwind to lean toward; give its "
-                     "direction an x or a z, or use sway or lift",
-                     rhythm->name);
+        json_node_mistake(
+            keys_find(given, "bend"),
+            "rhythm \"%s\" is vertical, so there is no downwind to lean toward; give its "
+            "direction an x or a z, or use sway or lift",
+            rhythm->name);
     }
 }
 
-static void read_animation(reader *self, scene_part *part, const node *object) {
+static void read_animation(reader *self, scene_part *part, const json_node *object) {
     part_animation *animation = part->animation = memory_take(1, sizeof *animation);
     *animation = DEFAULT_ANIMATION;
     keys_given given;
@@ -186,25 +190,25 @@ static void read_animation(reader *self, scene_part *part, const node *object) {
         follow_rhythm(self, animation, &given);
     }
     if (animation->glow > 0 && part->emissive == 0 && !part->light.present) {
-        node_warning(keys_find(&given, "glow"),
-                     "will not show, since the part has neither \"emissive\" nor \"light\"");
+        json_node_warning(keys_find(&given, "glow"),
+                          "will not show, since the part has neither \"emissive\" nor \"light\"");
     }
 }
 
-static void read_clearings(part_scatter *scatter, const node *list) {
+static void read_clearings(part_scatter *scatter, const json_node *list) {
     static const key_rule CIRCLE = {
         .type = KEY_NUMBERS, .min = -DBL_MAX, .max = DBL_MAX, .size = 3};
     size_t count = (size_t)cJSON_GetArraySize(list->value);
     if (!cJSON_IsArray(list->value) || count > PART_MAX_CLEARINGS) {
-        node_must_be(list, "a list of at most 32 circles, each [x, z, radius]");
+        json_node_must_be(list, "a list of at most 32 circles, each [x, z, radius]");
         return;
     }
     scatter->clear = memory_take(count, sizeof *scatter->clear);
     scatter->clear_count = count;
-    for (node item = node_first(list); item.value; node_advance(&item)) {
+    for (json_node item = json_node_first(list); item.value; json_node_advance(&item)) {
         double *circle = scatter->clear[item.index];
         if (key_read(&item, &CIRCLE, circle) && circle[2] < 0) {
-            node_mistake(&item, "is [x, z, radius], and the radius must not be negative");
+            json_node_mistake(&item, "is [x, z, radius], and the radius must not be negative");
         }
     }
 }
@@ -219,40 +223,40 @@ static uint32_t seed_of(const char *name) {
 }
 
 /* Returns the count as it was written, even if that is past what `scatter->count` holds. */
-static double read_scatter(part_scatter *scatter, const node *object) {
+static double read_scatter(part_scatter *scatter, const json_node *object) {
     keys_given given;
     keys_read(object, SCATTER_KEYS, scatter, &given);
-    const node *ring = keys_find(&given, "ring"), *arc = keys_find(&given, "arc");
+    const json_node *ring = keys_find(&given, "ring"), *arc = keys_find(&given, "arc");
     scatter->is_ring = ring;
     if (ring && keys_find(&given, "area")) {
-        node_mistake(ring, "cannot stand beside \"area\": choose one");
+        json_node_mistake(ring, "cannot stand beside \"area\": choose one");
     }
     if (arc && !ring) {
-        node_mistake(arc, "needs a \"ring\" to be an arc of");
+        json_node_mistake(arc, "needs a \"ring\" to be an arc of");
     }
-    const node *clear = keys_find(&given, "clear"), *count = keys_find(&given, "count");
+    const json_node *clear = keys_find(&given, "clear"), *count = keys_find(&given, "count");
     if (clear) {
         read_clearings(scatter, clear);
     }
     double written;
-    return count && node_number(count, &written) ? fmax(written, 1) : scatter->count;
+    return count && json_node_number(count, &written) ? fmax(written, 1) : scatter->count;
 }
 
 static bool is_full(const reader *self) {
     return self->placed_count > (double)self->limits->parts;
 }
 
-static void count_parts(reader *self, double more, const node *cause) {
+static void count_parts(reader *self, double more, const json_node *cause) {
     bool was_full = is_full(self);
     self->placed_count += more;
     if (is_full(self) && !was_full) {
-        node_mistake(cause,
-                     "brings the parts to %.15g, and the limit is %zu after scatter (--max-parts)",
-                     self->placed_count, self->limits->parts);
+        json_node_mistake(
+            cause, "brings the parts to %.15g, and the limit is %zu after scatter (--max-parts)",
+            self->placed_count, self->limits->parts);
     }
 }
 
-static void read_name(scene_part *part, const node *value) {
+static void read_name(scene_part *part, const json_node *value) {
     static const key_rule NAME = {.type = KEY_TEXT, .size = PART_NAME_SIZE};
     char name[PART_NAME_SIZE];
     bool is_named = value && key_read(value, &NAME, name);
@@ -266,30 +270,31 @@ static void read_look(scene_part *part, const keys_given *given) {
     }
     const double *angle = part->rotation_rad;
     if (fmax(fabs(angle[0]), fmax(fabs(angle[1]), fabs(angle[2]))) >= LIKELY_DEGREES) {
-        node_warning(keys_find(given, "rotation"), "is in radians, where 90 degrees is 1.5708");
+        json_node_warning(keys_find(given, "rotation"),
+                          "is in radians, where 90 degrees is 1.5708");
     }
     part->has_tip = keys_find(given, "tip");
     part->light.color = part->color;
-    const node *light = keys_find(given, "light");
+    const json_node *light = keys_find(given, "light");
     part->light.present = light;
     if (light) {
         keys_read(light, LIGHT_KEYS, &part->light, NULL);
     }
 }
 
-static scene_part *read_parts(reader *self, const node *list, nesting above, size_t *count);
+static scene_part *read_parts(reader *self, const json_node *list, nesting above, size_t *count);
 
-static void read_part(reader *self, scene_part *part, const node *object, nesting above) {
+static void read_part(reader *self, scene_part *part, const json_node *object, nesting above) {
     *part = DEFAULT_PART;
     keys_given given;
     keys_read(object, PART_KEYS, part, &given);
     read_look(part, &given);
-    const node *animation = keys_find(&given, "animation");
+    const json_node *animation = keys_find(&given, "animation");
     if (animation) {
         read_animation(self, part, animation);
     }
     nesting own = {above.level + 1, above.copies};
-    const node *scatter = keys_find(&given, "scatter");
+    const json_node *scatter = keys_find(&given, "scatter");
     if (scatter) {
         part->scatter = memory_take(1, sizeof *part->scatter);
         *part->scatter = DEFAULT_SCATTER;
@@ -298,20 +303,20 @@ static void read_part(reader *self, scene_part *part, const node *object, nestin
         own.copies *= read_scatter(part->scatter, scatter);
         count_parts(self, own.copies - above.copies, scatter);
     }
-    const node *children = keys_find(&given, "children");
+    const json_node *children = keys_find(&given, "children");
     if (children) {
         part->children = read_parts(self, children, own, &part->child_count);
     }
 }
 
-static scene_part *read_parts(reader *self, const node *list, nesting above, size_t *count) {
+static scene_part *read_parts(reader *self, const json_node *list, nesting above, size_t *count) {
     if (!cJSON_IsArray(list->value)) {
-        node_must_be(list, "a list of parts, [{...}, {...}]");
+        json_node_must_be(list, "a list of parts, [{...}, {...}]");
         return NULL;
     }
     size_t length = (size_t)cJSON_GetArraySize(list->value);
     if (length > 0 && above.level >= self->limits->nesting) {
-        node_mistake(list, TOO_DEEP, self->limits->nesting);
+        json_node_mistake(list, TOO_DEEP, self->limits->nesting);
         return NULL;
     }
     if (length == 0 || is_full(self)) {
@@ -323,21 +328,21 @@ static scene_part *read_parts(reader *self, const node *list, nesting above, siz
     }
     scene_part *parts = memory_take(length, sizeof *parts);
     *count = length;
-    for (node item = node_first(list); item.value; node_advance(&item)) {
+    for (json_node item = json_node_first(list); item.value; json_node_advance(&item)) {
         read_part(self, &parts[item.index], &item, above);
     }
     return parts;
 }
 
 /* Comes first and alone: the keys of a newer format would all seem to be mistakes. */
-static bool is_too_new(const node *root) {
-    for (node member = node_first(root); member.value; node_advance(&member)) {
+static bool is_too_new(const json_node *root) {
+    for (json_node member = json_node_first(root); member.value; json_node_advance(&member)) {
         double format;
         if (member.value->string && document_names_match(member.value->string, "format") &&
-            node_number(&member, &format) && format > SCENE_FORMAT) {
-            node_mistake(&member,
-                         "%g is newer than this meadowd, which reads format %d: upgrade it", format,
-                         SCENE_FORMAT);
+            json_node_number(&member, &format) && format > SCENE_FORMAT) {
+            json_node_mistake(&member,
+                              "%g is newer than this meadowd, which reads format %d: upgrade it",
+                              format, SCENE_FORMAT);
             return true;
         }
     }
@@ -345,26 +350,26 @@ static bool is_too_new(const node *root) {
 }
 
 static void check_header(const keys_given *given) {
-    const node *format = keys_find(given, "format");
+    const json_node *format = keys_find(given, "format");
     double number;
-    if (format && !(node_number(format, &number) && number == SCENE_FORMAT)) {
-        node_must_be(format, "1");
+    if (format && !(json_node_number(format, &number) && number == SCENE_FORMAT)) {
+        json_node_must_be(format, "1");
     }
-    const node *schema = keys_find(given, "$schema");
+    const json_node *schema = keys_find(given, "$schema");
     if (schema && !cJSON_IsString(schema->value)) {
-        node_must_be(schema, "text in double quotes");
+        json_node_must_be(schema, "text in double quotes");
     }
 }
 
-static void check_camera(scene_camera *camera, const node *object) {
+static void check_camera(scene_camera *camera, const json_node *object) {
     camera->present = true;
     const double *from = camera->position, *to = camera->target;
     if (from[0] == to[0] && from[1] == to[1] && from[2] == to[2]) {
-        node_mistake(object, "its position and its target must differ");
+        json_node_mistake(object, "its position and its target must differ");
     }
 }
 
-static void read_scene(reader *self, const node *root, const cast_kind *const *kinds) {
+static void read_scene(reader *self, const json_node *root, const cast_kind *const *kinds) {
     key_rule keys[KEYS_MAX + 1], actors[KEYS_MAX + 1];
     scene_keys(kinds, keys, actors);
     keys_given given;
@@ -372,7 +377,7 @@ static void read_scene(reader *self, const node *root, const cast_kind *const *k
         return;
     }
     check_header(&given);
-    const node *member = keys_find(&given, "camera");
+    const json_node *member = keys_find(&given, "camera");
     if (member) {
         check_camera(&self->into->camera, member);
     }
@@ -403,12 +408,12 @@ bool scene_read(scene *self, const void *bytes, size_t size, const cast_kind *co
     }
     char too_deep[128];
     snprintf(too_deep, sizeof too_deep, TOO_DEEP, limits->nesting);
-    tidy_rules rules = {.max_depth = BRACKETS_PER_LEVEL * limits->nesting + SPARE_BRACKETS,
-                        .too_deep = too_deep};
+    lenient_json_rules rules = {.max_depth = BRACKETS_PER_LEVEL * limits->nesting + SPARE_BRACKETS,
+                                .too_deep = too_deep};
 
     size_t earlier_mistakes = found->mistake_count;
     reader reading = {.into = self, .limits = limits};
-    node root = document_read(bytes, size, &rules, found);
+    json_node root = document_read(bytes, size, &rules, found);
     if (root.value) {
         read_scene(&reading, &root, kinds);
     }

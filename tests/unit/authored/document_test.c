@@ -3,11 +3,11 @@
 #include "../check.h"
 #include "authored/document.h"
 
-static const tidy_rules RULES = {.max_depth = 4};
+static const lenient_json_rules RULES = {.max_depth = 4};
 
 static void expect_json(const void *bytes, size_t size, const char *expected) {
     problems found = {0};
-    node root = document_read(bytes, size, &RULES, &found);
+    json_node root = document_read(bytes, size, &RULES, &found);
     assert_int_equal(found.count, 0);
     char *actual = cJSON_PrintUnformatted(root.value);
     assert_string_equal(actual, expected);
@@ -21,7 +21,7 @@ static void expect_text(const char *text, const char *expected) {
 
 static void expect_mistake(const void *bytes, size_t size, size_t line, const char *expected) {
     problems found = {0};
-    node root = document_read(bytes, size, &RULES, &found);
+    json_node root = document_read(bytes, size, &RULES, &found);
     const problem *first = found.count ? found.items : &(problem){.text = "no mistake"};
     if (first->line != line || !strstr(first->text, expected)) {
         fail_msg("wanted line %zu: %s\ngot line %zu: %s", line, expected, first->line, first->text);
@@ -73,9 +73,10 @@ static void each_value_knows_its_line_whatever_ends_the_lines(void **state) {
     const char *text = "[1,\r\n2,\r3, /* \n\n */ 4,\n{\"key\":\n5}]";
     static const size_t LINES[] = {1, 2, 3, 5, 6};
     problems found = {0};
-    node root = document_read(text, strlen(text), &RULES, &found), item = node_first(&root);
-    for (size_t i = 0; i < sizeof LINES / sizeof *LINES; i++, node_advance(&item)) {
-        assert_int_equal(node_line(&item), LINES[i]);
+    json_node root = document_read(text, strlen(text), &RULES, &found),
+              item = json_node_first(&root);
+    for (size_t i = 0; i < sizeof LINES / sizeof *LINES; i++, json_node_advance(&item)) {
+        assert_int_equal(json_node_line(&item), LINES[i]);
     }
     assert_null(item.value);
     document_free(&root);

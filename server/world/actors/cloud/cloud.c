@@ -20,7 +20,7 @@ static const cloud_settings LAKE_DEFAULTS = {{330, 230}}; /* the gate has the mi
 /* The two numbers of `home` have different ranges, which check_home checks. */
 static const key_rule KEYS[] = {
     {"home", KEY_NUMBERS, offsetof(cloud_settings, home), .min = -DBL_MAX, .max = DBL_MAX,
-     .size = 2, .absent = "[800, 300], or [330, 230] in the 404 view",
+     .size = 2,
      .schema = "{'items':[{'type':'number','minimum':90,'maximum':1510},{'type':'number','minimum':"
                "55,'maximum':945}]}",
      .doc = "Where it starts on the stage."},
@@ -34,13 +34,13 @@ static const key_rule HOME_AXES[] = {
 
 static void check_home(void *settings, const keys_given *given) {
     const double *home = ((cloud_settings *)settings)->home;
-    const node *list = keys_find(given, "home");
+    const json_node *list = keys_find(given, "home");
     if (!list || !cJSON_IsArray(list->value) || cJSON_GetArraySize(list->value) != 2) {
         return;
     }
-    for (node item = node_first(list); item.value; node_advance(&item)) {
+    for (json_node item = json_node_first(list); item.value; json_node_advance(&item)) {
         double number;
-        if (node_number(&item, &number) && number == home[item.index]) {
+        if (json_node_number(&item, &number) && number == home[item.index]) {
             key_read(&item, &HOME_AXES[item.index], &number);
         }
     }

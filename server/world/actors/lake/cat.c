@@ -48,7 +48,8 @@ static void check_range(void *settings, const keys_given *given) {
     const double *range = ((cat_settings *)settings)->range;
     double least = 2 * FEWEST_PACES * PACE;
     if (range[0] > 0 && range[1] > 0 && range[1] - range[0] < least) {
-        node_mistake(keys_find(given, "range"), "must be [left, right], at least %g apart", least);
+        json_node_mistake(keys_find(given, "range"), "must be [left, right], at least %g apart",
+                          least);
     }
 }
 

@@ -66,13 +66,14 @@ static void spell(const tablet_text *self, buffer *out) {
     }
 }
 
-static bool add_character(tablet_text *self, const char *text, size_t length, const node *from) {
+static bool add_character(tablet_text *self, const char *text, size_t length,
+                          const json_node *from) {
     if (length >= TABLET_CHARACTER_SIZE) {
-        return node_mistake(from, "has a character of %zu bytes, and one may have at most %d",
-                            length, TABLET_CHARACTER_SIZE - 1);
+        return json_node_mistake(from, "has a character of %zu bytes, and one may have at most %d",
+                                 length, TABLET_CHARACTER_SIZE - 1);
     }
     if (unicode_has_control(text, length)) {
-        return node_mistake(from, KEY_ONE_LINE);
+        return json_node_mistake(from, KEY_ONE_LINE);
     }
     char *character = self->characters[self->character_count++];
     memcpy(character, text, length);
@@ -80,7 +81,7 @@ static bool add_character(tablet_text *self, const char *text, size_t length, co
     return true;
 }
 
-static bool read_text(tablet_text *self, const node *value) {
+static bool read_text(tablet_text *self, const json_node *value) {
     static const key_rule NUMBER_AS_TEXT = {.type = KEY_TEXT, .size = TABLET_CHARACTER_SIZE};
     char digits[TABLET_CHARACTER_SIZE];
     const char *text = cJSON_GetStringValue(value->value);
@@ -97,20 +98,20 @@ static bool read_text(tablet_text *self, const node *value) {
         }
     }
     return count <= TABLET_MAX_CHARACTERS ||
-           node_mistake(value, "must be at most %d characters, not %zu", TABLET_MAX_CHARACTERS,
-                        count);
+           json_node_mistake(value, "must be at most %d characters, not %zu", TABLET_MAX_CHARACTERS,
+                             count);
 }
 
-static bool read_characters(tablet_text *self, const node *list) {
+static bool read_characters(tablet_text *self, const json_node *list) {
     if (!cJSON_IsArray(list->value) || cJSON_GetArraySize(list->value) > TABLET_MAX_CHARACTERS) {
-        return node_must_be(list, "a list of at most 34 characters");
+        return json_node_must_be(list, "a list of at most 34 characters");
     }
     self->character_count = 0;
     bool all = true;
-    for (node item = node_first(list); item.value; node_advance(&item)) {
+    for (json_node item = json_node_first(list); item.value; json_node_advance(&item)) {
         const char *text = cJSON_GetStringValue(item.value);
         all &= text && *text ? add_character(self, text, strlen(text), &item)
-                             : node_must_be(&item, "a character in double quotes");
+                             : json_node_must_be(&item, "a character in double quotes");
     }
     return all;
 }
@@ -119,7 +120,7 @@ static bool read_characters(tablet_text *self, const node *list) {
  * know a later Unicode, but it must spell the text. */
 static void tablet_read(void *settings, const keys_given *given) {
     tablet_text *self = settings;
-    const node *text = keys_find(given, "text"), *characters = keys_find(given, "characters");
+    const json_node *text = keys_find(given, "text"), *characters = keys_find(given, "characters");
     if (!characters) {
         if (text) {
             read_text(self, text);
@@ -133,8 +134,8 @@ static void tablet_read(void *settings, const keys_given *given) {
     spell(self, &spelled);
     if (!cJSON_IsString(text->value) ||
         strcmp(buffer_text(&spelled), text->value->valuestring) != 0) {
-        node_mistake(characters,
-                     "does not spell \"text\"; leave it out, and the text is split for you");
+        json_node_mistake(characters,
+                          "does not spell \"text\"; leave it out, and the text is split for you");
     }
     buffer_free(&spelled);
 }

@@ -1,4 +1,4 @@
-#include "authored/tidy.h"
+#include "authored/lenient_json.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,8 +16,8 @@ static const char WORD_CHARACTERS[] =
 typedef struct scanner {
     const char *start, *at, *end; /* a NUL follows the end */
     int line;
-    const tidy_rules *rules;
-    tidied *out;
+    const lenient_json_rules *rules;
+    strict_json *out;
     problems *found;
 } scanner;
 
@@ -171,7 +171,7 @@ static bool scan_string(scanner *self) {
     return true;
 }
 
-bool tidy_read_number(const char *text, size_t length, double *number) {
+bool lenient_json_number(const char *text, size_t length, double *number) {
     if (length == 0 || strspn(text, "0123456789.-+eE") < length) {
         return false; /* strtod alone would also take "nan" and "0x10" */
     }
@@ -194,7 +194,7 @@ static bool scan_word(scanner *self) {
         return fail(self, self->line, "expected a value");
     }
     self->at += length;
-    bool is_number = tidy_read_number(word, length, &number);
+    bool is_number = lenient_json_number(word, length, &number);
     if (is_number && (*word == '+' || *word == '.' || length > MAX_CJSON_NUMBER_LENGTH)) {
         buffer_printf(json, isfinite(number) ? "%.17g" : "1e999", number);
     } else if (is_number || is_word(word, length, "true") || is_word(word, length, "false") ||
@@ -202,16 +202,16 @@ static bool scan_word(scanner *self) {
         buffer_add(json, word, length);
     } else {
         buffer_printf(json, "\"%.*s\"", (int)length, word);
-        self->out->marks[self->out->mark_count - 1].is_bare = true;
+        self->out->origins[self->out->origin_count - 1].is_bare = true;
     }
     return true;
 }
 
-static void mark(scanner *self, int line) {
-    tidied *out = self->out;
-    out->marks =
-        memory_grow(out->marks, &out->mark_capacity, out->mark_count + 1, sizeof(tidy_mark));
-    out->marks[out->mark_count++] = (tidy_mark){.line = line};
+static void note_origin(scanner *self, int line) {
+    strict_json *out = self->out;
+    out->origins = memory_grow(out->origins, &out->origin_capacity, out->origin_count + 1,
+                               sizeof(value_origin));
+    out->origins[out->origin_count++] = (value_origin){.line = line};
 }
 
 static bool scan_value(scanner *self, int line, size_t depth);
@@ -285,7 +285,7 @@ static bool scan_items(scanner *self, bracket inside, size_t depth) {
 }
 
 static bool scan_value(scanner *self, int line, size_t depth) {
-    mark(self, line);
+    note_origin(self, line);
     char first = *self->at;
     if (first != '{' && first != '[') {
         return first == '"' ? scan_string(self) : scan_word(self);
@@ -310,7 +310,7 @@ static bool scan_single(scanner *self) {
         problems_add(self->found, PROBLEM_MISTAKE, self->line,
                      "this is a fragment that lacks the outer braces: "
                      "put { before it and } after it");
-        mark(self, self->line);
+        note_origin(self, self->line);
         return scan_items(self, (bracket){'{', 0, self->line}, 1);
     }
     if (*self->at != '{' && *self->at != '[') {
@@ -328,11 +328,11 @@ static bool scan_single(scanner *self) {
 
 /* A value that cannot be read is left out, and the reading goes on from the next line. */
 static void scan_sequence(scanner *self) {
-    tidied *out = self->out;
-    mark(self, 1);
+    strict_json *out = self->out;
+    note_origin(self, 1);
     buffer_add_text(&out->json, "[");
     for (skip_space(self); self->at < self->end; skip_space(self)) {
-        size_t json_size = out->json.size, mark_count = out->mark_count;
+        size_t json_size = out->json.size, origin_count = out->origin_count;
         int line = self->line;
         buffer_add_json_comma(&out->json);
         bool opens = *self->at == '{' || *self->at == '[';
@@ -341,7 +341,7 @@ static void scan_sequence(scanner *self) {
             continue;
         }
         out->json.size = json_size;
-        out->mark_count = mark_count;
+        out->origin_count = origin_count;
         if (self->line == line || *self->at != '{') {
             skip_line(self);
         }
@@ -349,8 +349,9 @@ static void scan_sequence(scanner *self) {
     buffer_add_text(&out->json, "]");
 }
 
-bool tidy(tidied *self, const buffer *text, const tidy_rules *rules, problems *found) {
-    *self = (tidied){0};
+bool lenient_json_convert(strict_json *self, const buffer *text, const lenient_json_rules *rules,
+                          problems *found) {
+    *self = (strict_json){0};
     const char *start = buffer_text(text);
     if (strncmp(start, "\xef\xbb\xbf", 3) == 0) {
         start += 3;
@@ -363,8 +364,8 @@ bool tidy(tidied *self, const buffer *text, const tidy_rules *rules, problems *f
     return scan_single(&scan);
 }
 
-void tidied_free(tidied *self) {
+void strict_json_free(strict_json *self) {
     buffer_free(&self->json);
-    free(self->marks);
-    *self = (tidied){0};
+    free(self->origins);
+    *self = (strict_json){0};
 }

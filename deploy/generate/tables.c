@@ -99,7 +99,7 @@ int main(void) {
     cJSON_AddItemToObject(tables, "keys", describe_keys(SCENE_KEYS, (const char *)&plain));
 
     cJSON *kinds = cJSON_AddArrayToObject(tables, "kinds");
-    for (const actor_kind *const *kind = ACTOR_KINDS; *kind; kind++) {
+    for (const cast_kind *const *kind = ACTOR_KINDS; *kind; kind++) {
         cJSON_AddItemToArray(kinds, describe_kind(actor_kind_of(*kind)));
     }
 

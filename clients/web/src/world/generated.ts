@@ -206,9 +206,14 @@ export interface TabletSettings {
   readonly characters: readonly string[];
 }
 
-export type AircraftSettings = Readonly<Record<string, never>>;
+export interface AircraftSettings {
+  /** For an actor with a name of its own. */
+  readonly kind?: "aircraft";
+}
 
 export interface JaySettings {
+  /** For an actor with a name of its own. */
+  readonly kind?: "jay";
   /** The perch that it starts on. */
   readonly perch?: number;
   /** How far to the right of each perch it sits, in stage units, so that two can share one. */
@@ -216,6 +221,8 @@ export interface JaySettings {
 }
 
 export interface AnglerSettings {
+  /** For an actor with a name of its own. */
+  readonly kind?: "angler";
   /** The mean wait for a bite. */
   readonly mean_wait: number;
   /** How far to the right of its usual place the boat lies, in stage units. */
@@ -223,11 +230,15 @@ export interface AnglerSettings {
 }
 
 export interface CatSettings {
+  /** For an actor with a name of its own. */
+  readonly kind?: "cat";
   /** The left and right ends of the ground that it lives on, at least 104 stage units apart. */
   readonly range?: Pair;
 }
 
 export interface TriathleteSettings {
+  /** For an actor with a name of its own. */
+  readonly kind?: "triathlete";
   /** How far into the swim it is when a room begins. */
   readonly head_start?: number;
 }
@@ -245,25 +256,25 @@ export interface Cast {
   readonly fireflies?: FirefliesSettings;
   /** The cloud that anyone can throw. */
   readonly cloud?: CloudSettings;
-  /** The stone whose letters fall. */
+  /** The stone whose letters fall. Only in the 404 view. */
   readonly tablet?: TabletSettings;
-  /** Jets and propeller planes. */
+  /** Jets and propeller planes. Only in the 404 view. A scene may have several. */
   readonly aircraft?: AircraftSettings;
-  /** A jay that hops from perch to perch. */
+  /** A jay that hops from perch to perch. Only in the 404 view. A scene may have several. */
   readonly jay?: JaySettings;
-  /** An angler in a boat. */
+  /** An angler in a boat. Only in the 404 view. A scene may have several. */
   readonly angler?: AnglerSettings;
-  /** A cat that dozes, strolls, and purrs when stroked. */
+  /** A cat that dozes, strolls, and purrs when stroked. Only in the 404 view. A scene may have several. */
   readonly cat?: CatSettings;
-  /** A triathlete who swims, cycles and climbs the mountain. */
+  /** A triathlete who swims, cycles and climbs the mountain. Only in the 404 view. A scene may have several. */
   readonly triathlete?: TriathleteSettings;
-  /** The pet on the keystone. */
+  /** The pet on the keystone. Only in the 404 view. Needs `gate`. */
   readonly pet?: PetSettings;
-  /** The ring of stones that leads home. */
+  /** The ring of stones that leads home. Only in the 404 view. */
   readonly gate?: GateSettings;
-  /** The rope. */
+  /** The rope. Only in the 404 view. Needs `gate`. */
   readonly rope?: RopeSettings;
-  /** The child with a stick. */
+  /** The child with a stick. Only in the 404 view. Needs `gate`. */
   readonly stick?: StickSettings;
 }
 
@@ -471,6 +482,7 @@ export interface AircraftEvent {
   readonly model: "jet" | "propeller";
   readonly speed: number;
   readonly climb: number;
+  readonly actor?: string;
 }
 
 export interface JayHopEvent {
@@ -478,17 +490,20 @@ export interface JayHopEvent {
   readonly time: number;
   readonly distance: number;
   readonly lift: number;
+  readonly actor?: string;
 }
 
 export interface BiteEvent {
   readonly kind: "bite";
   readonly time: number;
   readonly waited: number;
+  readonly actor?: string;
 }
 
 export interface StrikeMissedEvent {
   readonly kind: "strike_missed";
   readonly time: number;
+  readonly actor?: string;
 }
 
 export interface HookedEvent {
@@ -496,6 +511,7 @@ export interface HookedEvent {
   readonly time: number;
   readonly weight: number;
   readonly escapes: boolean;
+  readonly actor?: string;
 }
 
 export interface SplashEvent {
@@ -504,6 +520,7 @@ export interface SplashEvent {
   readonly x: number;
   readonly y: number;
   readonly size: number;
+  readonly actor?: string;
 }
 
 export interface PetHopEvent {

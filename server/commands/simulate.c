@@ -59,7 +59,7 @@ static void simulation_run(const simulation *self, world *simulated, const scrip
         if (self->events_only) {
             print_and_clear(&events);
         } else if (step % self->every == 0) {
-            world_write_state_with(simulated, &events, &line);
+            world_write_state(simulated, &events, &line);
             buffer_add_text(&line, "\n");
             print_and_clear(&line);
             buffer_clear(&events);

@@ -46,12 +46,9 @@ size_t world_quantise_events(const world *self, stream_event *events, size_t cap
 /* Appends, as a JSON value, the fixed shapes that a painter needs: null if the view has none. */
 void world_write_geography(const world *self, buffer *out);
 
-/* Appends the state as one `{"type":"state",...}` at full precision, with no newline. */
-void world_write_state(const world *self, buffer *out);
-
-/* The same, with `events` in place of the last step's: what world_write_events gave over any
- * number of steps. */
-void world_write_state_with(const world *self, const buffer *events, buffer *out);
+/* Appends the state as one `{"type":"state",...}` at full precision, with no newline. `events` is
+ * what world_write_events gave over any number of steps. */
+void world_write_state(const world *self, const buffer *events, buffer *out);
 
 /* Appends the last step's events at full precision, a line each, with their `step`. */
 void world_write_events(const world *self, buffer *out);

@@ -159,7 +159,7 @@ static void write_shown_table(const world *self, size_t index, buffer *out) {
     }
 }
 
-void world_write_state_with(const world *self, const buffer *events, buffer *out) {
+void world_write_state(const world *self, const buffer *events, buffer *out) {
     buffer_printf(out, "{\"type\":\"state\",\"step\":%" PRIu64 ",\"time\":", self->env.step);
     buffer_add_json_number(out, self->env.time_s);
     for (size_t index = 0; index < self->shown_table_count; index++) {
@@ -173,11 +173,4 @@ void world_write_state_with(const world *self, const buffer *events, buffer *out
         line += length + 1;
     }
     buffer_add_text(out, "]}");
-}
-
-void world_write_state(const world *self, buffer *out) {
-    buffer events = {0};
-    world_write_events(self, &events);
-    world_write_state_with(self, &events, out);
-    buffer_free(&events);
 }

@@ -35,7 +35,7 @@ static void each_has_its_name_in_the_state_and_in_its_events(void **state) {
     stream_free(&decoder);
     for (int step = 0; step < 3600; step++) {
         world_step(live.run);
-        world_write_state(live.run, &printed);
+        write_last_state(live.run, &printed);
     }
     const char *const expected[] = {"\"blue\":{\"state\"", "\"actor\":\"blue\"",
                                     "\"actor\":\"jay\""};

@@ -146,7 +146,7 @@ static void a_checkpoint_from_any_moment_goes_on_bit_for_bit(void **state) {
 /* A number that is not finite would be written as null. */
 static void check_finite(const world *run) {
     buffer text = {0};
-    world_write_state(run, &text);
+    write_last_state(run, &text);
     assert_null(strstr(buffer_text(&text), "null"));
     buffer_free(&text);
 }

@@ -73,6 +73,13 @@ const event *event_named(const world *self, const char *name) {
     return NULL;
 }
 
+void write_last_state(const world *self, buffer *out) {
+    buffer events = {0};
+    world_write_events(self, &events);
+    world_write_state(self, &events, out);
+    buffer_free(&events);
+}
+
 void save_all(const world *self, buffer *out) {
     world_save(self, WORLD_KEEP_VIEWERS, out);
 }
@@ -139,7 +146,7 @@ static cJSON *as_json(const world *self, void (*write)(const world *, buffer *))
 }
 
 cJSON *state_as_json(const world *self) {
-    return as_json(self, world_write_state);
+    return as_json(self, write_last_state);
 }
 
 cJSON *saved_as_json(const world *self) {
@@ -230,7 +237,7 @@ static buffer describe(const world *self) {
     buffer text = {0};
     save_all(self, &text);
     buffer no_events = {0};
-    world_write_state_with(self, &no_events, &text);
+    world_write_state(self, &no_events, &text);
     size_t count = world_layout(self)->slot_count;
     int32_t *slots = memory_take(count, sizeof *slots);
     world_quantise(self, slots);

@@ -39,6 +39,9 @@ cloud *cloud_of(world *self);
 /* The last step's first event of this kind, or NULL. */
 const event *event_named(const world *self, const char *name);
 
+/* world_write_state, with the last step's events. */
+void write_last_state(const world *self, buffer *out);
+
 /* world_save, with the viewers. */
 void save_all(const world *self, buffer *out);
 

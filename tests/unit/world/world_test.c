@@ -54,7 +54,7 @@ static void a_bare_scene_has_empty_lists_in_print_and_on_the_wire(void **state) 
     const char *expected = "{\"type\":\"state\",\"step\":0,\"time\":0,\"viewers\":0,\"cover\":0.25,"
                            "\"rhythms\":{},\"gusts\":[],\"pointers\":[],\"events\":[]}";
     buffer text = {0};
-    world_write_state(bare.run, &text);
+    write_last_state(bare.run, &text);
     assert_string_equal(buffer_text(&text), expected);
     buffer_clear(&text);
     stream_write_json(&bare.encoder, &text);

@@ -126,26 +126,26 @@ static const state_field trail_fields[] = {
     {0},
 };
 
-static const state_field handler_fields[] = {
-    {"may_take_step", STEP(handler, may_take_step)},
-    {"may_nudge_1", STEP(handler, may_nudge_steps[0])},
-    {"may_nudge_2", STEP(handler, may_nudge_steps[1])},
-    {"may_nudge_3", STEP(handler, may_nudge_steps[2])},
-    {"may_nudge_4", STEP(handler, may_nudge_steps[3])},
-    {"may_nudge_5", STEP(handler, may_nudge_steps[4])},
-    {"stroking", FLAG(handler, stroke.touching)},
-    {"stroke_x", PLACE(handler, stroke.at.x)},
-    {"stroke_y", PLACE(handler, stroke.at.y)},
-    {"stroke_length", REAL(handler, stroke.length, 0, CLOUD_WIDTH)},
-    {"tilting", FLAG(handler, tilt.on)},
-    {"level_beta", DEGREES(handler, tilt.level.beta_deg)},
-    {"level_gamma", DEGREES(handler, tilt.level.gamma_deg)},
-    {"changed_beta", DEGREES(handler, tilt.changed.beta_deg)},
-    {"changed_gamma", DEGREES(handler, tilt.changed.gamma_deg)},
-    {"changed_step", STEP(handler, tilt.changed_step)},
-    {"sampled_step", STEP(handler, tilt.sampled_step)},
-    {"pull_x", REAL(handler, tilt.pull.x, -2 * TILT_PULL, 2 * TILT_PULL)},
-    {"pull_y", REAL(handler, tilt.pull.y, -2 * TILT_PULL, 2 * TILT_PULL)},
+static const state_field notes_fields[] = {
+    {"may_take_step", STEP(cloud_notes, may_take_step)},
+    {"may_nudge_1", STEP(cloud_notes, may_nudge_steps[0])},
+    {"may_nudge_2", STEP(cloud_notes, may_nudge_steps[1])},
+    {"may_nudge_3", STEP(cloud_notes, may_nudge_steps[2])},
+    {"may_nudge_4", STEP(cloud_notes, may_nudge_steps[3])},
+    {"may_nudge_5", STEP(cloud_notes, may_nudge_steps[4])},
+    {"stroking", FLAG(cloud_notes, stroke.touching)},
+    {"stroke_x", PLACE(cloud_notes, stroke.at.x)},
+    {"stroke_y", PLACE(cloud_notes, stroke.at.y)},
+    {"stroke_length", REAL(cloud_notes, stroke.length, 0, CLOUD_WIDTH)},
+    {"tilting", FLAG(cloud_notes, tilt.on)},
+    {"level_beta", DEGREES(cloud_notes, tilt.level.beta_deg)},
+    {"level_gamma", DEGREES(cloud_notes, tilt.level.gamma_deg)},
+    {"changed_beta", DEGREES(cloud_notes, tilt.changed.beta_deg)},
+    {"changed_gamma", DEGREES(cloud_notes, tilt.changed.gamma_deg)},
+    {"changed_step", STEP(cloud_notes, tilt.changed_step)},
+    {"sampled_step", STEP(cloud_notes, tilt.sampled_step)},
+    {"pull_x", REAL(cloud_notes, tilt.pull.x, -2 * TILT_PULL, 2 * TILT_PULL)},
+    {"pull_y", REAL(cloud_notes, tilt.pull.y, -2 * TILT_PULL, 2 * TILT_PULL)},
     {0},
 };
 
@@ -162,7 +162,7 @@ static void cloud_drop(cloud *self, const environment *env) {
 static void count_held_step(cloud *self, const environment *env) {
     self->held_steps += self->held_steps < CLOUD_HOLD_STEPS;
     if (self->held_steps == CLOUD_HOLD_STEPS) {
-        handler *notes = environment_notes(env, viewer_list_find(&env->viewers, self->holder));
+        cloud_notes *notes = environment_notes(env, viewer_list_find(&env->viewers, self->holder));
         notes->may_take_step = env->step + BAN_STEPS;
         cloud_drop(self, env);
     }
@@ -179,7 +179,7 @@ static planar seen_centre(const cloud *self, uint64_t seen_step, uint64_t step) 
 
 static void press(cloud *self, const actor_input *given) {
     const pointer_input *down = &given->sent->pointer;
-    const handler *notes = given->notes;
+    const cloud_notes *notes = given->notes;
     uint64_t step = given->env->step;
     planar centre = seen_centre(self, down->seen_step, step);
     if (!flight_covers(centre, down->x, down->y)) {
@@ -224,7 +224,7 @@ static void release(cloud *self, const actor_input *given) {
 
 static void follow_stroke(cloud *self, const actor_input *given) {
     const pointer *hand = &given->from->pointer;
-    handler *notes = given->notes;
+    cloud_notes *notes = given->notes;
     bool touching = given->sent->pointer.phase == POINTER_MOVE && self->holder != hand->viewer &&
                     flight_covers(self->flight.at, hand->x, hand->y);
     double speed = trig_length(hand->vx, hand->vy);
@@ -251,7 +251,7 @@ static void follow_pointer(cloud *self, const actor_input *given) {
 }
 
 /* Each of a viewer's nudges can be used again a second later. */
-static bool spend_nudge(handler *notes, uint64_t step) {
+static bool spend_nudge(cloud_notes *notes, uint64_t step) {
     for (int index = 0; index < CLOUD_NUDGES_A_SECOND; index++) {
         if (step >= notes->may_nudge_steps[index]) {
             notes->may_nudge_steps[index] = step + STEPS_PER_SECOND;
@@ -278,7 +278,7 @@ static void nudge(cloud *self, const actor_input *given) {
 
 static void cloud_input(void *state, const actor_input *given) {
     cloud *self = state;
-    handler *notes = given->notes;
+    cloud_notes *notes = given->notes;
     input_type type = given->sent->type;
     if (type == INPUT_POINTER) {
         follow_pointer(self, given);
@@ -319,7 +319,7 @@ static bool gather_pull(const cloud *self, const environment *env, planar *mean)
     for (viewer *each = env->step <= self->tilted_step ? TAILQ_FIRST(&env->viewers.heard) : NULL;
          each && env->step <= each->heard_step + TILT_SILENCE_STEPS;
          each = TAILQ_NEXT(each, link)) {
-        const handler *notes = environment_notes(env, each);
+        const cloud_notes *notes = environment_notes(env, each);
         if (tilt_counts(&notes->tilt, env->step)) {
             sum = (planar){sum.x + notes->tilt.pull.x, sum.y + notes->tilt.pull.y};
             count++;
@@ -400,8 +400,8 @@ const actor_kind cloud_kind = {
                 ROWS(cloud, grip.samples),
                 .starts_zeroed = true}},
     .events = {&throw_event, &wall_hit_event},
-    .notes_size = sizeof(handler),
-    .notes = handler_fields,
+    .notes_size = sizeof(cloud_notes),
+    .notes = notes_fields,
     .inputs = TAKES(INPUT_POINTER) | TAKES(INPUT_NUDGE) | TAKES(INPUT_PET) | TAKES(INPUT_ACTIVATE) |
               TAKES(INPUT_TILT) | TAKES(INPUT_VIEWER),
     .start = cloud_start,

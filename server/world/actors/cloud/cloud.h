@@ -35,11 +35,11 @@ typedef struct cloud {
 } cloud;
 
 /* Its notes on a viewer. */
-typedef struct handler {
+typedef struct cloud_notes {
     uint64_t may_take_step;
     uint64_t may_nudge_steps[CLOUD_NUDGES_A_SECOND];
     stroke stroke;
     tilt tilt;
-} handler;
+} cloud_notes;
 
 extern const actor_kind cloud_kind;

@@ -65,9 +65,9 @@ static void on_loaded(void *context, checkpoint_store_outcome outcome, const cha
 }
 
 static void check_checkpoint(const bucket *in, span replies) {
-    load loading = {0};
+    load loading = {
+        {in, "meadow.main", NODE, on_loaded, &loading, .request.context = &loading.store}};
     jetstream_reply reply;
-    checkpoint_store_init(&loading.store, in, "meadow.main", NODE, on_loaded, &loading);
     checkpoint_store_load(&loading.store);
     while (answer(&loading.store.request, &replies, &reply)) {
         assert(loading.endings == !checkpoint_store_is_busy(&loading.store));

@@ -60,7 +60,8 @@ static void check_handshake(const routes *site, const request *req) {
     assert(limiter_count(door.limiter).viewers == has_joined);
     if (has_joined) {
         assert(strcmp(room.scene, "meadow") == 0 && room_name_is_valid(room.room));
-        assert(held.form == FORM_JSON || strstr(req->subprotocols, SUBPROTOCOL_BINARY));
+        assert(held.form == FORM_JSON ||
+               (req->subprotocols && strstr(req->subprotocols, SUBPROTOCOL_BINARY)));
     }
     limiter_release(door.limiter, &held);
     limiter_destroy(door.limiter);

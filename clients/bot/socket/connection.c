@@ -13,8 +13,8 @@
 enum {
     STATUS_SWITCHING = 101,
     CLOSE_CODE_BYTES = 2,
-    CLOSE_OPCODE = 4, /* lws_write's own name for it is private */
-    READ_BYTES = 2048,
+    CLOSE_OPCODE = 4,  /* lws_write's own name for it is private */
+    READ_BYTES = 4096, /* the most that the library reads at once; a hello takes several */
     WRITE_BYTES = 4096,
     NARROW_RECEIVE_BYTES = 2048,
     MESSAGE_MAX_BYTES = 16 << 20,

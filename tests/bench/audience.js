@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { build, until } from "../support/daemon.js";
-import { cpuSeconds, readCalls, residentBytes } from "../support/usage.js";
+import { cpuSeconds, residentBytes } from "../support/usage.js";
 
 const JOINING_AT_ONCE = 250; // within every server's listen backlog
 const SETTLE_MS = 1000;
@@ -30,7 +30,6 @@ export class Audience {
       ...counts,
       serverCpu: cpuSeconds(this.#server),
       sinkCpu: cpuSeconds(this.#sink),
-      reads: readCalls(this.#sink),
     };
   }
 

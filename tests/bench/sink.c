@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -27,6 +28,16 @@ typedef struct receiver {
     connection *socket;
     bool joined;
 } receiver;
+
+/* libwebsockets reads with recv(), which /proc does not count, so ours stands in for libc's. */
+static uint64_t read_count;
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved
+ssize_t recv(int descriptor, void *bytes, size_t size, int flags) {
+    ssize_t received = recvfrom(descriptor, bytes, size, flags, NULL, NULL);
+    read_count += received > 0;
+    return received;
+}
 
 static void on_message(void *owner, const uint8_t *bytes, size_t size) {
     (void)bytes;
@@ -55,8 +66,8 @@ static void run_command(sink *self, const char *order) {
     static const connection_listener LISTENER = {.message = on_message, .ended = on_ended};
     if (strcmp(order, "count") == 0) {
         printf("{\"time\":%.6f,\"joined\":%" PRIu64 ",\"ended\":%" PRIu64 ",\"messages\":%" PRIu64
-               ",\"bytes\":%" PRIu64 "}\n",
-               session_now_s(), self->joined, self->ended, self->messages, self->bytes);
+               ",\"bytes\":%" PRIu64 ",\"reads\":%" PRIu64 "}\n",
+               session_now_s(), self->joined, self->ended, self->messages, self->bytes, read_count);
         fflush(stdout);
     } else {
         receiver *added = memory_take(1, sizeof *added);

@@ -17,10 +17,6 @@ export function openDescriptors({ child }) {
   return readdirSync(`/proc/${child.pid}/fd`).length;
 }
 
-export function readCalls({ child }) {
-  return Number(readFileSync(`/proc/${child.pid}/io`, "utf8").match(/^syscr: (\d+)/m)[1]);
-}
-
 /** Such readings are noisy, so figures are medians. */
 export function median(values) {
   const sorted = [...values].sort((a, b) => a - b);

@@ -178,7 +178,10 @@ inBrowser("the meadow's picture", (open) => {
       canvas.dispatchEvent(new Event("contextrestored"));
     };
     for (const [index, what] of ["sky", "ridges", "still picture"].entries()) {
-      await page.locator("#host > div > canvas").nth(index).evaluate(blank);
+      await page
+        .locator("#host > canvas")
+        .nth(1 + index)
+        .evaluate(blank);
       assert.ok(changes(before, await pictureOf(page), 2).count > 0, `without the ${what}`);
       assert.equal(changes(before, await shoot(MOVING), 2).count, 0, what);
     }

@@ -6,6 +6,8 @@ import { meadowd, outputOf, root, scratchFile } from "./daemon.js";
 
 const EASEL = `
 import { createView } from "./views/meadow/index";
+import { Surface } from "./drawing/surface";
+import { LayerStack } from "./stage/layer_stack";
 import { timeAt } from "../../../tests/support/pose_time.js";
 
 window.easel = {
@@ -15,19 +17,25 @@ window.easel = {
     this.view?.dispose();
     this.scene = scene;
     const { signal } = new AbortController();
-    this.view = await createView({ host, scene, inspect, signal, repaint: () => this.repaints++ });
+    host.replaceChildren();
+    this.stack = new LayerStack(host);
+    this.surface = new Surface(this.stack.canvases);
+    const page = { root: location.href, repaint: () => this.repaints++ };
+    this.view = await createView({ surface: this.surface, scene, inspect, signal, ...page });
   },
-  draw({ clock = 0, frameMs = 0, parallax = { x: 0, y: 0 }, state = {}, left } = {}) {
+  draw({ clock = 0, frameMs = 0, parallax = { x: 0, y: 0 }, state = {}, local, left } = {}) {
     const [width, height] = [innerWidth, innerHeight];
     const moment = {
       ...timeAt(this.scene.rhythms, clock),
       time: clock,
       events: [],
       parallax,
+      local,
       state: { viewers: 1, cover: 0, gusts: [], pointers: [], ...state },
     };
     left ??= 800 - (500 * width) / height;
     this.view.draw(moment, { width, height, pixelRatio: devicePixelRatio, left }, frameMs);
+    this.stack.arrange(this.surface.arrangement);
     return this.view.describe();
   },
 };`;

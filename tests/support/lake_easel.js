@@ -9,7 +9,16 @@ function install() {
   const view = ({ scene, geography, ...usual }) => {
     const host = document.body.appendChild(document.createElement("div"));
     host.style.cssText = `width: ${usual.width}px; height: ${usual.height}px`;
-    const made = window.lake.createView({ host, scene, geography, inspect: false, repaint() {} });
+    const canvas = host.appendChild(document.createElement("canvas"));
+    canvas.style.cssText = "display: block; width: 100%; height: 100%";
+    const surface = { addLayer: () => ({ canvas }) };
+    const made = window.lake.createView({
+      surface,
+      scene,
+      geography,
+      inspect: false,
+      repaint() {},
+    });
     const draw = (state, options) => {
       const { width, height, pixelRatio = 1, centre = 800 } = { ...usual, ...options };
       const { parallax = { x: 0, y: 0 }, frameMs = 0 } = options ?? {};
@@ -21,7 +30,7 @@ function install() {
         { width, height, pixelRatio, left: centre - (500 * width) / height },
         frameMs,
       );
-      return host.firstChild;
+      return canvas;
     };
     return { draw, describe: () => made.describe(), dispose: () => made.dispose() };
   };

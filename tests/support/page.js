@@ -18,8 +18,8 @@ export const BARE_SCENE = {
 };
 
 /** Without a GPU a landscape is nearly all that a page costs, so most tests go without one. */
-const BLANK_VIEW = `export function createView({ host }) {
-  host.append(document.createElement("canvas"));
+const BLANK_VIEW = `export function createView({ surface }) {
+  surface.addLayer();
   return { draw() {}, describe: () => ({}), dispose() {} };
 }`;
 

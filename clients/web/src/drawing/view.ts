@@ -1,7 +1,30 @@
-/** What a view is given, and what it must do. A view paints; it never decides or sends anything. */
+/**
+ * What a view is given, and what it must do. A view paints; it never decides or sends anything.
+ * It may run in a worker, so it uses no DOM, and all that it is told or reports is plain data.
+ */
 
 import type { Point, Viewport } from "../math/coordinates";
 import type { Scene, State, WorldEvent } from "../world/generated";
+import type { Surface } from "./surface";
+
+/** What an author has done with the pointer under `inspect`, in CSS pixels. */
+export interface Inspection {
+  readonly pointer?: Point;
+  /** The sums of all drags, and of all turns of the wheel. */
+  readonly dragged: Point;
+  readonly wheeled: number;
+}
+
+/** What only this viewer's page knows. A widget's `tell` adds its entries for each picture. */
+export interface Local {
+  readonly inspection?: Inspection;
+}
+
+/** What a view tells the widgets about the picture that it has just drawn. */
+export interface Report {
+  /** Under `inspect`, the name of the part that is pointed at. */
+  readonly part?: string;
+}
 
 /** All that one picture shows. */
 export interface Moment {
@@ -17,21 +40,28 @@ export interface Moment {
   readonly events: readonly WorldEvent[];
   /** This viewer's eased pointer, each axis from -0.5 to 0.5. */
   readonly parallax: Point;
+  readonly local?: Local;
 }
 
 export interface View {
-  /** Paints the whole picture. `frameMs` is the time since the last one; 0 for a still picture. */
-  draw(moment: Moment, viewport: Viewport, frameMs: number): void;
+  /**
+   * Paints the whole picture. `frameMs` is the time since the last one; 0 for a still picture.
+   * If `isPaced`, pictures are being spaced out on purpose, and that time does not measure the machine.
+   */
+  draw(moment: Moment, viewport: Viewport, frameMs: number, isPaced?: boolean): void;
+  /** Asked after each `draw`. */
+  report?(): Report;
   /** Facts for the `?debug` panel and for tests, such as the quality level. */
   describe(): Readonly<Record<string, string | number>>;
-  /** Removes what it added to the host, and frees the rest. */
+  /** Frees what the collector would be slow to, such as a WebGL context. */
   dispose(): void;
 }
 
 export interface ViewSetup {
-  /** An empty element, `position: absolute; inset: 0`, for the view's canvases. */
-  readonly host: HTMLElement;
+  readonly surface: Surface;
   readonly scene: Scene;
+  /** The daemon's root, absolute and ending in a slash, to `fetch` a scene's files from. */
+  readonly root: string;
   /** As `hello` gave it. */
   readonly geography: unknown;
   /** `?inspect`: an author may orbit the camera and point at parts. */

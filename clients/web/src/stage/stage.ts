@@ -1,6 +1,6 @@
 /** Shows the stage: a view, the widgets over it, and the loop that draws them. */
 
-import type { Moment } from "../drawing/view";
+import type { Moment, Report } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
 import type { Point, Viewport } from "../math/coordinates";
 import { add } from "../ui/dom";
@@ -33,6 +33,7 @@ export class Stage {
   readonly #session: SessionServices;
   readonly #mapping = new StageMapping();
   readonly #pointer: Pointer;
+  #report: Report = {};
   #visible = false;
   #still = false;
   #viewIsStale = false;
@@ -53,6 +54,7 @@ export class Stage {
       mapping: this.#mapping,
       follow: (widget) => this.#follow(widget),
       reveal: (x) => this.#reveal(x),
+      repaint: () => this.repaint(),
     };
     this.widgets = kinds.map((Kind) => new Kind(host));
     this.#pointer = new Pointer(stage, this.#mapping, {
@@ -192,11 +194,12 @@ export class Stage {
     this.#viewIsStale = false;
     this.picture = { showing, moment, viewport, atMs };
     this.pictures++;
-    this.views.draw(showing, moment, viewport, frameMs);
+    const local = Object.assign({}, ...this.widgets.map((widget) => widget.tell?.(moment)));
+    this.#report = this.views.draw(showing, { ...moment, local }, viewport, frameMs);
   }
 
   #drawWidgets(moment: Moment, frameMs: number): void {
-    for (const widget of this.widgets) widget.draw(moment, frameMs);
+    for (const widget of this.widgets) widget.draw(moment, frameMs, this.#report);
     this.#element.classList.toggle("holding", this.#holder !== undefined);
   }
 

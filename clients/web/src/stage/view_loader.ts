@@ -1,12 +1,15 @@
 /** Loads the view that an epoch's scene asks for, and goes on showing the old one until it is ready. */
 
-import type { Moment, View } from "../drawing/view";
+import { Surface } from "../drawing/surface";
+import type { Moment, Report, View } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
 import type { Point, Viewport } from "../math/coordinates";
 import { easeFrom, type Phases } from "../time/rhythms";
 import { add } from "../ui/dom";
 import { VIEWS } from "../views/list";
 import type { Scene } from "../world/generated";
+import { InspectionPad } from "./inspection";
+import { LayerStack } from "./layer_stack";
 
 const CROSSFADE_MS = 500;
 
@@ -16,6 +19,9 @@ interface LoadedView {
   readonly scene: Scene;
   readonly host: HTMLElement;
   readonly view: View;
+  readonly surface: Surface;
+  readonly stack: LayerStack;
+  readonly pad?: InspectionPad;
 }
 
 export interface Showing extends LoadedView {
@@ -49,7 +55,7 @@ export class ViewLoader {
     const address = new URL(epoch.hello.scene, root);
     const key = JSON.stringify([address, epoch.hello.geography, this.#listener.inspects()]);
     const old = this.showing;
-    const loaded = old?.key === key ? old : await this.#create(key, address, epoch, signal);
+    const loaded = old?.key === key ? old : await this.#create(key, root, epoch, signal);
     if (signal.aborted) discard(loaded);
     signal.throwIfAborted();
     const nowMs = performance.now();
@@ -69,9 +75,19 @@ export class ViewLoader {
     return { ...showing.epoch.play(nowMs), clock: showing.epoch.clock.at(nowMs), phases, parallax };
   }
 
-  draw({ host, view, scene }: Showing, moment: Moment, viewport: Viewport, frameMs: number): void {
+  draw(showing: Showing, moment: Moment, viewport: Viewport, frameMs: number): Report {
+    const { host, view, surface, stack, pad } = showing;
     host.toggleAttribute("hidden", false);
-    view.draw(moment, viewport, frameMs);
+    const local = { ...moment.local, inspection: pad?.inspection };
+    view.draw({ ...moment, local }, viewport, frameMs);
+    stack.arrange(surface.arrangement);
+    const report = view.report?.() ?? {};
+    pad?.showName(report.part ?? "");
+    this.#replaceOutgoing(showing, frameMs);
+    return report;
+  }
+
+  #replaceOutgoing({ host, scene }: Showing, frameMs: number): void {
     const outgoing = this.#outgoing;
     if (!outgoing) return;
     this.#outgoing = undefined;
@@ -91,10 +107,11 @@ export class ViewLoader {
 
   async #create(
     key: string,
-    address: URL,
+    root: URL,
     { hello }: Epoch,
     signal: AbortSignal,
   ): Promise<LoadedView> {
+    const address = new URL(hello.scene, root);
     const response = await fetch(address, { signal });
     if (!response.ok) throw new Error(`${address} answered ${response.status}`);
     const scene: Scene = await response.json();
@@ -102,16 +119,20 @@ export class ViewLoader {
     signal.throwIfAborted();
     const host = add(this.#layer, "div", "view", { hidden: "" });
     const { inspects, repaint } = this.#listener;
+    const stack = new LayerStack(host);
+    const surface = new Surface(stack.canvases);
+    const pad = inspects() ? new InspectionPad(host, repaint) : undefined;
     try {
       const setup = {
-        host,
+        surface,
+        root: root.href,
         scene,
         geography: hello.geography,
         inspect: inspects(),
         repaint,
         signal,
       };
-      return { key, scene, host, view: await createView(setup) };
+      return { key, scene, host, surface, stack, pad, view: await createView(setup) };
     } catch (error) {
       host.remove();
       throw error;

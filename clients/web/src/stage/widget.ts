@@ -3,7 +3,7 @@
  * and its keys. widgets/list.ts has them all; the stage knows them only through this file.
  */
 
-import type { Moment } from "../drawing/view";
+import type { Local, Moment, Report } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
 import type { Point } from "../math/coordinates";
 import type { Controls } from "../ui/controls";
@@ -41,6 +41,8 @@ export interface WidgetHost extends SessionServices {
   follow(widget: Widget): void;
   /** Makes a narrow window pan to the stage's `x` at once. */
   reveal(x: number): void;
+  /** Has a still picture drawn again, because `tell` has news for the view. */
+  repaint(): void;
 }
 
 /** A press that moves something. The server hears of it at once, and it never becomes a pan. */
@@ -85,8 +87,10 @@ export interface Widget {
   run?(visible: boolean, still: boolean): void;
   /** In a still picture, catches up with the newest frame. Returns whether it now looks different. */
   settle?(): boolean;
-  /** `frameMs` is the time since the last picture; 0 for a still one. */
-  draw(moment: Moment, frameMs: number): void;
+  /** What the view must know to draw `moment`, such as where a thing in the hand is. */
+  tell?(moment: Moment): Local | undefined;
+  /** Follows the view's picture. `frameMs` is the time since the last one; 0 for a still one. */
+  draw(moment: Moment, frameMs: number, report: Report): void;
   /** What a press at `point` would be, if it is on this widget. */
   hitTest?(point: Point): Gesture | undefined;
   /** Its entries in the element's `readout`. */

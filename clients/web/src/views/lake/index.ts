@@ -1,5 +1,6 @@
 /** The 404 world: a lake at dusk, in cut paper, on one 2D canvas. */
 
+import { type Canvas, type Context2D, contextOf } from "../../drawing/canvas";
 import type { CreateView, Moment, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
 import { actorsOf } from "../../world/cast";
@@ -18,38 +19,32 @@ function isSame(one: Size, other: Size): boolean {
 }
 
 class LakeView implements View {
-  private readonly canvas = document.createElement("canvas");
-  private readonly context: CanvasRenderingContext2D;
+  private readonly canvas: Canvas;
+  private readonly context: Context2D;
   private readonly resolution = new Resolution();
   private picture?: Picture;
-  private wanted: Size = this.canvas;
+  private wanted: Size;
   private wantedForMs = 0;
   private cuts = 0;
 
   constructor(private readonly setup: ViewSetup) {
-    const context = this.canvas.getContext("2d", { alpha: false });
-    if (!context) throw new Error("this browser gives no 2D canvas");
-    this.context = context;
-    Object.assign(this.canvas.style, {
-      display: "block",
-      width: "100%",
-      height: "100%",
-      objectFit: "cover",
-    });
+    this.canvas = setup.surface.addLayer().canvas;
+    this.context = contextOf(this.canvas, { alpha: false });
+    this.wanted = this.canvas;
     // A browser that is short of memory may blank every canvas, the cached sheets included.
     this.canvas.addEventListener("contextrestored", () => {
       this.picture = undefined;
       setup.repaint();
     });
-    setup.host.append(this.canvas);
   }
 
   draw(
     { state, events, time, phases, parallax }: Moment,
     viewport: Viewport,
     frameMs: number,
+    isPaced = false,
   ): void {
-    if (frameMs > 0) this.resolution.record(frameMs, viewport);
+    if (frameMs > 0 && !isPaced) this.resolution.record(frameMs, viewport);
     const picture = this.pictureFor(this.resolution.size(viewport), frameMs);
     const wind = windOf(this.setup.scene.rhythms.breeze, phases.breeze ?? 0, state.gusts);
     const centre = viewport.left + (STAGE_HEIGHT * viewport.width) / viewport.height / 2;
@@ -62,7 +57,6 @@ class LakeView implements View {
 
   dispose(): void {
     this.picture = undefined;
-    this.canvas.remove();
   }
 
   private pictureFor(size: Size, frameMs: number): Picture {

@@ -1,5 +1,6 @@
 /** The whole picture at one size: its cached sheets, and the order in which all is painted. */
 
+import type { Context2D } from "../../drawing/canvas";
 import {
   ACTOR_DEPTH,
   type Point,
@@ -41,7 +42,7 @@ export class Picture {
 
   /** The sheets cover the whole stage even in a narrow window, so that panning only copies. */
   constructor(
-    context: CanvasRenderingContext2D,
+    context: Context2D,
     private readonly geography: Geography,
     private readonly actors: readonly Actor<Painter>[],
   ) {

@@ -9,7 +9,7 @@ import { smooth, TURN_RAD } from "../../math/numbers";
 import { gustAt } from "../../world/formulas";
 import { Actors } from "./actors/actors";
 import { Backdrop } from "./backdrop/backdrop";
-import { type Brush, brushFor, createLayer, glow, wash } from "./backdrop/brush";
+import { type Brush, brushFor, glow, wash } from "./backdrop/brush";
 import { traceFir } from "./backdrop/ridges";
 import { Air, INK } from "./space/air";
 import { Projection, type Span, spanOf } from "./space/projection";
@@ -87,11 +87,11 @@ function paintFirs(brush: Brush, { air, span }: Field): void {
   }
 }
 
-export function createFallback({ host, scene, repaint }: ViewSetup): View {
+export function createFallback({ surface, scene, repaint }: ViewSetup): View {
   const air = new Air(scene.sky, new Projection(CAMERA));
   const actors = new Actors(scene);
-  const backdrop = new Backdrop(host, air, 0, repaint);
-  const canvas = host.appendChild(createLayer());
+  const backdrop = new Backdrop(surface, air, 0, repaint);
+  const { canvas } = surface.addLayer();
   return {
     draw(moment, viewport) {
       const span = spanOf(viewport);
@@ -109,9 +109,6 @@ export function createFallback({ host, scene, repaint }: ViewSetup): View {
       }
     },
     describe: () => ({ renderer: "canvas" }),
-    dispose() {
-      backdrop.dispose();
-      canvas.remove();
-    },
+    dispose() {},
   };
 }

@@ -1,7 +1,7 @@
 /** The meadow view: a painted backdrop, and the scene's parts in WebGL in front of it. */
 
 import { createTimeSlicer } from "../../drawing/time_slicer";
-import type { CreateView, Moment, View, ViewSetup } from "../../drawing/view";
+import type { CreateView, Moment, Report, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
 import { Actors } from "./actors/actors";
 import { Backdrop } from "./backdrop/backdrop";
@@ -32,7 +32,7 @@ class Meadow implements View {
   private stillOf = "";
 
   constructor(
-    { host, scene, inspect, repaint }: ViewSetup,
+    { surface, scene, inspect, repaint }: ViewSetup,
     private readonly context: Context,
     model: Model,
   ) {
@@ -43,20 +43,19 @@ class Meadow implements View {
       this.stillOf = "";
       repaint();
     };
-    this.backdrop = new Backdrop(host, air, inspect ? STAGE_HEIGHT / 2 : 0, startOver);
+    this.backdrop = new Backdrop(surface, air, inspect ? STAGE_HEIGHT / 2 : 0, startOver);
     this.actors = new Actors(scene);
     this.renderer = new Renderer(context, model, this.backdrop, this.actors.mostHalos);
     this.controller = new QualityController(context.isSoftware);
     this.level = this.controller.level;
-    host.append(context.canvas);
-    this.inspector = inspect ? new Inspector(host, rig, this.projection, repaint) : undefined;
+    this.inspector = inspect ? new Inspector(rig, this.projection) : undefined;
     context.canvas.addEventListener("webglcontextrestored", startOver);
   }
 
-  draw(given: Moment, viewport: Viewport, frameMs: number): void {
+  draw(given: Moment, viewport: Viewport, frameMs: number, isPaced = false): void {
     const moment = this.inspector ? { ...given, parallax: NO_PARALLAX } : given;
-    const projection = this.inspector?.projection ?? this.projection;
     this.inspector?.update(moment, viewport);
+    const projection = this.inspector?.projection ?? this.projection;
     const actorHalos = this.actors.halos({ moment, projection });
     // A still picture is costly, and an inspector asks for it again whenever the pointer moves.
     const { clock, time, parallax } = moment;
@@ -65,10 +64,14 @@ class Meadow implements View {
     if (stillOf && stillOf === this.stillOf) return;
     this.stillOf = stillOf;
 
-    if (frameMs > 0) this.controller.record(frameMs);
+    if (frameMs > 0 && !isPaced) this.controller.record(frameMs);
     this.level = frameMs > 0 ? this.controller.level : 0;
     this.backdrop.show(viewport, parallax, projection.horizon);
     this.renderer.draw({ moment, viewport, projection, quality: LEVELS[this.level], actorHalos });
+  }
+
+  report(): Report {
+    return { part: this.inspector?.pointedAt };
   }
 
   describe() {
@@ -83,10 +86,7 @@ class Meadow implements View {
   }
 
   dispose(): void {
-    this.inspector?.dispose();
     this.renderer.dispose();
-    this.backdrop.dispose();
-    this.context.canvas.remove();
   }
 }
 
@@ -106,7 +106,7 @@ async function modelOf({ scene, inspect, signal }: ViewSetup): Promise<Model> {
 }
 
 export const createView: CreateView = async (setup) => {
-  const context = openContext();
+  const context = openContext(setup.surface);
   if (!context) return createFallback(setup);
   try {
     return new Meadow(setup, context, await modelOf(setup));

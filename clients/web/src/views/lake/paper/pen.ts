@@ -1,5 +1,6 @@
 /** Lays coloured shapes on a canvas. Colour comes first in every call, and lengths are units. */
 
+import type { Context2D } from "../../../drawing/canvas";
 import type { Point } from "../../../math/coordinates";
 import { TURN_RAD } from "../../../math/numbers";
 import { faded, LIGHT, SHADOW } from "./palette";
@@ -39,7 +40,7 @@ export class Pen {
 
   /** `scale` is pixels to the stage unit. */
   constructor(
-    readonly context: CanvasRenderingContext2D,
+    readonly context: Context2D,
     readonly scale: number,
   ) {
     context.lineCap = "round";
@@ -160,7 +161,7 @@ export class Pen {
     this.context.globalCompositeOperation = "source-over";
   }
 
-  private trace(outline: (path: CanvasPath) => unknown): CanvasRenderingContext2D {
+  private trace(outline: (path: CanvasPath) => unknown): Context2D {
     this.context.beginPath();
     outline(this.context);
     return this.context;

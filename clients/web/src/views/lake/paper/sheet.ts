@@ -1,5 +1,6 @@
 /** A picture that is painted once and copied into every frame. */
 
+import { type Canvas, type Context2D, contextOf, createCanvas } from "../../../drawing/canvas";
 import { chance } from "../../../math/chance";
 import type { Stretch } from "../world/geography";
 import { Pen } from "./pen";
@@ -13,13 +14,8 @@ export interface Area extends Stretch {
 const GRAIN_PIXELS = 128;
 const GRAIN_OPACITY = 9 / 255;
 
-export function blankContext(width: number, height: number): CanvasRenderingContext2D {
-  const canvas = document.createElement("canvas");
-  canvas.width = Math.max(1, width);
-  canvas.height = Math.max(1, height);
-  const context = canvas.getContext("2d");
-  if (!context) throw new Error("this browser gives no 2D canvas");
-  return context;
+export function blankContext(width: number, height: number): Context2D {
+  return contextOf(createCanvas(width, height));
 }
 
 export function square(x: number, y: number, reach: number): Area {
@@ -52,7 +48,7 @@ export function addGrain({ context }: Pen): void {
 }
 
 export class Sheet {
-  private readonly canvas: HTMLCanvasElement;
+  private readonly canvas: Canvas;
   /** Its corner, in whole pixels from the stage's origin. */
   private readonly left: number;
   private readonly top: number;

@@ -1,5 +1,6 @@
 /** The reflection: rows of whatever has been painted above the water, turned over and rippled. */
 
+import type { Context2D } from "../../../drawing/canvas";
 import type { Painting } from "../paper/painter";
 import { blankContext } from "../paper/sheet";
 
@@ -23,7 +24,7 @@ function rippleAt(depth: number, time: number): number {
 
 export class Mirror {
   /** Strips are gathered here, because a canvas drawn onto itself is copied whole each time. */
-  private readonly strips: CanvasRenderingContext2D;
+  private readonly strips: Context2D;
 
   constructor(widthPixels: number, heightPixels: number) {
     this.strips = blankContext(widthPixels, heightPixels);

@@ -2,6 +2,8 @@
  * resolution, on a canvas behind the WebGL one, and from then on only slid about. A slow
  * machine's still picture, and the shading of its grass, are kept here too. */
 
+import { type Canvas, contextOf } from "../../../drawing/canvas";
+import type { Layer, Surface } from "../../../drawing/surface";
 import { css } from "../../../math/color";
 import {
   type Point,
@@ -15,7 +17,7 @@ import { clamp } from "../../../math/numbers";
 import type { ShadingPicture } from "../model/grass_shading";
 import { type Air, INK } from "../space/air";
 import { SKY_DEPTH, type Span, spanOf } from "../space/projection";
-import { type Brush, brushFor, createLayer } from "./brush";
+import { type Brush, brushFor } from "./brush";
 import { paintRidges, RIDGES_ABOVE, RIDGES_BELOW } from "./ridges";
 import { paintSky } from "./sky";
 
@@ -28,7 +30,7 @@ const MARGIN = 16;
 const MOST_PIXELS_ACROSS = 8192;
 
 interface Sheet {
-  readonly canvas: HTMLCanvasElement;
+  readonly layer: Layer;
   readonly depth: number;
   /** The stage y of its top and its bottom. */
   readonly band: [number, number];
@@ -43,12 +45,13 @@ export function reachOf(viewport: Viewport): Span {
 }
 
 export class Backdrop {
-  private readonly element = document.createElement("div");
   private readonly sheets: Sheet[];
-  private readonly still = createLayer();
-  private readonly shading = createLayer();
+  private readonly still: Layer;
+  private readonly shading: Layer;
   private reach: Span = { left: 0, right: 0 };
   private pixelsPerUnit = 1;
+  /** CSS pixels for each pixel of a sheet. */
+  private stretch = 1;
   private size = { width: 1, height: 1 };
   /** The shape of window that it was last painted for. */
   paintedFor = "";
@@ -56,7 +59,7 @@ export class Backdrop {
   /** `headroom` is how much more sky to paint above the stage, for a camera that can look up.
    * `blanked` is called when the browser has wiped one of its canvases. */
   constructor(
-    host: HTMLElement,
+    surface: Surface,
     private readonly air: Air,
     headroom: number,
     blanked: () => void,
@@ -65,28 +68,29 @@ export class Backdrop {
     const skyFoot = clamp(horizon + RIDGES_BELOW, 0, STAGE_HEIGHT + MARGIN);
     this.sheets = [
       {
-        canvas: createLayer(),
+        layer: surface.addLayer(),
         depth: SKY_DEPTH,
         band: [-MARGIN - headroom, skyFoot],
         paint: paintSky,
       },
       {
-        canvas: createLayer(),
+        layer: surface.addLayer(),
         depth: RIDGES_DEPTH,
         band: [horizon - RIDGES_ABOVE, horizon + RIDGES_BELOW],
         paint: paintRidges,
       },
     ];
-    Object.assign(this.element.style, { position: "absolute", inset: 0, overflow: "hidden" });
-    this.element.style.background = css(INK);
+    this.still = surface.addLayer();
+    this.shading = surface.addLayer();
+    surface.background = css(INK);
     const forget = () => {
       this.paintedFor = "";
       blanked();
     };
-    this.element.addEventListener("contextrestored", forget, { capture: true });
+    for (const { canvas } of [...this.sheets.map(({ layer }) => layer), this.still]) {
+      canvas.addEventListener("contextrestored", forget);
+    }
     this.showStill(false);
-    this.element.append(...this.sheets.map(({ canvas }) => canvas), this.still, this.shading);
-    host.append(this.element);
   }
 
   /** `horizon` is a stage y, which differs from the painted one only while the camera orbits. */
@@ -99,15 +103,17 @@ export class Backdrop {
     this.paintedFor = paintedFor;
     // By whole pixels, which keeps the stars sharp and makes compositing a plain copy.
     const snapped = (units: number) => Math.round(units * pixelsPerUnit * pixelRatio) / pixelRatio;
-    for (const { canvas, depth, band } of this.sheets) {
+    for (const { layer, depth, band } of this.sheets) {
       const shift = parallaxShift(parallax, depth);
       const x = snapped(reach.left - viewport.left + shift.x);
       const y = snapped(band[0] + horizon - this.air.sunset.y + shift.y);
-      canvas.style.transform = `translate(${x}px, ${y}px)`;
+      const { width, height } = layer.canvas;
+      layer.box = { x, y, width: width * this.stretch, height: height * this.stretch };
     }
     const shift = parallaxShift(parallax, STILL_DEPTH);
     const x = snapped(reach.left - viewport.left + shift.x);
-    this.still.style.transform = `translate(${x}px, ${snapped(shift.y)}px)`;
+    const width = this.size.width * this.stretch;
+    this.still.box = { x, y: snapped(shift.y), width, height: viewport.height };
   }
 
   /** In pixels, of a picture of the stage's height and of all that `reachOf` gives. */
@@ -116,10 +122,10 @@ export class Backdrop {
   }
 
   /** Keeps a copy of such a picture, to show in front of the ridges. */
-  keepStill(picture: HTMLCanvasElement): void {
+  keepStill(picture: Canvas): void {
     const { width, height } = picture;
-    Object.assign(this.still, { width, height });
-    this.still.getContext("2d")?.drawImage(picture, 0, 0);
+    Object.assign(this.still.canvas, { width, height });
+    contextOf(this.still.canvas).drawImage(picture, 0, 0);
   }
 
   showStill(isShown: boolean): void {
@@ -130,28 +136,24 @@ export class Backdrop {
   /** Lays it over the still picture, wherever `show` last put that. */
   showShading({ bytes, width, height, corner, pixel }: ShadingPicture): void {
     const { shading, pixelsPerUnit, reach } = this;
-    if (shading.width !== width || shading.height !== height)
-      Object.assign(shading, { width, height });
-    shading.getContext("2d")?.putImageData(new ImageData(bytes, width, height), 0, 0);
-    const length = (units: number) => `${units * pixelsPerUnit}px`;
-    Object.assign(shading.style, {
-      left: length(corner.x - reach.left),
-      top: length(corner.y),
-      width: length(width * pixel.x),
-      height: length(height * pixel.y),
-      transform: this.still.style.transform,
-    });
+    const { canvas } = shading;
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
+    contextOf(canvas).putImageData(new ImageData(bytes, width, height), 0, 0);
+    const { x = 0, y = 0 } = this.still.box ?? {};
+    shading.box = {
+      x: x + (corner.x - reach.left) * pixelsPerUnit,
+      y: y + corner.y * pixelsPerUnit,
+      width: width * pixel.x * pixelsPerUnit,
+      height: height * pixel.y * pixelsPerUnit,
+    };
   }
 
   /** Copies what `show` last painted, for the water to mirror. */
   copyTo(brush: Brush, { left, right }: Span): void {
-    for (const { canvas, band } of this.sheets) {
-      brush.drawImage(canvas, left, band[0], right - left, band[1] - band[0]);
+    for (const { layer, band } of this.sheets) {
+      brush.drawImage(layer.canvas, left, band[0], right - left, band[1] - band[0]);
     }
-  }
-
-  dispose(): void {
-    this.element.remove();
   }
 
   private paint(reach: Span, pixelsPerUnit: number, pixelRatio: number): void {
@@ -159,13 +161,13 @@ export class Backdrop {
     this.pixelsPerUnit = pixelsPerUnit;
     const densest = MOST_PIXELS_ACROSS / (reach.right - reach.left);
     const density = Math.min(pixelsPerUnit * pixelRatio, densest);
-    for (const { canvas, band, paint } of this.sheets) {
-      paint(brushFor(canvas, reach, density, band), this.air, reach);
-      canvas.style.width = `${(canvas.width * pixelsPerUnit) / density}px`;
-      canvas.style.height = `${(canvas.height * pixelsPerUnit) / density}px`;
+    this.stretch = pixelsPerUnit / density;
+    for (const { layer, band, paint } of this.sheets) {
+      paint(brushFor(layer.canvas, reach, density, band), this.air, reach);
     }
-    const [{ canvas: sky }] = this.sheets;
-    this.size = { width: sky.width, height: Math.round(STAGE_HEIGHT * density) };
-    this.still.style.width = sky.style.width;
+    this.size = {
+      width: this.sheets[0].layer.canvas.width,
+      height: Math.round(STAGE_HEIGHT * density),
+    };
   }
 }

@@ -1,33 +1,25 @@
 /** Canvas 2D, in stage units. */
 
+import { type Canvas, type Context2D, contextOf } from "../../../drawing/canvas";
 import { css, type Rgb } from "../../../math/color";
 import { type Point, STAGE_HEIGHT } from "../../../math/coordinates";
 import { smooth } from "../../../math/numbers";
 import type { Span } from "../space/projection";
 
-export type Brush = CanvasRenderingContext2D;
+export type Brush = Context2D;
 
 const GLOW_STOPS = 10;
 
-/** A canvas that fills the element it is put in. */
-export function createLayer(): HTMLCanvasElement {
-  const canvas = document.createElement("canvas");
-  Object.assign(canvas.style, { position: "absolute", left: 0, top: 0 });
-  Object.assign(canvas.style, { width: "100%", height: "100%" });
-  return canvas;
-}
-
 /** Clears a canvas and sizes it to show a stretch of the stage, at `density` pixels to the unit. */
 export function brushFor(
-  canvas: HTMLCanvasElement,
+  canvas: Canvas,
   { left, right }: Span,
   density: number,
   [top, bottom] = [0, STAGE_HEIGHT],
 ): Brush {
   canvas.width = Math.max(1, Math.round((right - left) * density));
   canvas.height = Math.max(1, Math.round((bottom - top) * density));
-  const brush = canvas.getContext("2d");
-  if (!brush) throw new Error("this browser has no Canvas 2D");
+  const brush = contextOf(canvas);
   brush.setTransform(density, 0, 0, density, -left * density, -top * density);
   return brush;
 }

@@ -1,11 +1,14 @@
 /** Opens WebGL 2 with the settings that suit what is behind it. */
 
-import { createLayer } from "../backdrop/brush";
+import { type Canvas, createCanvas } from "../../../drawing/canvas";
+import type { Surface } from "../../../drawing/surface";
 
 const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
+/** Of the backdrop, whose layers are made later. */
+const IN_FRONT = 1;
 
 export interface Context {
-  readonly canvas: HTMLCanvasElement;
+  readonly canvas: Canvas;
   readonly gl: WebGL2RenderingContext;
   readonly isSoftware: boolean;
 }
@@ -17,7 +20,7 @@ export function closeContext(gl: WebGL2RenderingContext): void {
 
 /** Multisampling can only be chosen before a context exists, so a throwaway one is asked first. */
 function isSoftwareRenderer(): boolean {
-  const gl = createLayer().getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+  const gl = createCanvas().getContext("webgl2", { failIfMajorPerformanceCaveat: true });
   if (!gl) return true;
   const info = gl.getExtension("WEBGL_debug_renderer_info");
   const name = String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
@@ -26,9 +29,12 @@ function isSoftwareRenderer(): boolean {
 }
 
 /** Gives nothing in a browser without WebGL 2. */
-export function openContext(): Context | undefined {
+export function openContext(surface: Surface): Context | undefined {
   const isSoftware = isSoftwareRenderer();
-  const canvas = createLayer();
-  const gl = canvas.getContext("webgl2", { antialias: !isSoftware, stencil: false });
+  const layer = surface.addLayer(IN_FRONT);
+  const { canvas } = layer;
+  const settings = { antialias: !isSoftware, stencil: false };
+  const gl = canvas.getContext("webgl2", settings) as WebGL2RenderingContext | null;
+  layer.hidden = !gl;
   return gl ? { canvas, gl, isSoftware } : undefined;
 }

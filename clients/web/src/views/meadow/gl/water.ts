@@ -1,11 +1,12 @@
 /** What a pond mirrors: a small copy of the backdrop, and a picture of the parts from below. */
 
 import { CanvasTexture, LinearFilter, Matrix4, WebGLRenderTarget } from "three";
+import { createCanvas } from "../../../drawing/canvas";
 import { STAGE_HEIGHT } from "../../../math/coordinates";
 import { cycleAngle } from "../../../math/numbers";
 import type { Vector } from "../../../world/generated";
 import type { Backdrop } from "../backdrop/backdrop";
-import { brushFor, createLayer } from "../backdrop/brush";
+import { brushFor } from "../backdrop/brush";
 import { NO_PARALLAX, type Projection, type Span } from "../space/projection";
 
 const RIPPLE_PERIOD_S = 9;
@@ -19,7 +20,7 @@ const UPSIDE_DOWN = new Matrix4().makeScale(1, -1, 1);
 
 export class Water {
   readonly mirror = new WebGLRenderTarget(1, 1);
-  private readonly sky = new CanvasTexture(createLayer());
+  private readonly sky = new CanvasTexture(createCanvas());
   readonly uniforms = {
     mirror: { value: this.mirror.texture },
     sky: { value: this.sky },

@@ -9,8 +9,13 @@ function allowed(schema, unit) {
   const { type, items, minimum, maximum, maxItems, maxLength } = schema;
   if (schema.enum) return [...new Set(schema.enum.map(code))].join(", ");
   if (type === "boolean") return "`true`, `false`";
+  if (type?.[0] === "integer") return "whole number, `true`, `false`";
   if (type === "string") {
-    return schema.pattern ? "colour" : maxLength ? `text, up to ${maxLength} bytes` : "text";
+    return schema.pattern?.startsWith("^#")
+      ? "colour"
+      : maxLength
+        ? `text, up to ${maxLength} bytes`
+        : "text";
   }
   if (type === "array") {
     if (Array.isArray(items)) return `[${items.map((item) => allowed(item, unit)).join(", ")}]`;

@@ -1,6 +1,6 @@
 // deploy/scenes/scene.schema.json, with which an editor completes and checks a scene file.
 
-import { itemName } from "./tables.mjs";
+import { holdsLists, itemName } from "./tables.mjs";
 
 const LINE_WIDTH = 140;
 const ACTOR_NAME = "^[a-z][a-z0-9_-]{0,31}$";
@@ -45,7 +45,8 @@ function schemaOf(key, definitions) {
   if (key.itemKeys) {
     definitions[itemName(key)] = { type: "object", ...objectOf(key.itemKeys, definitions) };
     const keyword = schema.type === "array" ? "items" : "additionalProperties";
-    schema[keyword] = { $ref: `#/definitions/${itemName(key)}` };
+    const item = { $ref: `#/definitions/${itemName(key)}` };
+    schema[keyword] = holdsLists(key) ? { ...schema[keyword], items: item } : item;
   }
   return schema;
 }

@@ -41,7 +41,10 @@ function complete(key, path) {
 }
 
 /** What one item of a list or a map is called: "part" for `parts`. */
-export const itemName = (key) => key.name.replace(/s$/, "");
+export const itemName = (key) => key.name.replace(/s$/, "") + (holdsLists(key) ? "_action" : "");
+
+/** Whether each item of a map is itself a list, as each cue is of actions. */
+export const holdsLists = (key) => key.schema.additionalProperties?.type === "array";
 
 /** A kind's settings. A default that depends on the view is given in words. */
 function settingsOf(kind, views) {

@@ -1,6 +1,6 @@
 // The client's types: a scene in canonical form, the state on the wire, and the events.
 
-import { itemName } from "./tables.mjs";
+import { holdsLists, itemName } from "./tables.mjs";
 
 const HEADER = `// Written by deploy/generate/run from the server's tables. Do not edit.
 // A scene is in canonical form, as the server hands it out: defaults are filled in.
@@ -37,6 +37,7 @@ function declareObject(declared, name, lines) {
 function valueType(schema) {
   if (schema.$ref) return pascal(schema.$ref.split("/").at(-1));
   if (schema.enum) return union(schema.enum);
+  if (Array.isArray(schema.type)) return schema.type.map((type) => valueType({ type })).join(" | ");
   if (schema.type === "array") {
     const tuple = schema.minItems === schema.maxItems && TUPLES[schema.maxItems];
     return tuple || `readonly ${valueType(schema.items)}[]`;
@@ -51,6 +52,7 @@ function keyType(declared, key) {
   if (key.keys) return declareKeys(declared, pascal(key.typeName ?? key.name), key.keys);
   if (key.itemKeys) {
     const item = declareKeys(declared, pascal(itemName(key)), key.itemKeys);
+    if (holdsLists(key)) return `Readonly<Record<string, readonly ${item}[]>>`;
     return key.schema.type === "array" ? `readonly ${item}[]` : `Readonly<Record<string, ${item}>>`;
   }
   return key.type === "choice" ? union(key.names) : valueType(key.schema);

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "scene/objects.h"
+
 enum { PART_MAX_CLEARINGS = 32 };
 
 typedef enum part_shape {
@@ -72,6 +74,7 @@ typedef struct scene_part {
     part_light light;
     part_animation *animation; /* NULL: still */
     part_scatter *scatter;     /* NULL: one of it */
+    part_object *object;       /* NULL: nothing can be done to it */
     struct scene_part *children;
     size_t child_count;
 } scene_part;

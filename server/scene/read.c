@@ -29,6 +29,7 @@ typedef struct reader {
     bool rhythms_unread; /* so a name that is not among them is no further mistake */
     double placed_count; /* a double, since nested counts multiply past any integer */
     uint32_t unnamed_scatter_count;
+    objects_reader objects;
 } reader;
 
 /* Keys may have any letter case, and a rhythm's name is a key. Returns whether it fits. */
@@ -143,6 +144,7 @@ static const scene_rhythm *find_rhythm(reader *self, const json_node *name) {
 typedef struct nesting {
     size_t level;
     double copies; /* of their parent */
+    object_ancestry ancestry;
 } nesting;
 
 /* A part follows a rhythm or has its own motion, and some keys belong to one of the two. */
@@ -293,7 +295,7 @@ static void read_part(reader *self, scene_part *part, const json_node *object, n
     if (animation) {
         read_animation(self, part, animation);
     }
-    nesting own = {above.level + 1, above.copies};
+    nesting own = {above.level + 1, above.copies, above.ancestry};
     const json_node *scatter = keys_find(&given, "scatter");
     if (scatter) {
         part->scatter = memory_take(1, sizeof *part->scatter);
@@ -303,6 +305,7 @@ static void read_part(reader *self, scene_part *part, const json_node *object, n
         own.copies *= read_scatter(part->scatter, scatter);
         count_parts(self, own.copies - above.copies, scatter);
     }
+    part->object = objects_read_part(&self->objects, &given, part->size, own.copies, &own.ancestry);
     const json_node *children = keys_find(&given, "children");
     if (children) {
         part->children = read_parts(self, children, own, &part->child_count);
@@ -389,10 +392,14 @@ static void read_scene(reader *self, const json_node *root, const cast_kind *con
     if (member) {
         read_rhythms(self, member);
     }
+    self->objects = (objects_reader){&self->into->objects, .is_flat = self->into->view == VIEW_404};
+    objects_read_names(&self->objects, &given);
     member = keys_find(&given, "parts");
     if (member) {
-        self->into->parts = read_parts(self, member, (nesting){0, 1}, &self->into->part_count);
+        self->into->parts =
+            read_parts(self, member, (nesting){.copies = 1}, &self->into->part_count);
     }
+    objects_read_actions(&self->objects, &given);
     cast_read(&self->into->cast, keys_find(&given, "cast"), kinds, self->into->view);
 }
 

@@ -36,6 +36,7 @@ static void free_parts(scene_part *parts, size_t count) {
     for (size_t i = 0; i < count; i++) {
         free(parts[i].name);
         free(parts[i].animation);
+        free(parts[i].object);
         if (parts[i].scatter) {
             free(parts[i].scatter->clear);
             free(parts[i].scatter);
@@ -47,6 +48,7 @@ static void free_parts(scene_part *parts, size_t count) {
 
 void scene_free(scene *self) {
     cast_free(&self->cast);
+    scene_objects_free(&self->objects);
     free(self->rhythms);
     free_parts(self->parts, self->part_count);
     *self = scene_default(VIEW_MEADOW);

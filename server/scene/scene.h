@@ -72,6 +72,7 @@ typedef struct scene {
     size_t part_count;
     size_t placed_count; /* all parts, with children and scattered copies */
     scene_cast cast;
+    scene_objects objects;
 } scene;
 
 typedef struct scene_limits {

@@ -82,6 +82,7 @@ static void write_parts(const scene *self, const char *key, const scene_part *pa
         if (part->scatter) {
             write_scatter(part->scatter, out);
         }
+        objects_write_part(part->object, out);
         write_parts(self, "children", part->children, part->child_count, out);
         buffer_add_text(out, "}");
     }
@@ -97,6 +98,7 @@ void scene_write(const scene *self, buffer *out) {
     write_object("weather", WEATHER_KEYS, &self->weather, out);
     write_rhythms(self, out);
     write_parts(self, "parts", self->parts, self->part_count, out);
+    objects_write(&self->objects, out);
     buffer_add_json_key(out, "cast");
     cast_write(&self->cast, self->view, out);
     buffer_add_text(out, "}");

@@ -162,6 +162,21 @@ export interface Scatter {
   readonly variation: Variation;
 }
 
+export interface Toggle {
+  /** How it starts. */
+  readonly on: boolean;
+}
+
+export interface Body {
+  /** The share of its speed that it keeps when it hits something head on. */
+  readonly bounce: number;
+}
+
+export interface Zone {
+  /** The cue to fire. */
+  readonly cue: string;
+}
+
 export interface Part {
   /** For messages, `pose` and `?inspect`. It need not be unique. */
   readonly name: string;
@@ -185,8 +200,41 @@ export interface Part {
   readonly animation?: Animation;
   /** Repeats the part, with its children, around its position. */
   readonly scatter?: Scatter;
+  /** Makes it an object, which can have a behaviour and be named by a cue. It is unique, has up to 32 of `a-z 0-9 _ -`, and is not in or under a `scatter`. */
+  readonly id?: string;
+  /** What a screen reader calls it. */
+  readonly label?: string;
+  /** A tap flips it. Off, its shine, light and own motion ease to nothing, and so do its children's. */
+  readonly toggle?: Toggle;
+  /** A ball as wide as the part, to grab, throw and kick. */
+  readonly body?: Body;
+  /** Bodies bounce off it. On a group with no `size`, they bounce off its children. */
+  readonly solid?: boolean;
+  /** Fires a cue each time a body's centre enters its box. */
+  readonly zone?: Zone;
+  /** The cue that a tap fires, at most twice a second. */
+  readonly tap?: string;
   /** Parts that inherit its whole transform, but not its size or brightness. */
   readonly children: readonly Part[];
+}
+
+export interface CueAction {
+  /** Adds to this value. */
+  readonly add?: string;
+  /** How much. */
+  readonly by?: number;
+  /** Sets this value, or the toggle with this id. */
+  readonly set?: string;
+  /** A whole number for a value; `true` or `false` for a toggle. */
+  readonly to?: number | boolean;
+  /** Puts the object with this id back as the scene has it. */
+  readonly reset?: string;
+  /** Shows a burst of these. */
+  readonly burst?: "petals" | "sparks" | "confetti";
+  /** Starts a gust of this strength, toward the right. */
+  readonly gust?: number;
+  /** The id of the part at which a burst or a gust starts. */
+  readonly at?: string;
 }
 
 export interface FirefliesSettings {
@@ -299,6 +347,10 @@ export interface Scene {
   readonly rhythms: Readonly<Record<string, Rhythm>>;
   /** The shapes of the meadow view. */
   readonly parts: readonly Part[];
+  /** Whole numbers, by name, that a room keeps. Each is given as it starts. */
+  readonly values?: Readonly<Record<string, number>>;
+  /** Lists of actions, by name, that a `zone`, a `tap` or the owner can fire. */
+  readonly cues?: Readonly<Record<string, readonly CueAction[]>>;
   /** The actors: each is its settings, `true` for the defaults, or `false` to leave it out. */
   readonly cast: Cast;
 }

@@ -6,6 +6,8 @@
 
 static const char *const PHASES[] = {"down", "move", "up", "cancel", "leave", NULL};
 
+const char *const WEATHER_NAMES[] = {"clear", "rain", "storm", "snow", "fog", NULL};
+
 /* Names the kinds that a viewer may send. */
 static const char BAD_TYPE[] =
     "type must be pointer, tilt, nudge, pet, viewer, focus, activate or ping";
@@ -53,6 +55,16 @@ const input_kind INPUT_KINDS[] = {
     [INPUT_PING] = {"ping", .fields = {
         {"t", INPUT_FIELD_TIME, AT(ping.t_ms), BAD_TIME, .optional = true},
         {"step", INPUT_FIELD_WHOLE, AT(ping.step), "step must be a step", .optional = true}}},
+    [INPUT_DATE] = {"date", .server_only = true, .fields = {
+        {"unix_time", INPUT_FIELD_NUMBER, AT(date.unix_s),
+         .mistake = "unix_time must be a number of seconds since 1970"}}},
+    [INPUT_WEATHER] = {"weather", .server_only = true, .fields = {
+        {"kind", INPUT_FIELD_CHOICE, AT(weather.kind),
+         "kind must be clear, rain, storm, snow or fog", .names = WEATHER_NAMES},
+        {"intensity", INPUT_FIELD_NUMBER, AT(weather.intensity),
+         .mistake = "intensity must be a number from 0 to 1"},
+        {"seconds", INPUT_FIELD_NUMBER, AT(weather.seconds),
+         .mistake = "seconds must be a number: how long it lasts"}}},
     {0},
 };
 // clang-format on
@@ -80,16 +92,26 @@ const char *input_read_trusted(input *self, const uint8_t **bytes, size_t *size)
     return input_codec_read_binary(INPUT_KINDS, false, self, bytes, size);
 }
 
-const char *input_read_text(input *self, const uint8_t *text, size_t size, double arrival_ms) {
+static const char *read_text(input *self, bool from_viewer, const uint8_t *text, size_t size,
+                             double arrival_ms) {
     cJSON *object = json_parse(text, size);
     memset(self, 0, sizeof *self);
-    self->type = (input_type)input_codec_find(INPUT_KINDS, json_text(object, "type"));
+    self->type = (input_type)input_codec_find(INPUT_KINDS, from_viewer, json_text(object, "type"));
     const char *error = cJSON_IsObject(object) ? BAD_TYPE : "a message is one JSON object";
     if (self->type) {
         error = input_codec_read_json(&INPUT_KINDS[self->type], self, object, arrival_ms);
     }
     cJSON_Delete(object);
     return error;
+}
+
+const char *input_read_text(input *self, const uint8_t *text, size_t size, double arrival_ms) {
+    return read_text(self, true, text, size, arrival_ms);
+}
+
+const char *input_read_trusted_text(input *self, const uint8_t *text, size_t size,
+                                    double arrival_ms) {
+    return read_text(self, false, text, size, arrival_ms);
 }
 
 void input_write_binary(const input *self, buffer *out) {

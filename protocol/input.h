@@ -14,7 +14,20 @@ typedef enum input_type {
     INPUT_FOCUS,
     INPUT_ACTIVATE,
     INPUT_PING,
+    INPUT_DATE,
+    INPUT_WEATHER,
 } input_type;
+
+typedef enum weather_type {
+    WEATHER_CLEAR,
+    WEATHER_RAIN,
+    WEATHER_STORM,
+    WEATHER_SNOW,
+    WEATHER_FOG,
+} weather_type;
+
+/* Indexed by weather_type; ends with NULL. */
+extern const char *const WEATHER_NAMES[];
 
 typedef enum pointer_phase {
     POINTER_DOWN,
@@ -56,6 +69,14 @@ typedef struct input {
             double t_ms;
             uint64_t step; /* the newest that the viewer has received; 0 if it did not say */
         } ping;
+        struct {
+            double unix_s; /* seconds since 1970 */
+        } date;
+        struct {
+            weather_type kind;
+            double intensity; /* the world holds it within 0 to 1 */
+            double seconds;   /* by the calendar, from now; 0 gives the weather back to chance */
+        } weather;
     };
 } input;
 
@@ -79,6 +100,10 @@ const char *input_read_trusted(input *self, const uint8_t **bytes, size_t *size)
 /* Reads a viewer's JSON message, which need not end with a NUL. Keys that it does not know are
  * ignored. A missing `t` becomes `arrival_ms`. */
 const char *input_read_text(input *self, const uint8_t *text, size_t size, double arrival_ms);
+
+/* The same for a script's line, which may be of a server-only kind. */
+const char *input_read_trusted_text(input *self, const uint8_t *text, size_t size,
+                                    double arrival_ms);
 
 /* Appends one input. A binary message is one or more of them, end to end. */
 void input_write_binary(const input *self, buffer *out);

@@ -40,9 +40,9 @@ const char *input_codec_name(const input_field *field, const void *record) {
     return *name || !field->fallback ? name : field->fallback;
 }
 
-int input_codec_find(const input_kind *table, const char *name) {
+int input_codec_find(const input_kind *table, bool from_viewer, const char *name) {
     for (int type = 1; name && table[type].name; type++) {
-        if (!table[type].server_only && strcmp(table[type].name, name) == 0) {
+        if (!(table[type].server_only && from_viewer) && strcmp(table[type].name, name) == 0) {
             return type;
         }
     }

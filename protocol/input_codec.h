@@ -78,8 +78,8 @@ const char *input_codec_read_json(const input_kind *kind, void *record, const cJ
 
 void input_codec_write_binary(const input_kind *table, const void *record, buffer *out);
 
-/* The index of the kind that a viewer may send under this name, or 0. `name` may be NULL. */
-int input_codec_find(const input_kind *table, const char *name);
+/* The index of the kind of this name that the sender may use, or 0. `name` may be NULL. */
+int input_codec_find(const input_kind *table, bool from_viewer, const char *name);
 
 /* The name that a field of `record` holds, or else its fallback. */
 const char *input_codec_name(const input_field *field, const void *record);

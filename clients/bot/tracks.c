@@ -27,6 +27,15 @@ bool tracks_load(tracks *self, const char *path) {
         tracks_free(self);
         return false;
     }
+    for (size_t i = 0; i < self->whole.count; i++) {
+        const input_kind *kind = &INPUT_KINDS[entries[i].sent.type];
+        if (kind->server_only) {
+            fprintf(stderr, "%s:%zu: no viewer can send \"%s\"; it is for meadowd simulate\n", path,
+                    entries[i].line, kind->name);
+            tracks_free(self);
+            return false;
+        }
+    }
     self->length_s = entries[self->whole.count - 1].at_s;
     qsort(entries, self->whole.count, sizeof *entries, by_viewer_then_time);
 

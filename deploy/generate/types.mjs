@@ -40,7 +40,8 @@ function valueType(schema) {
   if (Array.isArray(schema.type)) return schema.type.map((type) => valueType({ type })).join(" | ");
   if (schema.type === "array") {
     const tuple = schema.minItems === schema.maxItems && TUPLES[schema.maxItems];
-    return tuple || `readonly ${valueType(schema.items)}[]`;
+    const item = valueType(schema.items);
+    return tuple || `readonly ${item.includes("|") ? `(${item})` : item}[]`;
   }
   if (schema.type === "object")
     return `Readonly<Record<string, ${valueType(schema.additionalProperties)}>>`;

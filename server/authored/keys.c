@@ -267,7 +267,8 @@ void key_write_numbers(const double *numbers, size_t count, buffer *out) {
 
 void keys_write(const key_rule *keys, const void *from, buffer *out) {
     for (const key_rule *rule = keys; rule->name; rule++) {
-        if (!rule->optional && rule->type != KEY_OTHER) {
+        bool has_value = !rule->optional || (rule->written_if && rule->written_if(from));
+        if (has_value && rule->type != KEY_OTHER) {
             buffer_add_json_key(out, rule->name);
             key_write(rule, from, out);
         }

@@ -35,9 +35,10 @@ typedef struct key_rule {
     size_t size;
     const char *const *names; /* ends with NULL */
     const struct key_rule *keys;
-    const struct key_rule *item_keys; /* of each object in a KEY_OTHER list or map */
-    bool optional;                    /* it may have no value, so keys_write leaves it out */
-    bool ordered;                     /* a pair whose first number is not the greater */
+    const struct key_rule *item_keys;     /* of each object in a KEY_OTHER list or map */
+    bool optional;                        /* it may have no value, so keys_write leaves it out */
+    bool ordered;                         /* a pair whose first number is not the greater */
+    bool (*written_if)(const void *from); /* keys_write has an optional key where this holds */
 
     /* These describe the key. Where they state a rule, the caller enforces it. */
     const char *doc;      /* what it means, in whole sentences of Markdown */

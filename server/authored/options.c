@@ -107,6 +107,8 @@ bool option_set(option *self, const char *text) {
         return set_number(self, text);
     case OPTION_TYPE_CHOICE:
         return set_choice(self, text);
+    case OPTION_TYPE_DATE:
+        return date_read(text, self->target) && in_range(self, *(double *)self->target);
     case OPTION_TYPE_HEADING:
         break;
     }
@@ -131,6 +133,8 @@ void option_describe(const option *self, buffer *out) {
         buffer_printf(out, "a whole number from %.0f to %.0f", self->least, self->most);
     } else if (self->type == OPTION_TYPE_NUMBER) {
         buffer_printf(out, "a number from %.12g to %.12g", self->least, self->most);
+    } else if (self->type == OPTION_TYPE_DATE) {
+        buffer_add_text(out, "a date that exists, from 1900 to 2199, such as " DATE_EXAMPLE);
     } else {
         add_value_name(self, out);
     }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "authored/date.h"
 #include "base/buffer.h"
 
 enum { EXIT_USAGE = 2 };
@@ -25,6 +26,7 @@ typedef enum option_type {
     OPTION_TYPE_WHOLE,
     OPTION_TYPE_NUMBER,
     OPTION_TYPE_CHOICE,
+    OPTION_TYPE_DATE,
 } option_type;
 
 typedef struct option_choice {
@@ -45,7 +47,8 @@ typedef struct option {
 } option;
 
 /* Rows of a table. `at` points to a bool; a `const char *`; a text_list, for a flag that may be
- * repeated; an unsigned integer of 4 or 8 bytes; a double; and an enum or an unsigned. */
+ * repeated; an unsigned integer of 4 or 8 bytes; a double; an enum or an unsigned; and a double of
+ * seconds since 1970. */
 // clang-format off
 #define OPTION_HEADING(text) {.type = OPTION_TYPE_HEADING, .name = "", .help = (text)}
 #define OPTION_SWITCH(flag, at, text) \
@@ -63,6 +66,9 @@ typedef struct option {
 #define OPTION_CHOICE(flag, at, list, text) \
     {.type = OPTION_TYPE_CHOICE, .name = (flag), .target = (at), .target_size = sizeof *(at), \
      .choices = (list), .help = (text)}
+#define OPTION_DATE(flag, at, text) \
+    {.type = OPTION_TYPE_DATE, .name = (flag), .value_name = "DATE", .target = (at), \
+     .least = DATE_FIRST_S, .most = DATE_LAST_S, .help = (text)}
 // clang-format on
 
 typedef struct command_line {

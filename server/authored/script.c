@@ -73,9 +73,6 @@ static void make_keys(script_reader *self) {
     add_key(self->keys, &(input_field){.name = "t", .type = INPUT_FIELD_TIME});
     size_t count = 0;
     for (const input_kind *kind = &INPUT_KINDS[1]; kind->name; kind++) {
-        if (kind->server_only) {
-            continue;
-        }
         self->type_names[count++] = kind->name;
         for (const input_field *field = kind->fields; field->name; field++) {
             add_key(self->keys, field);
@@ -86,7 +83,7 @@ static void make_keys(script_reader *self) {
 /* The wire ignores a key of another type. In a script it is a mistake. */
 static void check_keys(const keys_given *given, const char *type) {
     for (size_t i = SHARED_KEY_COUNT; given->keys[i].name; i++) {
-        const input_field *field = INPUT_KINDS[input_codec_find(INPUT_KINDS, type)].fields;
+        const input_field *field = INPUT_KINDS[input_codec_find(INPUT_KINDS, false, type)].fields;
         while (field->name && strcmp(field->name, given->keys[i].name) != 0) {
             field++;
         }
@@ -142,8 +139,8 @@ static void read_line(script_reader *self, const json_node *item) {
     script_entry entry = {
         .at_s = line.at_s, .viewer = line.viewer, .line = json_node_line(&object)};
     write_message(&given, &line, &self->message);
-    const char *error =
-        input_read_text(&entry.sent, self->message.bytes, self->message.size, line.at_s * MS_PER_S);
+    const char *error = input_read_trusted_text(&entry.sent, self->message.bytes,
+                                                self->message.size, line.at_s * MS_PER_S);
     if (error) {
         json_node_mistake(&object, "%s", error);
         return;

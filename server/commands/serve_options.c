@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "commands/config.h"
 #include "commands/scene_argument.h"
@@ -53,6 +54,8 @@ static void add_serving(serve_options *self, buffer *table) {
         OPTION_TEXT("home", "URL", &gateway->home, "where the 404 world's gate leads (default /)"),
         OPTION_WHOLE("seed", "N", &self->rooms.seed, 0, (double)UINT64_MAX,
                      "the seed of every new room (default a random one for each)"),
+        OPTION_DATE("date", &self->date_s,
+                    "start the calendar here, as " DATE_EXAMPLE " (default the machine's)"),
         OPTION_CHOICE("rate", &self->rooms.rate, RATES, "frames a second"),
         OPTION_TEXT("config", "FILE", &self->config, "a JSON file of these settings"),
         OPTION_CHOICE("log-level", &self->log.least, LEVELS, "the least that is logged"),
@@ -182,6 +185,9 @@ static int read_all_sources(serve_options *self, command_line *line) {
     }
     const char *nearest;
     self->rooms.seeded = command_line_find(line, "seed", &nearest)->given;
+    if (command_line_find(line, "date", &nearest)->given) {
+        self->rooms.date_ahead_s = self->date_s - (double)time(NULL);
+    }
     if (line->operands.count > 0) {
         scene_file_name(line->operands.items[0], self->first_scene);
         self->gateway.default_scene = command_line_find(line, "default-scene", &nearest)->given

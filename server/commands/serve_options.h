@@ -16,6 +16,7 @@ typedef struct serve_options {
     scene_files_settings sources;
     logger log;
     const char *config;
+    double date_s;
     const char *state_folder;
     size_t most_checkpoints;
     const char *record_folder;

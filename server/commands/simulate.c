@@ -17,6 +17,7 @@ static const double AFTERMATH_S = 5; /* how long to go on after a script's last 
 typedef struct simulation {
     uint64_t seed;
     double seconds; /* negative until it is known */
+    double date_s;
     const char *script_path;
     uint64_t every;
     bool events_only;
@@ -36,7 +37,9 @@ static size_t send_inputs(world *simulated, const script *inputs, size_t next) {
         const script_entry *entry = &inputs->entries[next];
         /* To a world, viewer 0 is nobody. */
         uint32_t viewer = entry->viewer ? entry->viewer : SCRIPT_MAX_VIEWER + 1;
-        world_join(simulated, viewer);
+        if (!INPUT_KINDS[entry->sent.type].server_only) {
+            world_join(simulated, viewer);
+        }
         world_input(simulated, viewer, &entry->sent);
     }
     return next;
@@ -82,6 +85,7 @@ static int simulation_start(simulation *self, const char *scene_name) {
             self->seconds = fmin(MOST_SECONDS, fmax(UNSCRIPTED_S, last_s + AFTERMATH_S));
         }
         world *simulated = world_create(&chosen, self->seed);
+        world_input(simulated, 0, &(input){INPUT_DATE, .date.unix_s = self->date_s});
         simulation_run(self, simulated, &inputs);
         world_destroy(simulated);
     }
@@ -91,11 +95,17 @@ static int simulation_start(simulation *self, const char *scene_name) {
 }
 
 int simulate_command(int argc, char **argv) {
-    simulation self = {.seed = 1, .seconds = -1, .every = 1, .limits = scene_limits_default()};
+    simulation self = {.seed = 1,
+                       .seconds = -1,
+                       .date_s = WORLD_DEFAULT_DATE_S,
+                       .every = 1,
+                       .limits = scene_limits_default()};
     option options[] = {
         OPTION_WHOLE("seed", "N", &self.seed, 0, 0x1p64, "the same seed gives the same world"),
         OPTION_NUMBER("seconds", "S", &self.seconds, 0, MOST_SECONDS,
                       "how long to run; by default 10, or until 5 after the script's end"),
+        OPTION_DATE("date", &self.date_s,
+                    "the calendar at the start (default 2027-06-21T12:00:00Z)"),
         OPTION_TEXT("script", "FILE", &self.script_path,
                     "inputs as JSON, one to a line; - is standard input"),
         OPTION_WHOLE("every", "STEPS", &self.every, 1, 1e12,

@@ -1,14 +1,21 @@
 #include "room/room.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
+#include "authored/date.h"
 #include "base/memory.h"
 #include "protocol/message.h"
+
+/* How far a world's calendar may stray from the machine's before it is set again. */
+static const double DATE_TOLERANCE_S = 2;
 
 struct room {
     unsigned rate;
     uint64_t seed;
+    double date_ahead_s;
     recorder *recorder;
 
     /* Of the present epoch. */
@@ -20,6 +27,19 @@ struct room {
     int32_t *slots;
     buffer frame;
 };
+
+static input date_now(const room *self) {
+    return (input){INPUT_DATE, .date.unix_s = (double)time(NULL) + self->date_ahead_s};
+}
+
+/* The two part when the room has stood empty, the machine has slept, or its clock was set. */
+static void keep_date(room *self) {
+    input now = date_now(self);
+    if (now.date.unix_s < DATE_LAST_S &&
+        fabs(now.date.unix_s - world_date_s(self->world)) > DATE_TOLERANCE_S) {
+        room_apply(self, &(room_update){.type = UPDATE_INPUT, .sent = now});
+    }
+}
 
 static void record_opening(room *self) {
     buffer bytes = {0};
@@ -38,6 +58,8 @@ static void begin_epoch(room *self, world *taken, const named_scene *from, uint3
     const layout *fields = world_layout(taken);
     self->epoch = epoch;
     self->world = taken;
+    input now = date_now(self);
+    world_input(taken, 0, &now); /* the opening checkpoint records it */
     self->scene = scene_asset_hold(&from->asset);
 
     buffer geography = {0};
@@ -67,6 +89,7 @@ static room *make(const room_settings *settings, const room_address *address, ui
     room *self = memory_take(1, sizeof *self);
     self->rate = settings->rate;
     self->seed = seed;
+    self->date_ahead_s = settings->date_ahead_s;
     self->recorder = recorder_start(settings->recordings, address);
     return self;
 }
@@ -130,6 +153,7 @@ void room_apply(room *self, const room_update *update) {
 const buffer *room_advance(room *self) {
     stream_event events[STREAM_MAX_EVENTS];
     size_t count = 0;
+    keep_date(self);
     for (unsigned left = self->stream.steps_per_frame; left > 0; left--) {
         world_step(self->world);
         size_t added =

@@ -1,5 +1,6 @@
 /* One running copy of a scene: a world, the stream that encodes it, and perhaps a recording.
- * It has no clock and knows no viewers' sockets; its keeper says when to advance. */
+ * It knows no viewers' sockets, and its keeper says when to advance. It reads the machine's clock
+ * only to keep the world's calendar right. */
 #pragma once
 
 #include <stdbool.h>
@@ -14,6 +15,7 @@ typedef struct room_settings {
     unsigned rate; /* frames a second */
     bool seeded;   /* if not, each new room draws a seed of its own */
     uint64_t seed;
+    double date_ahead_s;         /* of the machine's clock, by --date */
     recording_files *recordings; /* may be NULL */
 
     /* For whoever keeps the rooms: local_rooms or the cluster. */

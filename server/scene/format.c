@@ -209,6 +209,10 @@ static const key_rule SUN_KEYS[] = {
     {0},
 };
 
+static bool has_fewer_streaks(const void *sky) {
+    return ((const scene_sky *)sky)->streaks < 1;
+}
+
 static const key_rule SKY_KEYS[] = {
     {"zenith", KEY_COLOR, AT(scene_sky, zenith), .doc = "The colour overhead."},
     {"middle", KEY_COLOR, AT(scene_sky, middle), .doc = "The colour partway down."},
@@ -218,6 +222,9 @@ static const key_rule SKY_KEYS[] = {
      .doc = "The distance at which the haze has taken most of a thing's colour."},
     {"stars", KEY_NUMBER, AT(scene_sky, stars), SHARE,
      .doc = "The share of the stars that are out."},
+    {"streaks", KEY_NUMBER, AT(scene_sky, streaks), SHARE, .optional = true,
+     .written_if = has_fewer_streaks,
+     .doc = "How strongly the thin, lit clouds near the horizon show; 0 removes them."},
     {"ridges", KEY_WHOLE, AT(scene_sky, ridges), RANGE(0, 6, NULL), .doc = "Lines of far hills."},
     {"moon", KEY_OBJECT, AT(scene_sky, moon), .keys = MOON_KEYS, .doc = "The moon."},
     {"sun", KEY_OBJECT, AT(scene_sky, sun), .keys = SUN_KEYS,
@@ -230,12 +237,6 @@ static const key_rule GROUND_KEYS[] = {
     {"patches", KEY_COLOR, AT(scene_ground, patches), .doc = "What it is mottled with."},
     {"tufts", KEY_NUMBER, AT(scene_ground, tufts), SHARE,
      .doc = "How thickly short, still grass grows on it."},
-    {0},
-};
-
-const key_rule WEATHER_KEYS[] = {
-    {"cover", KEY_NUMBERS, AT(scene_weather, cover), SHARE, .size = 2, .ordered = true,
-     .doc = "The least and the most cloud cover."},
     {0},
 };
 
@@ -253,6 +254,8 @@ const key_rule SCENE_KEYS[] = {
     {"sky", KEY_OBJECT, AT(scene, sky), .keys = SKY_KEYS,
      .doc = "The meadow view's sky and light: dusk, by default."},
     {"ground", KEY_OBJECT, AT(scene, ground), .keys = GROUND_KEYS, .doc = "The plane y = 0."},
+    {"day", KEY_OTHER, AT(scene, day), .keys = DAY_KEYS, .optional = true, .absent = "a fixed dusk",
+     .doc = "How the sun, the moon and the seasons go on."},
     {"weather", KEY_OTHER, AT(scene, weather), .keys = WEATHER_KEYS,
      .doc = "The weather that all viewers share."},
     {"rhythms", KEY_OTHER, .item_keys = RHYTHM_KEYS, .defaults = &DEFAULT_RHYTHM,

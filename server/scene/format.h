@@ -8,7 +8,6 @@ enum { PART_NAME_SIZE = 128 };
 
 /* Each describes the struct of the same name. */
 extern const key_rule SCENE_KEYS[];
-extern const key_rule WEATHER_KEYS[];
 extern const key_rule RHYTHM_KEYS[];
 extern const key_rule PART_KEYS[];
 extern const key_rule LIGHT_KEYS[];

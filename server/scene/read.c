@@ -386,7 +386,11 @@ static void read_scene(reader *self, const json_node *root, const cast_kind *con
     }
     member = keys_find(&given, "weather");
     if (member) {
-        keys_read(member, WEATHER_KEYS, &self->into->weather, NULL);
+        weather_read(&self->into->weather, member);
+    }
+    member = keys_find(&given, "day");
+    if (member) {
+        day_read(&self->into->day, member);
     }
     member = keys_find(&given, "rhythms");
     if (member) {

@@ -15,6 +15,7 @@ static const scene_sky DUSK = {
     .haze = 0x5d6a9e,
     .visibility = 90,
     .stars = 0.5,
+    .streaks = 1,
     .ridges = 4,
     .moon = {.azimuth_rad = 0.2, .elevation_rad = 0.27, .size_rad = 0.05, .color = 0xfff3d6},
     .sun = {.azimuth_rad = -0.5, .intensity = 1, .color = 0xffc08a},

@@ -9,6 +9,7 @@
 #include "authored/problems.h"
 #include "base/buffer.h"
 #include "scene/cast.h"
+#include "scene/day.h"
 #include "scene/part.h"
 
 enum { SCENE_FORMAT = 1, SCENE_NAME_SIZE = 128, RHYTHM_NAME_SIZE = 48 };
@@ -38,7 +39,7 @@ typedef struct scene_camera {
 /* Colours are 0xrrggbb. */
 typedef struct scene_sky {
     uint32_t zenith, middle, horizon, haze;
-    double visibility, stars;
+    double visibility, stars, streaks;
     uint32_t ridges;
     struct scene_moon {
         double azimuth_rad, elevation_rad, size_rad;
@@ -55,16 +56,13 @@ typedef struct scene_ground {
     double tufts;
 } scene_ground;
 
-typedef struct scene_weather {
-    double cover[2]; /* least and most, within 0 to 1; they may be equal */
-} scene_weather;
-
 typedef struct scene {
     char name[SCENE_NAME_SIZE];
     scene_view view;
     scene_camera camera;
     scene_sky sky;
     scene_ground ground;
+    scene_day day;
     scene_weather weather;
     scene_rhythm *rhythms; /* in the order of their names */
     size_t rhythm_count;
@@ -98,6 +96,11 @@ void scene_free(scene *self);
 
 /* Appends the canonical form: compact JSON, with defaults filled in, that reads back to itself. */
 void scene_write(const scene *self, buffer *out);
+
+/* Whether its worlds have a `sky` in their state, and so weather that an owner can set. */
+static inline bool scene_has_sky(const scene *self) {
+    return day_is_given(&self->day) || self->weather.kinds;
+}
 
 /* NULL if it has none of that name. */
 const scene_rhythm *scene_find_rhythm(const scene *self, const char *name);

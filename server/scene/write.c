@@ -95,7 +95,8 @@ void scene_write(const scene *self, buffer *out) {
     if (self->camera.present) {
         keys_write_one(SCENE_KEYS, "camera", self, out);
     }
-    write_object("weather", WEATHER_KEYS, &self->weather, out);
+    day_write(&self->day, out);
+    weather_write(&self->weather, out);
     write_rhythms(self, out);
     write_parts(self, "parts", self->parts, self->part_count, out);
     objects_write(&self->objects, out);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "authored/date.h"
 #include "base/memory.h"
 #include "world/actor_kinds.h"
 #include "world/actors/lake/geography.h"
@@ -72,6 +73,7 @@ static void add_actors(actor_setup setup, uint64_t seed) {
 world *world_create(const scene *from, uint64_t seed) {
     world *self = memory_take(1, sizeof *self);
     environment *env = &self->env;
+    env->date_at_start_s = WORLD_DEFAULT_DATE_S;
     viewer_list_init(&env->viewers);
     env->rhythms = memory_take(from->rhythm_count, sizeof *env->rhythms);
     for (; env->rhythm_count < from->rhythm_count; env->rhythm_count++) {
@@ -124,6 +126,20 @@ static void deliver(world *self, viewer *from, const input *sent) {
     }
 }
 
+/* Passes a server-only input to every actor that takes its kind, whatever it names. */
+static void command(world *self, const input *sent) {
+    environment *env = &self->env;
+    if (sent->type == INPUT_DATE) {
+        env->date_at_start_s = clamp(sent->date.unix_s, DATE_FIRST_S, DATE_LAST_S) - env->time_s;
+    }
+    for (size_t index = env->actor_count; index-- > 0;) {
+        const actor *each = env->acting = &env->actors[index];
+        if (each->kind->inputs & TAKES(sent->type)) {
+            each->kind->input(each->state, &(actor_input){.env = env, .sent = sent});
+        }
+    }
+}
+
 void world_join(world *self, uint32_t viewer_id) {
     if (viewer_id) {
         viewer_list_add(&self->env.viewers, viewer_id);
@@ -132,6 +148,10 @@ void world_join(world *self, uint32_t viewer_id) {
 }
 
 void world_input(world *self, uint32_t viewer_id, const input *sent) {
+    if (INPUT_KINDS[sent->type].server_only) {
+        command(self, sent);
+        return;
+    }
     if (sent->type == INPUT_PING) {
         return;
     }
@@ -184,6 +204,10 @@ void world_step(world *self) {
         }
     }
     close_events(self);
+}
+
+double world_date_s(const world *self) {
+    return environment_date_s(&self->env);
 }
 
 uint64_t world_step_count(const world *self) {

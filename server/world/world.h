@@ -17,6 +17,8 @@
 /* Rises whenever the same inputs would give other bits. A recording is verified only by its own. */
 enum { WORLD_VERSION = 1 };
 
+#define WORLD_DEFAULT_DATE_S 1813579200.0 /* 2027-06-21T12:00:00Z */
+
 typedef struct world world;
 
 /* A world at step 0. It copies what it needs, so the scene may be freed. */
@@ -25,10 +27,13 @@ void world_destroy(world *self);
 
 /* Joins, inputs and leaves belong to the coming step, and take effect in the order of the calls.
  * An input or a leave of a viewer who has not joined is ignored, as is a second join, or one
- * of viewer 0, who is nobody. */
+ * of viewer 0, who is nobody. A server-only input needs no viewer. */
 void world_join(world *self, uint32_t viewer_id);
 void world_input(world *self, uint32_t viewer_id, const input *sent);
 void world_leave(world *self, uint32_t viewer_id);
+
+/* The calendar, in seconds since 1970. It starts at WORLD_DEFAULT_DATE_S; an INPUT_DATE sets it. */
+double world_date_s(const world *self);
 
 /* Advances by 1/60 s. */
 void world_step(world *self);

@@ -1,7 +1,7 @@
 /* A world as JSON, and back. Everything goes by name, so a later release or a changed scene takes
  * what it knows and starts the rest afresh.
  *
- *     {"clock": {"step": 180}, "weather": {...}, "rhythms": {NAME: {...}},
+ *     {"clock": {"step": 180, ...}, "weather": {...}, "rhythms": {NAME: {...}},
  *      "actors": {ACTOR: {TABLE: {...} or [...]}},
  *      "viewers": [ID, ...], "heard": [{"viewer": {...}, "notes": {ACTOR: {...}}}, ...]}
  *
@@ -13,7 +13,11 @@
 
 #include "base/json.h"
 
-static const state_field clock_fields[] = {{"step", STEP(environment, step)}, {0}};
+static const state_field clock_fields[] = {
+    {"step", STEP(environment, step)},
+    {"date_at_start", REAL(environment, date_at_start_s, -1e14, 1e10)},
+    {0},
+};
 static const state_table clock_table = {.fields = clock_fields};
 static const state_table rhythm_table = {.fields = rhythm_fields};
 

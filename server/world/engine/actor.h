@@ -48,7 +48,7 @@ typedef struct actor_setup {
 
 /* One input, on its way from front to back. An actor that wants a press for itself sets
  * `from->pointer.taken`, and those behind it must heed that. A viewer who hides the tab or goes is
- * heard as a pointer that leaves. */
+ * heard as a pointer that leaves. A server-only input has no `from` and no `notes`. */
 typedef struct actor_input {
     environment *env;
     viewer *from;      /* its pointer has already followed the input */

@@ -14,7 +14,8 @@ struct environment {
     /* In a step, the moment at its end. In an input, the end of the step before. */
     uint64_t step;
     double time_s;
-    double cover; /* of the sky, 0 to 1; the weather sets it */
+    double date_at_start_s; /* what the calendar makes of time 0: see environment_date_s */
+    double cover;           /* of the sky, 0 to 1; the weather sets it */
     int viewer_count;
     viewer_list viewers;
 
@@ -36,6 +37,12 @@ struct environment {
 
 /* Moves on to the next step: the clock, the rhythms and the list of live pointers. */
 void environment_advance(environment *self);
+
+/* The date, in seconds since 1970. It keeps pace with the steps, and an INPUT_DATE moves it either
+ * way: after a room has stood empty, say. Nothing but the calendar jumps then. */
+static inline double environment_date_s(const environment *self) {
+    return self->date_at_start_s + self->time_s;
+}
 
 /* The nearest live pointer within `reach`, or NULL. It looks at each of them. */
 const pointer *environment_nearest_pointer(const environment *self, double x, double y,

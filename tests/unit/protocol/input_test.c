@@ -36,7 +36,7 @@ static void a_server_only_kind_travels_but_no_viewer_can_send_it(void **state) {
     assert_string_equal(
         input_codec_read_binary(COMMANDS, true, &(command){0}, &bytes, &(size_t){written.size}),
         "unknown type");
-    assert_int_equal(input_codec_find(COMMANDS, "set"), 0);
+    assert_int_equal(input_codec_find(COMMANDS, true, "set"), 0);
     buffer_free(&written);
 }
 

@@ -50,6 +50,8 @@ export interface Sky {
   readonly visibility: number;
   /** The share of the stars that are out. */
   readonly stars: number;
+  /** How strongly the thin, lit clouds near the horizon show; 0 removes them. */
+  readonly streaks?: number;
   /** Lines of far hills. */
   readonly ridges: number;
   /** The moon. */
@@ -67,9 +69,24 @@ export interface Ground {
   readonly tufts: number;
 }
 
+export interface Day {
+  /** A story day of this length, on the room's clock. It begins at dusk, and lingers in dusk and night. */
+  readonly minutes?: number;
+  /** With `longitude`, the real sun, moon and season of a place. North is positive. */
+  readonly latitude?: number;
+  /** East is positive. */
+  readonly longitude?: number;
+  /** Holds the day at this hour. The sun rises at 6 and sets at 18. */
+  readonly hour?: number;
+  /** Holds one season. */
+  readonly season?: "spring" | "summer" | "autumn" | "winter";
+}
+
 export interface Weather {
-  /** The least and the most cloud cover. */
+  /** The least and the most cloud cover in clear weather. */
   readonly cover: Pair;
+  /** What may come, of `clear`, `rain`, `storm`, `snow` and `fog`. */
+  readonly kinds?: readonly ("clear" | "rain" | "storm" | "snow" | "fog")[];
 }
 
 export interface Rhythm {
@@ -341,6 +358,8 @@ export interface Scene {
   readonly sky: Sky;
   /** The plane y = 0. */
   readonly ground: Ground;
+  /** How the sun, the moon and the seasons go on. */
+  readonly day?: Day;
   /** The weather that all viewers share. */
   readonly weather: Weather;
   /** Travelling waves, by name, that parts can follow. A name has up to 47 bytes and no dot or bracket, and appears in the state with A to Z in lower case. */

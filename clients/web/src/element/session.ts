@@ -6,12 +6,11 @@ import { Stage } from "../stage/stage";
 import type { StageSettings } from "../stage/widget";
 import { Controls } from "../ui/controls";
 import { add } from "../ui/dom";
+import { Strings } from "../ui/strings";
 import { WIDGETS } from "../widgets/list";
 import { showDebugPanel } from "./debug_panel";
 import { type Diagnostics, diagnose } from "./diagnostics";
 import { type PageConditions, watchPage } from "./page_watcher";
-
-const RECONNECTING = "Connection lost. Rejoining…";
 
 /** The element's attributes. */
 export interface Settings extends Address, StageSettings {
@@ -30,6 +29,7 @@ export class Session {
   readonly #frame: HTMLElement;
   readonly #stage: Stage;
   readonly #controls: Controls;
+  readonly #strings = new Strings();
   readonly #ending = new AbortController();
   #settings: Settings;
   #conditions?: PageConditions;
@@ -48,13 +48,14 @@ export class Session {
     this.#settings = settings;
     this.#frame = add(root, "div", "frame", { hidden: "" });
     const { signal } = this.#ending;
-    this.#controls = new Controls(this.#frame, {
+    this.#controls = new Controls(this.#frame, this.#strings, {
       switchScene: () => listener.switchScene(this.#stage.views.showing?.scene.view ?? ""),
       togglePause: () => this.#togglePause(),
       roomLink: () => routeTo(this.#settings, "").href,
     });
     this.#stage = new Stage(this.#frame, WIDGETS, {
       controls: this.#controls,
+      strings: this.#strings,
       signal,
       settings: () => this.#settings,
       isLive: () => this.#shown !== undefined,
@@ -139,7 +140,7 @@ export class Session {
     if (this.#frame.hidden) this.#controls.wake();
     this.#frame.hidden = false;
     this.#listener.showFallback(false);
-    this.#controls.showTrouble("");
+    this.#controls.showTrouble(undefined);
     if (!isNewConnection) return;
     this.#stage.connected();
     const name = this.#stage.views.showing?.scene.name;
@@ -150,7 +151,7 @@ export class Session {
   #lose(reason: string): void {
     if (reason) console.warn(`meadow-scene: ${reason}`);
     this.#forget();
-    this.#controls.showTrouble(RECONNECTING);
+    this.#controls.showTrouble("rejoining");
     if (this.#shownRoom === roomOf(this.#settings)) return;
     this.#shownRoom = undefined;
     this.#stage.clear();

@@ -4,6 +4,7 @@ import type { Moment, Report } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
 import type { Point, Viewport } from "../math/coordinates";
 import { add } from "../ui/dom";
+import { describeScene } from "./description";
 import { StageMapping } from "./mapping";
 import { Pointer } from "./pointer";
 import { type Showing, ViewLoader } from "./view_loader";
@@ -96,10 +97,12 @@ export class Stage {
     this.repaint();
   }
 
-  /** The settings may have changed. */
+  /** The settings or the strings may have changed. */
   configure(): void {
     const { showing } = this.views;
-    if (showing) for (const widget of this.widgets) widget.configure?.(showing);
+    if (!showing) return;
+    this.views.label(describeScene(showing.scene, this.#session.strings));
+    for (const widget of this.widgets) widget.configure?.(showing);
   }
 
   /** A new connection is live. */

@@ -66,8 +66,12 @@ export class ViewLoader {
       else this.#outgoing = old;
     }
     this.showing = { ...loaded, epoch };
-    this.#layer.setAttribute("aria-label", describe(loaded.scene));
     return this.showing;
+  }
+
+  /** Gives the picture its accessible name. */
+  label(text: string): void {
+    this.#layer.setAttribute("aria-label", text);
   }
 
   moment(showing: Showing, nowMs: number, parallax: Point): Moment {
@@ -143,11 +147,4 @@ export class ViewLoader {
 function discard({ view, host }: LoadedView): void {
   view.dispose();
   host.remove();
-}
-
-function describe({ name, view, cast }: Scene): string {
-  const picture = view === "404" ? "a lake at dusk, and a ring of stones" : "a landscape at dusk";
-  const fireflies = cast.fireflies ? " Fireflies gather at each visitor's pointer." : "";
-  const tablet = cast.tablet ? ` A stone tablet reads: ${cast.tablet.text}.` : "";
-  return `${name}: ${picture}, shared by everyone here.${tablet}${fireflies}`;
 }

@@ -7,6 +7,7 @@ import type { Local, Moment, Report } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
 import type { Point } from "../math/coordinates";
 import type { Controls } from "../ui/controls";
+import type { Strings } from "../ui/strings";
 import type { Input, Sample } from "../wire/input";
 import type { StageMapping } from "./mapping";
 import type { Showing } from "./view_loader";
@@ -23,6 +24,7 @@ export interface StageSettings {
 /** What the session offers to the stage and its widgets. */
 export interface SessionServices {
   readonly controls: Controls;
+  readonly strings: Strings;
   /** Aborts when the element leaves the page. */
   readonly signal: AbortSignal;
   settings(): StageSettings;

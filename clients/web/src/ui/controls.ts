@@ -1,6 +1,8 @@
 /** The few controls, which fade when the pointer rests; the count of viewers; and notices. */
 
-import { add, addIcon, setText } from "./dom";
+import { Button, type ButtonDefinition } from "./button";
+import { add, setText } from "./dom";
+import type { StringKey, Strings, Values } from "./strings";
 
 const REST_MS = 3000;
 const NOTICE_MS = 4000;
@@ -21,34 +23,43 @@ export interface Commands {
 
 export class Controls {
   readonly #frame: HTMLElement;
+  readonly #strings: Strings;
   readonly #count: HTMLElement;
   readonly #notice: HTMLElement;
   readonly #pause: Button;
   readonly #row: HTMLElement;
-  #standingNotice = "";
+  readonly #buttons: Button[] = [];
+  #viewers = 0;
+  #standingNotice?: StringKey;
   #passingNotice = "";
   #restTimer?: number;
   #noticeTimer?: number;
 
-  constructor(frame: HTMLElement, commands: Commands) {
+  constructor(frame: HTMLElement, strings: Strings, commands: Commands) {
     this.#frame = frame;
+    this.#strings = strings;
     this.#notice = add(frame, "div", "notice", { role: "status", part: "notice" });
     const bar = add(frame, "div", "bar");
     this.#count = add(bar, "span", "count", { part: "count" });
-    const row = add(bar, "div", "controls", { part: "controls" });
-    this.#row = row;
-    new Button(row, commands.switchScene).show("Switch scene", ICONS.scene);
-    this.#pause = new Button(row, commands.togglePause);
-    new Button(row, () => this.#copy(commands.roomLink())).show("Copy the room's link", ICONS.link);
+    this.#row = add(bar, "div", "controls", { part: "controls" });
+    const { switchScene, togglePause } = commands;
+    const copy = () => this.#copy(commands.roomLink());
+    this.addButton({ name: "link", label: "copyLink", icon: ICONS.link, press: copy });
+    this.addButton({ name: "switch", label: "switchScene", icon: ICONS.scene, press: switchScene });
+    this.#pause = this.addButton({ name: "pause", label: "pause", icon: "", press: togglePause });
     frame.addEventListener("pointermove", () => this.wake());
     frame.addEventListener("pointerdown", () => this.wake());
+    strings.watch(() => {
+      this.showViewers(this.#viewers);
+      this.showTrouble(this.#standingNotice);
+    });
   }
 
-  /** Adds a widget's own button, before the last of the standard ones. */
-  addButton(press: () => void): Button {
-    const last = this.#row.lastChild;
-    const button = new Button(this.#row, press);
-    last?.before(button.element);
+  /** Buttons stand in the order of their adding, but that the first, the link, stays last. */
+  addButton(definition: ButtonDefinition): Button {
+    const button = new Button(this.#row, this.#strings, definition);
+    this.#buttons[0]?.element.before(button.element);
+    this.#buttons.push(button);
     return button;
   }
 
@@ -60,51 +71,34 @@ export class Controls {
 
   /** 0 when it is not known. */
   showViewers(count: number): void {
-    const text = count === 1 ? "Just you here" : `${count.toLocaleString("en")} here`;
-    setText(this.#count, count ? text : "");
+    this.#viewers = count;
+    setText(this.#count, count ? this.#strings.get("viewers", { count }) : "");
   }
 
   showPaused(paused: boolean): void {
-    this.#pause.show(paused ? "Play" : "Pause", paused ? ICONS.play : ICONS.pause);
+    this.#pause.show(paused ? "play" : "pause", paused ? ICONS.play : ICONS.pause);
   }
 
-  /** Stays until it is replaced; "" is none. */
-  showTrouble(text: string): void {
-    this.#standingNotice = text;
-    setText(this.#notice, this.#passingNotice || text);
+  /** Stays until it is replaced. */
+  showTrouble(key: StringKey | undefined): void {
+    this.#standingNotice = key;
+    setText(this.#notice, this.#passingNotice || (key ? this.#strings.get(key) : ""));
   }
 
-  /** Goes away by itself. */
-  say(text: string): void {
-    this.#passingNotice = text;
+  /** Goes away by itself, or at a call with no key. */
+  say(key?: StringKey, values?: Values): void {
+    this.#passingNotice = key ? this.#strings.get(key, values) : "";
     this.showTrouble(this.#standingNotice);
     clearTimeout(this.#noticeTimer);
-    if (text) this.#noticeTimer = setTimeout(() => this.say(""), NOTICE_MS);
+    if (key) this.#noticeTimer = setTimeout(() => this.say(), NOTICE_MS);
   }
 
   async #copy(link: string): Promise<void> {
     try {
       await navigator.clipboard.writeText(link);
-      this.say("Link copied. Whoever opens it joins you here.");
+      this.say("linkCopied");
     } catch {
-      prompt("Copy this link", link); // a page that is not secure has no clipboard
+      prompt(this.#strings.get("copyByHand"), link); // a page that is not secure has no clipboard
     }
-  }
-}
-
-export class Button {
-  readonly element: HTMLButtonElement;
-  readonly #icon: SVGPathElement;
-
-  constructor(row: HTMLElement, press: () => void) {
-    this.element = add(row, "button", "", { type: "button" });
-    this.element.addEventListener("click", () => press());
-    this.#icon = addIcon(this.element, "");
-  }
-
-  show(label: string, outline: string): void {
-    this.element.title = label;
-    this.element.setAttribute("aria-label", label);
-    this.#icon.setAttribute("d", outline);
   }
 }

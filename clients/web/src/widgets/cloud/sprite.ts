@@ -4,6 +4,7 @@ import { STAGE_HEIGHT, STAGE_WIDTH } from "../../math/coordinates";
 import { clamp } from "../../math/numbers";
 import type { StageMapping } from "../../stage/mapping";
 import { add } from "../../ui/dom";
+import type { Strings } from "../../ui/strings";
 import type { CloudState } from "../../world/generated";
 import { FAIR, paintBody, STORMY } from "./body";
 import { type Expression, paintFace } from "./face";
@@ -30,11 +31,13 @@ export class CloudSprite {
   readonly #stormy: HTMLCanvasElement;
   readonly #face: HTMLCanvasElement;
   readonly #glint: HTMLElement;
+  readonly #strings: Strings;
   #density = 0;
   #expression?: Expression;
   #last?: CloudState;
 
-  constructor(parent: HTMLElement) {
+  constructor(parent: HTMLElement, strings: Strings) {
+    this.#strings = strings;
     this.#glint = add(parent, "div", "glint actor");
     this.element = add(parent, "button", "cloud actor", { type: "button", hidden: "" });
     const rain = add(this.element, "span", "rain");
@@ -50,6 +53,7 @@ export class CloudSprite {
     this.#face = add(figure, "canvas", "face");
     // A browser that is short of memory may blank every canvas.
     figure.addEventListener("contextrestored", () => this.#repaint(), { capture: true });
+    strings.watch(() => this.#showMood(this.#last?.mood ?? "calm"));
   }
 
   /** `frameMs` is 0 for a still picture. */
@@ -60,11 +64,7 @@ export class CloudSprite {
     if (!cloud) return;
     const blinks = cloud.mood === "calm" && frameMs > 0 && isBlinking(clock);
     this.#paint(blinks ? "blinking" : cloud.mood, mapping.scale * devicePixelRatio);
-    if (cloud.mood !== last?.mood) {
-      this.element.dataset.mood = cloud.mood;
-      const label = `The cloud, ${cloud.mood}. Arrow keys push it, and Enter pets it.`;
-      this.element.setAttribute("aria-label", label);
-    }
+    if (cloud.mood !== last?.mood) this.#showMood(cloud.mood);
     this.element.style.transform = squashed(cloud, mapping);
     const glance = (axis: "x" | "y") => {
       const speed = last && frameMs ? ((cloud[axis] - last[axis]) * 1000) / frameMs : 0;
@@ -83,6 +83,12 @@ export class CloudSprite {
       { opacity: [1, 0], transform: [`${place} scaleY(0.5)`, `${place} scaleY(1)`] },
       { duration: GLINT_MS, easing: "ease-out" },
     );
+  }
+
+  #showMood(mood: CloudState["mood"]): void {
+    this.element.dataset.mood = mood;
+    const label = this.#strings.get("cloud", { mood: this.#strings.get(mood) });
+    this.element.setAttribute("aria-label", label);
   }
 
   #repaint(): void {

@@ -1,7 +1,8 @@
 /** Sends the device's raw orientation while the tilt switch is on. The server does the rest. */
 
 import type { WidgetHost } from "../../stage/widget";
-import type { Button } from "../../ui/controls";
+import type { Button } from "../../ui/button";
+import type { StringKey } from "../../ui/strings";
 import type { Input } from "../../wire/input";
 
 const SAMPLE_MS = 66;
@@ -11,11 +12,6 @@ const SENSOR_WAIT_MS = 2000;
 
 const ICON =
   "M11.5 3.5l6.5 2a1.5 1.5 0 011 1.9l-4 12.3a1.5 1.5 0 01-1.9 1l-6.5-2.1a1.5 1.5 0 01-1-1.9l4-12.2a1.5 1.5 0 011.9-1M3 11a9 9 0 012-4.5M21.5 13a9 9 0 01-2 4.5";
-const HOW_TO = "Tip your device to slide the cloud.";
-const PAUSED = "Tilt stays off while motion is paused.";
-const NEEDS_HTTPS = "Tilt needs a secure (https) address.";
-const NO_SENSOR = "This device reports no tilt.";
-const DENIED = "This page may not use the motion sensors.";
 
 /** Safari gives no readings until this has been called inside a tap. */
 interface Gated {
@@ -33,12 +29,12 @@ function detectTilt(found: () => void, signal: AbortSignal): void {
 }
 
 /** Why there can be no readings, if that can be known beforehand. */
-async function obstacle(): Promise<string | undefined> {
-  if (!isSecureContext) return NEEDS_HTTPS;
+async function obstacle(): Promise<StringKey | undefined> {
+  if (!isSecureContext) return "tiltNeedsHttps";
   const sensor = window.DeviceOrientationEvent as Gated | undefined;
-  if (!sensor) return NO_SENSOR;
+  if (!sensor) return "tiltNoSensor";
   const answer = await sensor.requestPermission?.().catch(() => "denied");
-  return answer === "denied" ? DENIED : undefined;
+  return answer === "denied" ? "tiltDenied" : undefined;
 }
 
 export class TiltSwitch {
@@ -52,30 +48,28 @@ export class TiltSwitch {
   constructor(host: WidgetHost, sent: () => void) {
     this.#host = host;
     this.#sent = sent;
-    this.#button = host.controls.addButton(() => this.#toggle());
-    this.#button.show("Tilt", ICON);
-    const { element } = this.#button;
-    element.setAttribute("role", "switch");
-    element.setAttribute("aria-checked", "false");
-    element.hidden = true;
-    detectTilt(() => element.removeAttribute("hidden"), host.signal);
+    const press = () => this.#toggle();
+    this.#button = host.controls.addButton({ name: "tilt", label: "tilt", icon: ICON, press });
+    this.#button.check(false);
+    this.#button.offer(false);
+    detectTilt(() => this.#button.offer(true), host.signal);
     host.signal.addEventListener("abort", () => this.#stop());
   }
 
   run(visible: boolean, still: boolean): void {
     this.#still = still;
-    if (still) this.#stop(PAUSED);
+    if (still) this.#stop("tiltPaused");
     if (!visible) this.#stop();
   }
 
   #toggle(): void {
     if (this.#running) this.#stop();
-    else if (this.#still) this.#host.controls.say(PAUSED);
+    else if (this.#still) this.#host.controls.say("tiltPaused");
     else this.#start();
   }
 
-  #show(on: boolean, notice: string): void {
-    this.#button.element.setAttribute("aria-checked", String(on));
+  #show(on: boolean, notice?: StringKey): void {
+    this.#button.check(on);
     this.#host.controls.say(notice);
   }
 
@@ -88,7 +82,7 @@ export class TiltSwitch {
   async #start(): Promise<void> {
     this.#running = new AbortController();
     const { signal } = this.#running;
-    this.#show(true, HOW_TO);
+    this.#show(true, "tiltHowTo");
     const reason = await obstacle();
     if (signal.aborted) return;
     if (reason) this.#stop(reason);
@@ -96,7 +90,7 @@ export class TiltSwitch {
   }
 
   /** `reason` is shown to a viewer who did not ask for it. */
-  #stop(reason = ""): void {
+  #stop(reason?: StringKey): void {
     if (!this.#running) return;
     this.#running.abort();
     this.#running = undefined;
@@ -113,7 +107,8 @@ export class TiltSwitch {
     };
     const timer = setInterval(() => {
       const quietMs = performance.now() - sentAtMs;
-      if (!reading && quietMs > SENSOR_WAIT_MS) this.#stop(window === top ? NO_SENSOR : DENIED);
+      if (!reading && quietMs > SENSOR_WAIT_MS)
+        this.#stop(window === top ? "tiltNoSensor" : "tiltDenied");
       if (!reading || (reading === sent && quietMs < REPEAT_MS)) return;
       const angle = screen.orientation?.angle ?? window.orientation ?? 0;
       this.#send({ type: "tilt", on: true, ...reading, angle });

@@ -43,7 +43,7 @@ export class CloudWidget implements Widget {
 
   constructor(host: WidgetHost) {
     this.#host = host;
-    this.#sprite = new CloudSprite(host.stage);
+    this.#sprite = new CloudSprite(host.stage, host.strings);
     this.#tilt = new TiltSwitch(host, () => host.follow(this));
     this.#bindKeys(this.#sprite.element);
   }

@@ -24,18 +24,18 @@ export class GateWidget implements Widget {
   #hadFocus = false;
 
   constructor(host: WidgetHost) {
-    const { stage } = host;
+    const { stage, strings } = host;
     this.#host = host;
     this.#corner = add(stage, "div", "lost", { hidden: "", part: "lost" });
     stage.after(this.#corner); // a press on the link is no press on the stage
     this.#link = add(this.#corner, "a", "home pill");
     addIcon(this.#link, HOME_ICON);
-    this.#link.append("Go home");
+    const words = add(this.#link, "span", "");
+    strings.watch(() => setText(words, strings.get("goHome")));
     this.#path = add(this.#corner, "span", "path");
 
-    const label = "The gate. Enter it to go home.";
-    const attributes = { type: "button", hidden: "", "aria-label": label };
-    this.#gate = add(stage, "button", "gate actor", attributes);
+    this.#gate = add(stage, "button", "gate actor", { type: "button", hidden: "" });
+    strings.label(this.#gate, "gate");
     for (const side of ["--width", "--height"]) {
       this.#gate.style.setProperty(side, String(2 * GATE.radius));
     }
@@ -55,7 +55,8 @@ export class GateWidget implements Widget {
     this.#link.href = home;
     const here = location.origin + location.pathname;
     const isMissing = here !== home && here !== root.href; // the server's own page is not missing
-    setText(this.#path, isMissing ? `Nothing at ${readablePath(location.pathname)}` : "");
+    const path = readablePath(location.pathname);
+    setText(this.#path, isMissing ? this.#host.strings.get("missing", { path }) : "");
   }
 
   connected(): void {

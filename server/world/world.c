@@ -213,3 +213,28 @@ double world_date_s(const world *self) {
 uint64_t world_step_count(const world *self) {
     return self->env.step;
 }
+
+bool world_knows(const world *self, const input *sent) {
+    const environment *env = &self->env;
+    for (const actor *each = env->actors; each < env->actors + env->actor_count; each++) {
+        if ((each->kind->inputs & TAKES(sent->type)) &&
+            (!each->kind->knows || each->kind->knows(each->state, sent))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+uint64_t world_kept_changes(const world *self) {
+    return self->env.kept_changes;
+}
+
+double world_keep_until(const world *self) {
+    const environment *env = &self->env;
+    double latest_s = 0;
+    for (const actor *each = env->actors; each < env->actors + env->actor_count; each++) {
+        double until_s = each->kind->keep_until ? each->kind->keep_until(each->state) : 0;
+        latest_s = until_s > latest_s ? until_s : latest_s;
+    }
+    return latest_s;
+}

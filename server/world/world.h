@@ -39,6 +39,15 @@ double world_date_s(const world *self);
 void world_step(world *self);
 uint64_t world_step_count(const world *self);
 
+/* Whether any actor would take this server-only input, and knows what it names. */
+bool world_knows(const world *self, const input *sent);
+
+/* Rises whenever something that must not be lost has changed. It is not saved. */
+uint64_t world_kept_changes(const world *self);
+
+/* The date, in seconds since 1970, until which it holds such a thing; 0 if it holds none. */
+double world_keep_until(const world *self);
+
 /* The wire's view. The layout lives as long as the world. */
 const layout *world_layout(const world *self);
 

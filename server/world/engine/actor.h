@@ -58,6 +58,8 @@ typedef struct actor_input {
 
 #define TAKES(type) (1U << (type))
 
+#define KEEP_FOREVER 1e15
+
 /* Only `cast.name` and `size` are required. */
 typedef struct actor_kind {
     cast_kind cast; /* how a scene file asks for it */
@@ -88,6 +90,13 @@ typedef struct actor_kind {
     /* After a restore, puts right what the fields' ranges cannot: values that must agree with
      * each other, or with a scene that has changed. It leaves a sound state exactly as it is. */
     void (*repair)(void *self, environment *env);
+
+    /* The date, in seconds since 1970, until which it holds something that must not be lost: 0 if
+     * it holds nothing, or KEEP_FOREVER. Its room's checkpoint is not dropped before then. */
+    double (*keep_until)(const void *self);
+
+    /* Whether the scene has what an owner's command names. Without it, the answer is yes. */
+    bool (*knows)(const void *self, const input *sent);
 
     /* What other actors can ask of it through the environment, without knowing its kind. */
     bool (*covers)(const void *self, double x, double y);

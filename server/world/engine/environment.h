@@ -33,6 +33,8 @@ struct environment {
     event *events;
     size_t event_count;
     size_t event_capacity;
+    uint64_t kept_changes;
+    bool is_store_full;
 };
 
 /* Moves on to the next step: the clock, the rhythms and the list of live pointers. */
@@ -73,3 +75,13 @@ static inline void *environment_notes(const environment *self, viewer *subject) 
 
 /* Reports an event of a type that the kind lists: environment_emit(env, (event){&bite, {3}}). */
 void environment_emit(environment *self, event happened);
+
+/* Says that something which must not be lost has just changed, so the room is saved at once. */
+static inline void environment_keep(environment *self) {
+    self->kept_changes++;
+}
+
+/* False while the room could not store a new mark, which should then be refused. */
+static inline bool environment_may_keep(const environment *self) {
+    return !self->is_store_full;
+}

@@ -31,14 +31,15 @@ static double coordinate(uint32_t start, uint32_t step, uint32_t attempt, double
 
 /* Takes a point of the unit square to x and z. */
 static vector offset_at(const part_scatter *rule, double u, double v) {
-    double depth = pow(v, 1 + BIAS_POWER * rule->bias);
+    double depth = rule->bias > 0 ? trig_exp((1 + BIAS_POWER * rule->bias) * trig_log(v)) : v;
     if (!rule->is_ring) {
         return (vector){(u - 0.5) * rule->area[0], 0, (0.5 - depth) * rule->area[1]};
     }
     double inner = rule->ring[0], outer = rule->ring[1];
     double radius = sqrt(inner * inner + depth * (outer * outer - inner * inner));
     double angle_rad = rule->arc_rad[0] + u * (rule->arc_rad[1] - rule->arc_rad[0]);
-    return (vector){radius * sin(angle_rad), 0, -radius * cos(angle_rad)};
+    sine_cosine toward = trig_sincos(angle_rad);
+    return (vector){radius * toward.sin, 0, -radius * toward.cos};
 }
 
 static bool is_in_clearing(const part_scatter *rule, vector place) {
@@ -56,11 +57,10 @@ static bool is_in_clearing(const part_scatter *rule, vector place) {
 static void vary(scatter_copy *copy, const struct scatter_variation *most, vector foot,
                  vector place) {
     double lean_rad = most->lean_rad * spread(copy->key, DRAW_LEAN);
-    double heading_rad = PI * spread(copy->key, DRAW_HEADING);
+    sine_cosine heading = trig_sincos(PI * spread(copy->key, DRAW_HEADING));
     transform *placement = &copy->placement;
     transform_move(placement, place);
-    transform_turn(placement,
-                   (vector){lean_rad * cos(heading_rad), 0, lean_rad * sin(heading_rad)});
+    transform_turn(placement, (vector){lean_rad * heading.cos, 0, lean_rad * heading.sin});
     transform_turn(placement, (vector){.y = most->turn_rad * spread(copy->key, DRAW_TURN)});
     transform_scale(placement, 1 + most->size * spread(copy->key, DRAW_SIZE));
     transform_move(placement, vector_scaled(foot, -1));

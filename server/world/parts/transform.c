@@ -1,6 +1,6 @@
 #include "world/parts/transform.h"
 
-#include <math.h>
+#include "world/math/trig.h"
 
 vector vector_of(const double numbers[3]) {
     return (vector){numbers[0], numbers[1], numbers[2]};
@@ -8,6 +8,22 @@ vector vector_of(const double numbers[3]) {
 
 vector vector_sum(vector a, vector b) {
     return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+vector vector_difference(vector a, vector b) {
+    return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+vector vector_along(vector from, vector way, double amount) {
+    return vector_sum(from, vector_scaled(way, amount));
+}
+
+vector vector_cross(vector a, vector b) {
+    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+double vector_length(vector self) {
+    return sqrt(vector_dot(self, self));
 }
 
 vector vector_scaled(vector self, double factor) {
@@ -19,7 +35,7 @@ double vector_dot(vector a, vector b) {
 }
 
 vector vector_unit(vector self) {
-    double length = sqrt(vector_dot(self, self));
+    double length = vector_length(self);
     return length > 0 ? (vector){self.x / length, self.y / length, self.z / length} : self;
 }
 
@@ -58,12 +74,13 @@ void transform_scale(transform *self, double factor) {
 }
 
 void transform_turn(transform *self, vector rotation) {
-    double angle_rad = sqrt(vector_dot(rotation, rotation));
+    double angle_rad = vector_length(rotation);
     if (angle_rad == 0) {
         return;
     }
     vector a = vector_unit(rotation);
-    double c = cos(angle_rad), s = sin(angle_rad), t = 1 - c;
+    sine_cosine by = trig_sincos(angle_rad);
+    double c = by.cos, s = by.sin, t = 1 - c;
     const transform turn = {
         .x = {t * a.x * a.x + c, t * a.x * a.y + s * a.z, t * a.x * a.z - s * a.y},
         .y = {t * a.x * a.y - s * a.z, t * a.y * a.y + c, t * a.y * a.z + s * a.x},

@@ -1,4 +1,4 @@
-/* Rotations, moves and uniform scales. These are outside the step, so they may use libm. */
+/* Rotations, moves and uniform scales. They give the same bits on any machine. */
 #pragma once
 
 typedef struct vector {
@@ -13,7 +13,13 @@ typedef struct transform {
 vector vector_of(const double numbers[3]);
 vector vector_sum(vector a, vector b);
 vector vector_scaled(vector self, double factor);
+vector vector_difference(vector a, vector b);
 double vector_dot(vector a, vector b);
+vector vector_cross(vector a, vector b);
+double vector_length(vector self);
+
+/* from + way * amount */
+vector vector_along(vector from, vector way, double amount);
 
 /* Of length 1, or zero if `self` is. */
 vector vector_unit(vector self);

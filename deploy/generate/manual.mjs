@@ -10,7 +10,7 @@ function allowed(schema, unit) {
   if (schema.enum) return [...new Set(schema.enum.map(code))].join(", ");
   if (type === "boolean") return "`true`, `false`";
   if (type?.[0] === "integer") return "whole number, `true`, `false`";
-  if (type === "string") {
+  if (type === "string" || type?.[0] === "string") {
     return schema.pattern?.startsWith("^#")
       ? "colour"
       : maxLength

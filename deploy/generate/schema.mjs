@@ -26,12 +26,22 @@ function namedActors(keys) {
 
 function objectOf(keys, definitions) {
   const required = keys.filter((key) => key.required).map((key) => key.name);
-  return {
+  const strict = {
     additionalProperties: namedActors(keys),
     propertyNames: keys.some((key) => key.many) ? { pattern: ACTOR_NAME } : undefined,
     properties: Object.fromEntries(keys.map((key) => [key.name, schemaOf(key, definitions)])),
     required: required.length ? required : undefined,
     dependencies: dependenciesOf(keys),
+  };
+  if (!keys.some((key) => key.name === "use")) return strict;
+  // A use may also set its prefab's params, and the prefab may have the keys that others need.
+  return {
+    properties: strict.properties,
+    if: { required: ["use"] },
+    else: {
+      propertyNames: { enum: keys.map((key) => key.name) },
+      dependencies: strict.dependencies,
+    },
   };
 }
 

@@ -34,6 +34,7 @@ static cJSON *describe_keys(const key_rule *keys, const char *defaults) {
         cJSON_AddStringToObject(key, "needs", rule->needs);
         cJSON_AddStringToObject(key, "excludes", rule->excludes);
         cJSON_AddBoolToObject(key, "optional", rule->optional);
+        cJSON_AddBoolToObject(key, "fileOnly", rule->is_file_only);
         cJSON_AddBoolToObject(key, "required", rule->required);
         cJSON_AddNumberToObject(key, "size", (double)rule->size);
         if (rule->max < DBL_MAX) {

@@ -60,7 +60,8 @@ function keyType(declared, key) {
 }
 
 /** Where some keys need a key and others exclude it, the type is a union of the two cases. */
-function declareKeys(declared, name, keys) {
+function declareKeys(declared, name, allKeys) {
+  const keys = allKeys.filter((key) => !key.fileOnly);
   const lines = (some) =>
     some.flatMap((key) => [
       `/** ${key.doc} */`,

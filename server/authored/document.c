@@ -4,44 +4,87 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "authored/spelling.h"
 #include "authored/unicode.h"
 #include "base/json.h"
+#include "base/memory.h"
 
 enum { MAX_QUOTED_BYTES = 48, MAX_MESSAGE_SIZE = 1024, MAX_LISTED_NAMES = 64 };
 
-/* cJSON keeps no line numbers, but each item has a deprecated `valueint` with room for one. */
-static const value_origin *attach_origins(cJSON *item, const value_origin *origin) {
-    item->valueint = origin->line;
+/* cJSON keeps no line numbers, but each item has a deprecated `valueint` with room for one. An
+ * object has no use for `valuedouble`, which keeps its index as written, wherever it is moved. */
+static const value_origin *attach_origins(const json_node *node, const value_origin *origin,
+                                          size_t first_line) {
+    cJSON *item = (cJSON *)node->value;
+    item->valueint = (int)(first_line + (size_t)origin->line);
+    if (cJSON_IsObject(item)) {
+        item->valuedouble = (double)node->index;
+    }
     if (origin->is_bare) {
         item->type = cJSON_Raw;
     }
+    if (origin->has_nul) {
+        json_node_mistake(node, "must not contain the character \\u0000");
+    }
     origin++;
-    for (cJSON *child = item->child; child; child = child->next) {
-        origin = attach_origins(child, origin);
+    for (json_node child = json_node_first(node); child.value; json_node_advance(&child)) {
+        origin = attach_origins(&child, origin, first_line);
     }
     return origin;
 }
 
-json_node document_read(const void *bytes, size_t size, const lenient_json_rules *rules,
-                        problems *found) {
+static json_node read_from_line(const void *bytes, size_t size, const lenient_json_rules *rules,
+                                size_t first_line, problems *found) {
     assert(rules->max_depth < CJSON_NESTING_LIMIT);
     buffer text = {0};
     unicode_decode(bytes, size, &text);
     strict_json strict;
-    bool is_json = lenient_json_convert(&strict, &text, rules, found);
+    problems own = {0};
+    bool is_json = lenient_json_convert(&strict, &text, rules, first_line ? &own : found);
     buffer_free(&text);
+    for (const problem *each = own.items; each && each < own.items + own.count; each++) {
+        problems_add(found, each->kind, first_line + each->line, "%s", each->text);
+    }
+    problems_free(&own);
 
-    cJSON *root = is_json ? json_parse(strict.json.bytes, strict.json.size) : NULL;
-    if (root) {
-        attach_origins(root, strict.origins);
+    json_node root = {.value = is_json ? json_parse(strict.json.bytes, strict.json.size) : NULL,
+                      .found = found};
+    if (root.value) {
+        attach_origins(&root, strict.origins, first_line);
     } else if (is_json) {
-        problems_add(found, PROBLEM_MISTAKE, 0, "there is not enough memory to read it");
+        problems_add(found, PROBLEM_MISTAKE, first_line, "there is not enough memory to read it");
     }
     strict_json_free(&strict);
-    return (json_node){.value = root, .found = found};
+    return root;
+}
+
+json_node document_read(const void *bytes, size_t size, const lenient_json_rules *rules,
+                        problems *found) {
+    return read_from_line(bytes, size, rules, 0, found);
+}
+
+json_node document_read_other(const char *name, const void *bytes, size_t size,
+                              const lenient_json_rules *rules, problems *found) {
+    assert(size < PROBLEMS_FILE_LINES - 1);
+    return read_from_line(bytes, size, rules, problems_add_file(found, name), found);
+}
+
+void document_set_line(cJSON *value, size_t line) {
+    value->valueint = (int)line;
+    for (cJSON *child = value->child; child; child = child->next) {
+        document_set_line(child, line);
+    }
+}
+
+void document_stand_in(cJSON *value, const cJSON *replaced) {
+    free(value->string);
+    value->string = replaced->string ? memory_copy_text(replaced->string) : NULL;
+    if (cJSON_IsObject(value)) {
+        value->valuedouble = cJSON_IsObject(replaced) ? replaced->valuedouble : 0;
+    }
 }
 
 void document_free(json_node *root) {
@@ -77,7 +120,8 @@ static void write_path(const json_node *self, buffer *out) {
         buffer_add_text(out, out->size ? "." : "");
         add_shortened(out, self->value->string);
     } else {
-        buffer_printf(out, "[%zu]", self->index);
+        buffer_printf(out, "[%zu]",
+                      cJSON_IsObject(self->value) ? (size_t)self->value->valuedouble : self->index);
     }
 }
 
@@ -186,6 +230,18 @@ bool json_node_bool(const json_node *self, bool *value) {
     }
     *value = cJSON_IsTrue(self->value);
     return cJSON_IsBool(self->value);
+}
+
+bool json_node_color(const json_node *self, uint32_t *color) {
+    const char *text = cJSON_IsString(self->value) ? self->value->valuestring : "";
+    text += strspn(text, " ");
+    size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 3 && digits != 6) || text[1 + digits + strspn(text + 1 + digits, " ")]) {
+        return false;
+    }
+    uint32_t hex = (uint32_t)strtoul(text + 1, NULL, 16);
+    *color = digits == 6 ? hex : ((hex & 0xf00) << 8 | (hex & 0xf0) << 4 | (hex & 0xf)) * 0x11;
+    return true;
 }
 
 static const char *skip_separators(const char *text) {

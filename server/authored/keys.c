@@ -58,18 +58,6 @@ static bool read_numbers(const json_node *list, const key_rule *rule, double *nu
     return (!rule->ordered || check_order(list)) && all;
 }
 
-static bool read_color(const json_node *value, uint32_t *color) {
-    const char *text = cJSON_IsString(value->value) ? value->value->valuestring : "";
-    text += strspn(text, " ");
-    size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    if ((digits != 3 && digits != 6) || text[1 + digits + strspn(text + 1 + digits, " ")]) {
-        return json_node_must_be(value, "a colour such as \"#6f9a55\" or \"#fc8\"");
-    }
-    uint32_t hex = (uint32_t)strtoul(text + 1, NULL, 16);
-    *color = digits == 6 ? hex : ((hex & 0xf00) << 8 | (hex & 0xf0) << 4 | (hex & 0xf)) * 0x11;
-    return true;
-}
-
 static bool read_choice(const json_node *value, const key_rule *rule, int *choice) {
     char number[ALLOWED_SIZE];
     const char *text = cJSON_GetStringValue(value->value);
@@ -132,7 +120,8 @@ bool key_read(const json_node *value, const key_rule *rule, void *into) {
     case KEY_BOOL:
         return json_node_bool(value, field) || json_node_must_be(value, "true or false");
     case KEY_COLOR:
-        return read_color(value, field);
+        return json_node_color(value, field) ||
+               json_node_must_be(value, "a colour such as \"#6f9a55\" or \"#fc8\"");
     case KEY_CHOICE:
         return read_choice(value, rule, field);
     case KEY_TEXT:
@@ -186,7 +175,7 @@ static void read_member(const json_node *member, void *into, keys_given *given) 
         }
     } else if (given->members[i].value) {
         json_node_mistake(member, "repeated key: it is already on line %zu, and may be given once",
-                          json_node_line(&given->members[i]));
+                          problems_line_in_file(json_node_line(&given->members[i])));
     } else {
         given->members[i] = *member;
         key_read(member, &given->keys[i], into);

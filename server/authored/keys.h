@@ -47,6 +47,7 @@ typedef struct key_rule {
     const void *defaults; /* for `keys` or `item_keys`, if their struct is not at `offset` */
     const char *needs, *excludes; /* the name of another key of the table */
     bool required;
+    bool is_file_only; /* a scene as the client gets it never has it */
 } key_rule;
 
 /* The members that an object had. */

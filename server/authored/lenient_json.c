@@ -19,6 +19,7 @@ typedef struct scanner {
     const lenient_json_rules *rules;
     strict_json *out;
     problems *found;
+    bool has_nul; /* whether the last string had one */
 } scanner;
 
 /* A list or an object that is being read. */
@@ -136,7 +137,11 @@ static unsigned long escaped_unit(const char *at) {
     return strtoul(digits, NULL, 16);
 }
 
-/* 0 for a bad one, which \u0000 and half a surrogate pair are. */
+static bool is_escaped_nul(const char *at) {
+    return strncmp(at, "\\u0000", 6) == 0;
+}
+
+/* 0 for a bad one, which half a surrogate pair is. */
 static size_t escape_length(const char *at) {
     if (at[1] && strchr("\"\\/bfnrt", at[1])) {
         return 2;
@@ -145,7 +150,7 @@ static size_t escape_length(const char *at) {
     if (unit >> 10 == 0xd800 >> 10) {
         return escaped_unit(at + 6) >> 10 == 0xdc00 >> 10 ? 12 : 0;
     }
-    return unit == 0 || unit >> 10 == 0xdc00 >> 10 ? 0 : 6;
+    return (unit == 0 && !is_escaped_nul(at)) || unit >> 10 == 0xdc00 >> 10 ? 0 : 6;
 }
 
 static bool scan_string(scanner *self) {
@@ -164,6 +169,7 @@ static bool scan_string(scanner *self) {
             return fail(self, self->line,
                         "expected the escape of a whole character (a backslash itself is \\\\)");
         }
+        self->has_nul |= is_escaped_nul(self->at);
         self->at += length;
     }
     self->at++;
@@ -211,7 +217,8 @@ static void note_origin(scanner *self, int line) {
     strict_json *out = self->out;
     out->origins = memory_grow(out->origins, &out->origin_capacity, out->origin_count + 1,
                                sizeof(value_origin));
-    out->origins[out->origin_count++] = (value_origin){.line = line};
+    out->origins[out->origin_count++] = (value_origin){.line = line, .has_nul = self->has_nul};
+    self->has_nul = false;
 }
 
 static bool scan_value(scanner *self, int line, size_t depth);
@@ -288,7 +295,10 @@ static bool scan_value(scanner *self, int line, size_t depth) {
     note_origin(self, line);
     char first = *self->at;
     if (first != '{' && first != '[') {
-        return first == '"' ? scan_string(self) : scan_word(self);
+        bool is_read = first == '"' ? scan_string(self) : scan_word(self);
+        self->out->origins[self->out->origin_count - 1].has_nul |= self->has_nul;
+        self->has_nul = false;
+        return is_read;
     }
     if (depth >= self->rules->max_depth) {
         const char *why = self->rules->too_deep;
@@ -356,7 +366,7 @@ bool lenient_json_convert(strict_json *self, const buffer *text, const lenient_j
     if (strncmp(start, "\xef\xbb\xbf", 3) == 0) {
         start += 3;
     }
-    scanner scan = {start, start, buffer_text(text) + text->size, 1, rules, self, found};
+    scanner scan = {start, start, buffer_text(text) + text->size, 1, rules, self, found, false};
     if (rules->is_sequence) {
         scan_sequence(&scan);
         return true;

@@ -12,6 +12,7 @@
 typedef struct value_origin {
     int line;     /* of the value, or of its key if it has one */
     bool is_bare; /* a word with no quotes, such as NaN, that was written out as a string */
+    bool has_nul; /* in its text or its key, which cJSON cuts short there */
 } value_origin;
 
 typedef struct strict_json {

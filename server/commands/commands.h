@@ -2,6 +2,7 @@
 #pragma once
 
 int serve_command(int argc, char **argv);
+int new_command(int argc, char **argv);
 int check_command(int argc, char **argv);
 int pose_command(int argc, char **argv);
 int simulate_command(int argc, char **argv);

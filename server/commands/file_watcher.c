@@ -110,6 +110,22 @@ void file_watcher_add_file(file_watcher *self, const char *path) {
     buffer_add(&added->name, path + start, end - start);
 }
 
+void file_watcher_follow(file_watcher *self, const char *path) {
+    const char *slash = strrchr(path, '/');
+    size_t start = slash ? (size_t)(slash - path) + 1 : 0;
+    watch *each;
+    SLIST_FOREACH(each, &self->watches, in_watcher) {
+        if (each->folder.size == start + 1 && memcmp(each->folder.bytes, path, start) == 0 &&
+            strcmp(buffer_text(&each->name), path + start) == 0) {
+            return;
+        }
+    }
+    if (path[start]) {
+        file_watcher_add_file(self, path);
+        uv_timer_start(&self->timer, on_settled, SETTLE_MS, 0);
+    }
+}
+
 void file_watcher_add_folder(file_watcher *self, const char *path) {
     buffer_printf(&add_watch(self)->folder, "%s/.", path);
     file_watcher_add_file(self, path);

@@ -19,6 +19,10 @@ void file_watcher_destroy(file_watcher *self);
 
 void file_watcher_add_file(file_watcher *self, const char *path);
 
+/* Adds a file that has just been read, unless it is watched already. `changed` is then called
+ * once, since it may have been edited in between. */
+void file_watcher_follow(file_watcher *self, const char *path);
+
 /* Every scene in it, and the folder itself, which a deploy may replace or link elsewhere. */
 void file_watcher_add_folder(file_watcher *self, const char *path);
 

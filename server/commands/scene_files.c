@@ -7,8 +7,8 @@
 #include "authored/file.h"
 #include "base/memory.h"
 #include "commands/file_watcher.h"
-#include "commands/shipped.h"
 #include "room/directory.h"
+#include "scene/shipped.h"
 
 typedef struct scene_file {
     char name[FEED_NAME_MAX + 1];
@@ -16,6 +16,7 @@ typedef struct scene_file {
     bool named;   /* on the command line */
     buffer bytes; /* as last read */
     bool looked_at;
+    folder others; /* the files that it named then */
 
     /* What the last scan found. */
     bool gone;
@@ -68,6 +69,7 @@ static scene_file *add_file(scene_files *self, const char *path, bool named) {
 static void remove_file(scene_files *self, scene_file *gone) {
     free(gone->path);
     buffer_free(&gone->bytes);
+    folder_free(&gone->others);
     named_scene_free(gone->fresh);
     problems_free(&gone->found);
     *gone = self->files[--self->file_count];
@@ -94,11 +96,14 @@ static void read_if_changed(scene_file *file, const scene_limits *limits) {
     if (!file_read(file->path, limits->file_bytes, &bytes, &file->found)) {
         file->looked_at = false;
     } else if (!file->looked_at || bytes.size != file->bytes.size ||
-               memcmp(buffer_text(&bytes), buffer_text(&file->bytes), bytes.size) != 0) {
+               memcmp(buffer_text(&bytes), buffer_text(&file->bytes), bytes.size) != 0 ||
+               folder_has_changed(&file->others)) {
         file->looked_at = true;
+        folder_free(&file->others);
+        folder_open(&file->others, file->path);
         if (scene_file_name(file->path, file->name)) {
-            file->fresh =
-                named_scene_read(file->name, bytes.bytes, bytes.size, limits, &file->found);
+            file->fresh = named_scene_read(file->name, &file->others, bytes.bytes, bytes.size,
+                                           limits, &file->found);
         } else {
             problems_add(&file->found, PROBLEM_MISTAKE, 0,
                          "a served file's name, less \".json\", is 1 to %d bytes", FEED_NAME_MAX);
@@ -123,8 +128,8 @@ static void scan(uv_work_t *request) {
 static void put_shipped(scene_files *self, const shipped_scene *shipped) {
     problems found = {0};
     scene_limits limits = scene_limits_default();
-    named_scene *read =
-        named_scene_read(shipped->name, shipped->bytes, shipped->size, &limits, &found);
+    named_scene *read = named_scene_read(shipped->name, &(folder){0}, shipped->bytes, shipped->size,
+                                         &limits, &found);
     file_print_problems(shipped->name, &found);
     problems_free(&found);
     if (read) {
@@ -136,11 +141,11 @@ static void log_problems(const scene_files *self, const scene_file *file) {
     for (size_t i = 0; i < file->found.count; i++) {
         const problem *each = &file->found.items[i];
         log_level level = each->kind == PROBLEM_MISTAKE ? LEVEL_ERROR : LEVEL_WARNING;
+        const char *path = each->file ? each->file : file->path;
         if (each->line) {
-            logger_write(self->settings.log, level, "%s:%zu: %s", file->path, each->line,
-                         each->text);
+            logger_write(self->settings.log, level, "%s:%zu: %s", path, each->line, each->text);
         } else {
-            logger_write(self->settings.log, level, "%s: %s", file->path, each->text);
+            logger_write(self->settings.log, level, "%s: %s", path, each->text);
         }
     }
 }
@@ -159,6 +164,9 @@ static void withdraw(scene_files *self, scene_file *file) {
 }
 
 static void apply_file(scene_files *self, scene_file *file) {
+    for (size_t i = 0; i < file->others.file_count; i++) {
+        file_watcher_follow(self->watcher, file->others.files[i].path);
+    }
     log_problems(self, file);
     if (file->found.mistake_count > 0) {
         logger_write(self->settings.log, LEVEL_WARNING, "scene %s %s", file->name,

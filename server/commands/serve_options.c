@@ -12,6 +12,7 @@ static const char ABOUT[] =
     "\".json\", beside the shipped scenes `meadow` and `404`; the first is the default.\n"
     "\n"
     "Other commands, each with its own --help:\n"
+    "  meadowd new FILE                write a scene to begin from\n"
     "  meadowd check FILE...           report the mistakes in scene files\n"
     "  meadowd pose SCENE --at SECONDS print where every part is\n"
     "  meadowd simulate SCENE          run a world offline, and print its states\n"

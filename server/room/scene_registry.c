@@ -7,10 +7,10 @@
 #include "base/memory.h"
 #include "world/actor_kinds.h"
 
-named_scene *named_scene_read(const char *name, const void *bytes, size_t size,
+named_scene *named_scene_read(const char *name, folder *files, const void *bytes, size_t size,
                               const scene_limits *limits, problems *found) {
     named_scene *self = memory_take(1, sizeof *self);
-    if (!scene_read(&self->scene, bytes, size, ACTOR_KINDS, limits, found)) {
+    if (!scene_read_in(&self->scene, files, bytes, size, ACTOR_KINDS, limits, found)) {
         free(self);
         return NULL;
     }

@@ -15,7 +15,7 @@ typedef struct named_scene {
 } named_scene;
 
 /* NULL after a mistake, which is added to `found`. Any thread may call it. */
-named_scene *named_scene_read(const char *name, const void *bytes, size_t size,
+named_scene *named_scene_read(const char *name, folder *files, const void *bytes, size_t size,
                               const scene_limits *limits, problems *found);
 void named_scene_free(named_scene *self);
 

@@ -13,6 +13,7 @@
 #define RADIANS RANGE(-MAX_ANGLE_RAD, MAX_ANGLE_RAD, "rad")
 #define SHARE RANGE(0, 1, NULL)
 #define PERIOD RANGE(0.5, 120, "s")
+#define FILE_ONLY .optional = true, .is_file_only = true
 #define WITH_RHYTHM .needs = "rhythm"
 #define WITHOUT_RHYTHM .excludes = "rhythm"
 
@@ -37,6 +38,7 @@ const part_scatter DEFAULT_SCATTER = {
 
 const scene_part DEFAULT_PART = {
     .size = {1, 1, 1},
+    .scale = 1,
     .color = 0xb9b2a0,
     .light = {.intensity = 1, .range = 4},
 };
@@ -133,6 +135,11 @@ const key_rule LIGHT_KEYS[] = {
 const key_rule PART_KEYS[] = {
     {"name", KEY_OTHER, .absent = "its shape's", .schema = "{'type':'string','maxLength':127}",
      .doc = "For messages, `pose` and `?inspect`. It need not be unique."},
+    {"use", KEY_OTHER, FILE_ONLY, .schema = "{'type':'string'}",
+     .doc = "Starts from a [prefab](prefabs.md): one of the scene's, or of the shipped kit. The "
+            "part's other keys set its params, or override its keys."},
+    {"params", KEY_OTHER, FILE_ONLY, .schema = "{'type':'object'}",
+     .doc = "Only at the top of a prefab: values that a use may choose, with their defaults."},
     {"shape", KEY_CHOICE, AT(scene_part, shape), .names = SHAPE_NAMES,
      .doc = "It fills the box of its `size`. A `group` draws nothing."},
     {"size", KEY_NUMBERS, AT(scene_part, size), RANGE(0, FAR_M, "m"), .size = 3,
@@ -140,6 +147,10 @@ const key_rule PART_KEYS[] = {
             "position."},
     {"position", KEY_NUMBERS, AT(scene_part, position), METRES, .size = 3,
      .doc = "The shape's centre, in the parent's frame."},
+    {"at", KEY_NUMBERS, AT(scene_part, at), METRES, .size = 2, FILE_ONLY, .absent = "none",
+     .doc = "Sets the x and z of its position, and leaves its height."},
+    {"scale", KEY_NUMBER, AT(scene_part, scale), RANGE(0.001, 1000, NULL), FILE_ONLY,
+     .doc = "Multiplies its size, and every length of its light, its motion and its children."},
     {"rotation", KEY_NUMBERS, AT(scene_part, rotation_rad), RADIANS, .size = 3,
      .doc = "Its turn at rest: the matrix Rx Ry Rz."},
     {"color", KEY_COLOR, AT(scene_part, color), .doc = "Its colour."},
@@ -245,6 +256,12 @@ const key_rule SCENE_KEYS[] = {
      .doc = "Where an editor finds the schema."},
     {"format", KEY_OTHER, .schema = "{'enum':[1],'default':1}",
      .doc = "The file format. One newer than the daemon's is refused."},
+    {"extends", KEY_OTHER, FILE_ONLY, .schema = "{'type':['string','integer']}",
+     .doc = "A shipped scene or another file to [start from](prefabs.md#extends). Keys override "
+            "its keys, and parts are added to its parts."},
+    {"without", KEY_OTHER, FILE_ONLY, .needs = "extends",
+     .schema = "{'type':'array','maxItems':256,'items':{'type':'string'}}",
+     .doc = "Inherited parts to leave out, by `name`, `id` or `use`."},
     {"name", KEY_TEXT, AT(scene, name), .size = SCENE_NAME_SIZE,
      .doc = "The title. The scene's address uses the file's name."},
     {"view", KEY_CHOICE, AT(scene, view), .names = VIEW_NAMES,
@@ -262,6 +279,9 @@ const key_rule SCENE_KEYS[] = {
      .schema = "{'type':'object','propertyNames':{'pattern':'^[^.\\\\[\\\\]]+$','maxLength':47}}",
      .doc = "Travelling waves, by name, that parts can follow. A name has up to 47 bytes and no "
             "dot or bracket, and appears in the state with A to Z in lower case."},
+    {"prefabs", KEY_OTHER, FILE_ONLY,
+     .schema = "{'type':'object','maxProperties':256,'additionalProperties':{'type':'object'}}",
+     .doc = "Parts, by name, to [`use`](prefabs.md) any number of times."},
     {"parts", KEY_OTHER, .item_keys = PART_KEYS, .defaults = &DEFAULT_PART,
      .schema = "{'type':'array'}", .doc = "The shapes of the meadow view."},
     {"values", KEY_OTHER, .optional = true,

@@ -67,6 +67,7 @@ typedef struct scene_part {
     char *name;
     part_shape shape;
     double size[3], position[3], rotation_rad[3];
+    double at[2], scale; /* only while it is being read */
     uint32_t color;
     bool has_tip;
     uint32_t tip;

@@ -8,7 +8,10 @@
 
 #include "authored/unicode.h"
 #include "base/memory.h"
+#include "scene/compose/extends.h"
+#include "scene/compose/prefabs.h"
 #include "scene/format.h"
+#include "scene/placement.h"
 
 /* Beyond these a direction is rescaled, so that its square neither overflows nor vanishes. */
 #define LEAST_DIRECTION 1e-6
@@ -310,6 +313,13 @@ static void read_part(reader *self, scene_part *part, const json_node *object, n
     if (children) {
         part->children = read_parts(self, children, own, &part->child_count);
     }
+    placement_apply(part, &given);
+    const json_node *params = keys_find(&given, "params");
+    if (params) {
+        json_node_mistake(params,
+                          "belongs at the top of one of the \"prefabs\"; a use sets a param "
+                          "by a key of its name");
+    }
 }
 
 static scene_part *read_parts(reader *self, const json_node *list, nesting above, size_t *count) {
@@ -372,11 +382,32 @@ static void check_camera(scene_camera *camera, const json_node *object) {
     }
 }
 
+/* The canonical form has these keys in either view, so they pass in silence at their defaults. */
+static void warn_of_unseen_keys(const scene *into, const keys_given *given) {
+    const scene plain = scene_default(into->view);
+    for (const char *const *key = (const char *[]){"camera", "sky", "ground", "parts", NULL}; *key;
+         key++) {
+        const json_node *member = keys_find(given, *key);
+        buffer own = {0}, usual = {0};
+        bool differs =
+            strcmp(*key, "parts") == 0 ? into->part_count > 0 : strcmp(*key, "camera") == 0;
+        if (strcmp(*key, "parts") != 0) {
+            keys_write_one(SCENE_KEYS, *key, into, &own);
+            keys_write_one(SCENE_KEYS, *key, &plain, &usual);
+        }
+        if (member && (differs || strcmp(buffer_text(&own), buffer_text(&usual)) != 0)) {
+            json_node_warning(member, "will not show: \"view\": \"404\" draws its own lake");
+        }
+        buffer_free(&own);
+        buffer_free(&usual);
+    }
+}
+
 static void read_scene(reader *self, const json_node *root, const cast_kind *const *kinds) {
     key_rule keys[KEYS_MAX + 1], actors[KEYS_MAX + 1];
     scene_keys(kinds, keys, actors);
     keys_given given;
-    if (is_too_new(root) || !keys_read(root, keys, self->into, &given)) {
+    if (!keys_read(root, keys, self->into, &given)) {
         return;
     }
     check_header(&given);
@@ -405,10 +436,18 @@ static void read_scene(reader *self, const json_node *root, const cast_kind *con
     }
     objects_read_actions(&self->objects, &given);
     cast_read(&self->into->cast, keys_find(&given, "cast"), kinds, self->into->view);
+    if (self->into->view == VIEW_404) {
+        warn_of_unseen_keys(self->into, &given);
+    }
 }
 
 bool scene_read(scene *self, const void *bytes, size_t size, const cast_kind *const *kinds,
                 const scene_limits *limits, problems *found) {
+    return scene_read_in(self, &(folder){0}, bytes, size, kinds, limits, found);
+}
+
+bool scene_read_in(scene *self, folder *files, const void *bytes, size_t size,
+                   const cast_kind *const *kinds, const scene_limits *limits, problems *found) {
     *self = scene_default(VIEW_MEADOW);
     if (size > limits->file_bytes) {
         problems_add(
@@ -425,7 +464,9 @@ bool scene_read(scene *self, const void *bytes, size_t size, const cast_kind *co
     size_t earlier_mistakes = found->mistake_count;
     reader reading = {.into = self, .limits = limits};
     json_node root = document_read(bytes, size, &rules, found);
-    if (root.value) {
+    if (root.value && !is_too_new(&root) &&
+        extends_apply(&root, files, &rules, limits->file_bytes) &&
+        prefabs_expand(&root, limits->nesting)) {
         read_scene(&reading, &root, kinds);
     }
     document_free(&root);

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "authored/folder.h"
 #include "authored/problems.h"
 #include "base/buffer.h"
 #include "scene/cast.h"
@@ -90,6 +91,10 @@ scene scene_default(scene_view view);
  * false and `self` owns nothing. `kinds` are those of actors, and must outlive the scene. */
 bool scene_read(scene *self, const void *bytes, size_t size, const cast_kind *const *kinds,
                 const scene_limits *limits, problems *found);
+
+/* The same for a file that may name others, which are in `files`. */
+bool scene_read_in(scene *self, folder *files, const void *bytes, size_t size,
+                   const cast_kind *const *kinds, const scene_limits *limits, problems *found);
 
 /* Releases what scene_read took, and leaves an empty scene. */
 void scene_free(scene *self);

@@ -105,7 +105,6 @@ static void a_syntax_error_names_its_line_and_its_cause(void **state) {
         {"[\"caf\xe9\"]", 1, "expected UTF-8"},
         {"[\"\xc0\xaf\"]", 1, "expected UTF-8"},
         {"[\"C:\\scenes\"]", 1, "a backslash itself"},
-        {"[\"a\\u0000b\"]", 1, "a whole character"},
         {"[\"\\ud83c\"]", 1, "a whole character"},
         {"{}\n/* never\n\n", 2, "never closed"},
         {"[[[[\n[]]]]]", 2, "nested too deeply"},

@@ -56,7 +56,7 @@ static int set_up(void **state) {
     pair *self = *state = memory_take(1, sizeof *self);
     scene_limits limits = scene_limits_default();
     problems found = {0};
-    self->scene = named_scene_read("glade", SCENE, sizeof SCENE - 1, &limits, &found);
+    self->scene = named_scene_read("glade", &(folder){0}, SCENE, sizeof SCENE - 1, &limits, &found);
     self->room =
         room_create(&(room_settings){RATE, .seeded = true}, &(room_address){0}, self->scene, EPOCH);
     problems_free(&found);

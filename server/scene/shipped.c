@@ -1,4 +1,4 @@
-#include "commands/shipped.h"
+#include "scene/shipped.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -11,6 +11,17 @@ static const uint8_t MEADOW[] = {
 static const uint8_t NOT_FOUND[] = {
 #include "scene_404.inc"
 };
+
+static const uint8_t KIT[] = {
+#include "scene_kit.inc"
+};
+
+static const uint8_t STARTER[] = {
+#include "scene_starter.inc"
+};
+
+const shipped_scene SHIPPED_KIT = {"kit", KIT, sizeof KIT};
+const shipped_scene SHIPPED_STARTER = {"starter", STARTER, sizeof STARTER};
 
 const shipped_scene SHIPPED_SCENES[] = {
     {"meadow", MEADOW, sizeof MEADOW},

@@ -12,6 +12,9 @@ typedef struct shipped_scene {
 
 extern const shipped_scene SHIPPED_SCENES[]; /* the last has no name */
 
+/* Neither is served: the prefabs that every scene may use, and what `meadowd new` writes. */
+extern const shipped_scene SHIPPED_KIT, SHIPPED_STARTER;
+
 /* NULL if none has that name. */
 const shipped_scene *shipped_scene_find(const char *name);
 

@@ -81,7 +81,7 @@ uint32_t bits_read_count(bit_reader *self) {
     return self->failed ? 0 : code - 1;
 }
 
-void bits_read_sparse(bit_reader *self, int32_t *values, size_t count) {
+size_t bits_read_sparse(bit_reader *self, int32_t *values, size_t count) {
     memset(values, 0, count * sizeof *values);
     size_t at = 0;
     for (uint32_t left = bits_read_count(self); left > 0; left--) {
@@ -89,12 +89,12 @@ void bits_read_sparse(bit_reader *self, int32_t *values, size_t count) {
         bool negative = read_bits(self, 1);
         uint32_t size = bits_read_count(self);
         if (self->failed || zeros >= count - at) {
-            fail(self);
-            return;
+            return fail(self);
         }
         at += zeros;
         values[at++] = (int32_t)(negative ? ~size : size + 1);
     }
+    return at;
 }
 
 bool bits_read_whole(const bit_reader *self) {

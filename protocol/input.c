@@ -7,10 +7,11 @@
 static const char *const PHASES[] = {"down", "move", "up", "cancel", "leave", NULL};
 
 const char *const WEATHER_NAMES[] = {"clear", "rain", "storm", "snow", "fog", NULL};
+const char *const SIGN_NAMES[] = {"wave", "heart", "note", "star", NULL};
 
 /* Names the kinds that a viewer may send. */
 static const char BAD_TYPE[] =
-    "type must be pointer, tilt, nudge, pet, viewer, focus, activate or ping";
+    "type must be pointer, tilt, nudge, pet, viewer, focus, activate, ping, greet, plant or resume";
 static const char BAD_POINT[] = "x and y must be finite numbers";
 static const char BAD_TIME[] = "t must be a finite number";
 static const char BAD_ON[] = "on must be true or false";
@@ -65,6 +66,20 @@ const input_kind INPUT_KINDS[] = {
          .mistake = "intensity must be a number from 0 to 1"},
         {"seconds", INPUT_FIELD_NUMBER, AT(weather.seconds),
          .mistake = "seconds must be a number: how long it lasts"}}},
+    [INPUT_GREET] = {"greet", .fields = {
+        {"sign", INPUT_FIELD_CHOICE, AT(greet.sign), "sign must be wave, heart, note or star",
+         .names = SIGN_NAMES, .optional = true}}},
+    [INPUT_PLANT] = {"plant", .fields = {
+        {"x", INPUT_FIELD_POSITION, AT(plant.x), .mistake = BAD_POINT},
+        {"y", INPUT_FIELD_POSITION, AT(plant.y), .mistake = BAD_POINT}}},
+    [INPUT_RESUME] = {.name = "resume"},
+    [INPUT_CLEAR_GARDEN] = {"clear_garden", .server_only = true},
+    [INPUT_TAKE_BACK] = {"take_back", .server_only = true, .fields = {
+        {"planter", INPUT_FIELD_WHOLE, AT(take_back.viewer),
+         .mistake = "planter must be a viewer's id"},
+        {"since", INPUT_FIELD_WHOLE, AT(take_back.since_minute),
+         "since must be a number of minutes from 1970", .optional = true}}},
+    [INPUT_PLANT_DENIED] = {"plant_denied", .server_only = true},
     {0},
 };
 // clang-format on

@@ -16,6 +16,12 @@ typedef enum input_type {
     INPUT_PING,
     INPUT_DATE,
     INPUT_WEATHER,
+    INPUT_GREET,
+    INPUT_PLANT,
+    INPUT_RESUME,
+    INPUT_CLEAR_GARDEN,
+    INPUT_TAKE_BACK,
+    INPUT_PLANT_DENIED, /* what the gateway makes of a `plant` beyond its address's share */
 } input_type;
 
 typedef enum weather_type {
@@ -28,6 +34,11 @@ typedef enum weather_type {
 
 /* Indexed by weather_type; ends with NULL. */
 extern const char *const WEATHER_NAMES[];
+
+typedef enum greeting_sign { SIGN_WAVE, SIGN_HEART, SIGN_NOTE, SIGN_STAR } greeting_sign;
+
+/* Indexed by greeting_sign; ends with NULL. */
+extern const char *const SIGN_NAMES[];
 
 typedef enum pointer_phase {
     POINTER_DOWN,
@@ -77,6 +88,16 @@ typedef struct input {
             double intensity; /* the world holds it within 0 to 1 */
             double seconds;   /* by the calendar, from now; 0 gives the weather back to chance */
         } weather;
+        struct {
+            greeting_sign sign;
+        } greet;
+        struct {
+            double x, y; /* as a pointer's */
+        } plant;
+        struct {
+            uint64_t viewer;
+            uint64_t since_minute; /* from 1970. An earlier run may have given out the same id */
+        } take_back;
     };
 } input;
 

@@ -38,6 +38,9 @@ void stream_init(stream *self, const layout *fields, unsigned rate) {
             }
         }
     }
+    for (size_t i = 0; i < fields->slot_count; i++) {
+        self->moving_count = self->rules[i].linear ? i + 1 : self->moving_count;
+    }
 }
 
 void stream_free(stream *self) {
@@ -55,8 +58,8 @@ static int32_t wrap(slot_rule rule, uint32_t value) {
 
 /* The whole of prediction, for the encoder and the decoder alike: a slot moves by its slope and by
  * its residual, and a linear slot's slope takes up the residual. */
-static void apply_residuals(stream *self) {
-    for (size_t i = 0; i < self->layout->slot_count; i++) {
+static void apply_residuals(stream *self, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         slot_rule rule = self->rules[i];
         uint32_t change = (uint32_t)self->slopes[i] + (uint32_t)self->residuals[i];
         self->slots[i] = wrap(rule, (uint32_t)self->slots[i] + change);
@@ -111,11 +114,15 @@ static void write_events(const stream *self, const stream_event *events, size_t 
 void stream_write_delta(stream *self, const int32_t *slots, const stream_event *events,
                         size_t event_count, buffer *out) {
     assert(self->started);
-    for (size_t i = 0; i < self->layout->slot_count; i++) {
+    size_t moving = self->moving_count;
+    size_t held_size = (self->layout->slot_count - moving) * sizeof *slots;
+    bool rests = memcmp(slots + moving, self->slots + moving, held_size) == 0;
+    size_t count = rests ? moving : self->layout->slot_count;
+    for (size_t i = 0; i < count; i++) {
         uint32_t predicted = (uint32_t)self->slots[i] + (uint32_t)self->slopes[i];
         self->residuals[i] = wrap(self->rules[i], (uint32_t)slots[i] - predicted);
     }
-    apply_residuals(self);
+    apply_residuals(self, count);
     self->step += self->steps_per_frame;
 
     bool checked = self->step % STEPS_PER_SECOND < self->steps_per_frame;
@@ -125,7 +132,7 @@ void stream_write_delta(stream *self, const int32_t *slots, const stream_event *
         buffer_add_unsigned(out, stream_checksum(self), CHECKSUM_BYTES);
     }
     bit_writer bits = {.out = out};
-    bits_write_sparse(&bits, self->residuals, self->layout->slot_count);
+    bits_write_sparse(&bits, self->residuals, count);
     write_events(self, events, event_count, &bits);
     bits_finish(&bits);
 }
@@ -195,8 +202,8 @@ static bool read_body(stream *self, message_type type, bit_reader *bits) {
         wrap_state(self);
         return bits_read_whole(bits);
     }
-    bits_read_sparse(bits, self->residuals, count);
-    apply_residuals(self);
+    size_t changed = bits_read_sparse(bits, self->residuals, count);
+    apply_residuals(self, changed > self->moving_count ? changed : self->moving_count);
     return read_events(self, bits) && bits_read_whole(bits);
 }
 

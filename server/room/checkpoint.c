@@ -46,6 +46,7 @@ static const char *read_members(checkpoint *self) {
         return "it lacks its format, epoch, seed or world";
     }
     self->epoch = (uint32_t)epoch;
+    self->simulation = WORLD_VERSION;
     self->seed = strtoull(seed, NULL, 10);
     return NULL;
 }
@@ -75,7 +76,7 @@ void checkpoint_free(checkpoint *self) {
 
 world *checkpoint_restore(const checkpoint *self, const scene *from, world_viewers viewers,
                           const char **error) {
-    world *restored = world_create(from, self->seed);
+    world *restored = world_create_under(self->simulation, from, self->seed);
     *error = world_restore(restored, self->world, viewers);
     if (*error) {
         world_destroy(restored);

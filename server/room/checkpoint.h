@@ -12,7 +12,9 @@ enum { CHECKPOINT_FORMAT = 1 };
 
 typedef struct checkpoint {
     uint32_t epoch;
-    uint64_t seed; /* for any actor that a changed scene adds */
+    unsigned
+        simulation; /* the version to restore it under: the newest, unless a caller changes it */
+    uint64_t seed;  /* for any actor that a changed scene adds */
     const cJSON *world;
     cJSON *tree;
 } checkpoint;

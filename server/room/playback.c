@@ -24,13 +24,14 @@ static bool read_about(playback *self, const record *about) {
     uint64_t version = 0;
     if (!scene_name || !room_name || !json_whole(json, "simulation", UINT32_MAX, &version)) {
         fail(self, "it is damaged", "it does not say what it is a recording of");
-    } else if (self->verifying && version != WORLD_VERSION) {
+    } else if (self->verifying && (version < 1 || version > WORLD_VERSION)) {
         buffer_printf(&self->error,
                       "it was simulated by version %" PRIu64
                       " of the world and this is version %d, "
                       "so it can be played but not verified",
                       version, WORLD_VERSION);
     } else {
+        self->simulation = (unsigned)version;
         snprintf(self->address.scene, sizeof self->address.scene, "%s", scene_name);
         snprintf(self->address.room, sizeof self->address.room, "%s", room_name);
     }
@@ -83,6 +84,7 @@ static bool restore_world(playback *self, const record *opening) {
     checkpoint saved;
     const char *error = checkpoint_read(&saved, opening->bytes, opening->size);
     if (!error) {
+        saved.simulation = self->simulation;
         self->world = checkpoint_restore(&saved, &recorded, WORLD_KEEP_VIEWERS, &error);
     }
     checkpoint_free(&saved);

@@ -28,6 +28,7 @@ typedef struct playback {
     buffer error;
 
     bool verifying;
+    unsigned simulation; /* the version that it was recorded under */
     world *world;
     int32_t *slots;
 } playback;

@@ -18,6 +18,9 @@
     KIND(gate)          \
     KIND(rope)          \
     KIND(stick)         \
+    KIND(visits)        \
+    KIND(greetings)     \
+    KIND(wisps)         \
     /* end */
 
 #define DECLARE(name) extern const actor_kind name##_kind;

@@ -13,12 +13,13 @@
 static const input POINTER_LEAVES = {.type = INPUT_POINTER, .pointer.phase = POINTER_LEAVE};
 
 /* Counts the rows that the settings decide, and returns the size of the struct that holds them. */
-static size_t actor_take_tables(actor *self, const void *settings) {
+static size_t actor_take_tables(actor *self, const actor_setup *given) {
     size_t size = self->kind->size;
     while (self->table_count < ACTOR_MAX_TABLES && self->kind->tables[self->table_count].fields) {
         state_table *own = &self->tables[self->table_count];
         *own = self->kind->tables[self->table_count++];
-        own->rows = own->count_rows ? own->count_rows(settings) : own->rows;
+        own->rows = own->count_rows ? own->count_rows(given->settings) : own->rows;
+        own->fields = own->choose_fields ? own->choose_fields(given->scene) : own->fields;
         size_t end = own->offset + own->rows * own->stride;
         size = end > size ? end : size;
     }
@@ -32,7 +33,7 @@ static void add_actor(const actor_kind *kind, const char *name, actor_setup setu
     snprintf(added->name, sizeof added->name, "%s",
              kind->cast.state_name ? kind->cast.state_name : name);
     added->ordinal = added > env->actors && added[-1].kind == kind ? added[-1].ordinal + 1 : 0;
-    added->state = memory_take(1, actor_take_tables(added, setup.settings));
+    added->state = memory_take(1, actor_take_tables(added, &setup));
     size_t words = (kind->notes_size + sizeof(double) - 1) / sizeof(double);
     env->viewers.notes_size += words * sizeof(double);
     if (kind->start) {
@@ -61,18 +62,24 @@ static void add_actors(actor_setup setup, uint64_t seed) {
         most += !(*each)->views;
     }
     setup.env->actors = memory_take(most, sizeof(actor));
-    for (actor_layer layer = LAYER_AIR; layer <= LAYER_FRONT; layer++) {
+    for (actor_layer layer = LAYER_AIR; layer <= LAYER_RESTING; layer++) {
         for (const cast_kind *const *each = ACTOR_KINDS; *each; each++) {
-            if (actor_kind_of(*each)->layer == layer) {
-                add_actors_of(actor_kind_of(*each), setup, seed);
+            const actor_kind *kind = actor_kind_of(*each);
+            if (kind->layer == layer && kind->since_version <= setup.env->version) {
+                add_actors_of(kind, setup, seed);
             }
         }
     }
 }
 
 world *world_create(const scene *from, uint64_t seed) {
+    return world_create_under(WORLD_VERSION, from, seed);
+}
+
+world *world_create_under(unsigned version, const scene *from, uint64_t seed) {
     world *self = memory_take(1, sizeof *self);
     environment *env = &self->env;
+    env->version = version;
     env->date_at_start_s = WORLD_DEFAULT_DATE_S;
     viewer_list_init(&env->viewers);
     env->rhythms = memory_take(from->rhythm_count, sizeof *env->rhythms);
@@ -98,6 +105,10 @@ void world_destroy(world *self) {
     free(self->env.pointers);
     free(self->env.events);
     free(self->last_events);
+    for (size_t index = 0; index < self->shown_table_count; index++) {
+        free(self->shown_tables[index].quantised_rows);
+        free(self->shown_tables[index].slots);
+    }
     free(self->shown_tables);
     viewer_list_free(&self->env.viewers);
     layout_free(&self->layout);
@@ -144,11 +155,13 @@ void world_join(world *self, uint32_t viewer_id) {
     if (viewer_id) {
         viewer_list_add(&self->env.viewers, viewer_id);
         self->env.viewer_count = (int)self->env.viewers.count;
+        self->env.viewers_changed = true;
     }
 }
 
 void world_input(world *self, uint32_t viewer_id, const input *sent) {
-    if (INPUT_KINDS[sent->type].server_only) {
+    /* A denial stands for what its viewer sent. */
+    if (INPUT_KINDS[sent->type].server_only && sent->type != INPUT_PLANT_DENIED) {
         command(self, sent);
         return;
     }
@@ -178,6 +191,7 @@ void world_leave(world *self, uint32_t viewer_id) {
     }
     viewer_list_remove(&self->env.viewers, viewer_id);
     self->env.viewer_count = (int)self->env.viewers.count;
+    self->env.viewers_changed = true;
 }
 
 /* The environment's events become the last step's, and the two lists trade memory. */
@@ -203,6 +217,7 @@ void world_step(world *self) {
             part->kind->step(part->state, env);
         }
     }
+    env->viewers_changed = false;
     close_events(self);
 }
 

@@ -14,8 +14,8 @@
 #include "protocol/stream.h"
 #include "scene/scene.h"
 
-/* Rises whenever the same inputs would give other bits. A recording is verified only by its own. */
-enum { WORLD_VERSION = 1 };
+/* Rises whenever the same inputs would give other bits. A recording is verified under its own. */
+enum { WORLD_VERSION = 2 };
 
 #define WORLD_DEFAULT_DATE_S 1813579200.0 /* 2027-06-21T12:00:00Z */
 
@@ -23,6 +23,9 @@ typedef struct world world;
 
 /* A world at step 0. It copies what it needs, so the scene may be freed. */
 world *world_create(const scene *from, uint64_t seed);
+
+/* The same by the rules of any version from 1 to WORLD_VERSION. */
+world *world_create_under(unsigned version, const scene *from, uint64_t seed);
 void world_destroy(world *self);
 
 /* Joins, inputs and leaves belong to the coming step, and take effect in the order of the calls.

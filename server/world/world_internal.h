@@ -11,6 +11,10 @@ typedef struct shown_table {
     const void *owner;
     bool on_wire;
     size_t group_index;
+
+    /* For a table that seldom changes: its rows as they were last quantised, and what that gave. */
+    void *quantised_rows;
+    int32_t *slots;
 } shown_table;
 
 struct world {

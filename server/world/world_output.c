@@ -16,6 +16,10 @@ static const state_field top_fields[] = {
 
 static const state_field no_fields[] = {{0}};
 
+static size_t slots_of(const group *wire) {
+    return wire->capacity + wire->field_count * group_rows(wire);
+}
+
 static void add_shown_table(world *self, state_table shown, const void *owner) {
     exposure widest = state_table_exposure(&shown);
     if (widest == EXPOSE_SAVED) {
@@ -23,6 +27,12 @@ static void add_shown_table(world *self, state_table shown, const void *owner) {
     }
     shown_table added = {.table = shown, .owner = owner, .on_wire = widest == EXPOSE_WIRE};
     added.group_index = added.on_wire ? state_table_declare(&shown, &self->layout) : 0;
+    if (shown.seldom_changes) { /* both start as zeros, which is to say absent rows */
+        assert(shown.sparse && added.on_wire);
+        added.quantised_rows = memory_take(shown.rows, shown.stride);
+        added.slots =
+            memory_take(slots_of(&self->layout.groups[added.group_index]), sizeof(int32_t));
+    }
     self->shown_tables = memory_grow(self->shown_tables, &self->shown_table_capacity,
                                      self->shown_table_count + 1, sizeof added);
     self->shown_tables[self->shown_table_count++] = added;
@@ -81,11 +91,25 @@ const layout *world_layout(const world *self) {
     return &self->layout;
 }
 
+static void quantise_if_changed(const shown_table *self, const group *wire, int32_t *slots) {
+    const char *rows = (const char *)self->owner + self->table.offset;
+    size_t rows_size = self->table.rows * self->table.stride;
+    if (memcmp(rows, self->quantised_rows, rows_size) != 0) {
+        group alone = *wire;
+        alone.first_slot = 0;
+        state_table_quantise(&self->table, self->owner, &alone, self->slots);
+        memcpy(self->quantised_rows, rows, rows_size);
+    }
+    memcpy(slots + wire->first_slot, self->slots, slots_of(wire) * sizeof *slots);
+}
+
 void world_quantise(const world *self, int32_t *slots) {
     for (size_t index = 0; index < self->shown_table_count; index++) {
         const shown_table *each = &self->shown_tables[index];
-        if (each->on_wire) {
-            const group *wire = &self->layout.groups[each->group_index];
+        const group *wire = &self->layout.groups[each->group_index];
+        if (each->table.seldom_changes) {
+            quantise_if_changed(each, wire, slots);
+        } else if (each->on_wire) {
             state_table_quantise(&each->table, each->owner, wire, slots);
         }
     }

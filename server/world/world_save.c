@@ -3,9 +3,11 @@
  *
  *     {"clock": {"step": 180, ...}, "weather": {...}, "rhythms": {NAME: {...}},
  *      "actors": {ACTOR: {TABLE: {...} or [...]}},
- *      "viewers": [ID, ...], "heard": [{"viewer": {...}, "notes": {ACTOR: {...}}}, ...]}
+ *      "viewers": [ID, ...], "ticks_left": [N, ...],
+ *      "heard": [{"viewer": {...}, "notes": {ACTOR: {...}}}, ...]}
  *
- * `viewers` ascends, and `heard` runs from the earliest heard to the latest. */
+ * `viewers` ascends, with `ticks_left` beside it, and `heard` runs from the earliest heard to the
+ * latest. */
 #include "world/world.h"
 #include "world/world_internal.h"
 
@@ -68,6 +70,10 @@ static void save_viewers(const world *self, buffer *out) {
     buffer_add_text(out, ",\"viewers\":[");
     for (size_t place = 0; place < self->env.viewers.count; place++) {
         buffer_printf(out, "%s%" PRIu32, place ? "," : "", self->env.viewers.ids[place]);
+    }
+    buffer_add_text(out, "],\"ticks_left\":[");
+    for (size_t place = 0; place < self->env.viewers.count; place++) {
+        buffer_printf(out, "%s%d", place ? "," : "", self->env.viewers.ticks_left[place]);
     }
     buffer_add_text(out, "],\"heard\":[");
     const viewer *record;
@@ -156,6 +162,14 @@ static bool restore_viewers(world *self, const cJSON *saved) {
     return is_array_or_missing(saved);
 }
 
+static bool restore_newcomers(viewer_list *viewers, const cJSON *saved) {
+    const cJSON *each = saved ? saved->child : NULL;
+    for (size_t place = 0; place < viewers->count; place++, each = each ? each->next : NULL) {
+        viewers->ticks_left[place] = (uint8_t)clamp(cJSON_GetNumberValue(each), 0, UINT8_MAX);
+    }
+    return is_array_or_missing(saved);
+}
+
 static bool restore_record(world *self, const cJSON *saved) {
     const cJSON *own = json_member(saved, "viewer");
     const cJSON *all_notes = json_member(saved, "notes");
@@ -198,6 +212,7 @@ static const char *restore_tables(world *self, const cJSON *saved) {
         return "the weather or an actor is damaged";
     }
     if (!restore_viewers(self, json_member(saved, "viewers")) ||
+        !restore_newcomers(&env->viewers, json_member(saved, "ticks_left")) ||
         !restore_heard(self, json_member(saved, "heard"))) {
         return "the list of viewers is damaged";
     }

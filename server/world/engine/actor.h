@@ -22,6 +22,8 @@ typedef enum actor_layer {
     LAYER_ON_SCENERY,
     LAYER_MIDDLE, /* 0, the default */
     LAYER_FRONT,
+    LAYER_RESTING, /* only held fields that seldom change: last on the wire, they cost next to
+                      nothing */
 } actor_layer;
 
 typedef struct environment environment;
@@ -64,6 +66,7 @@ typedef struct actor_input {
 typedef struct actor_kind {
     cast_kind cast; /* how a scene file asks for it */
     actor_layer layer;
+    unsigned since_version; /* a world under an earlier version of the simulation lacks it */
 
     /* Of its state, which starts zeroed. A table with the kind's name takes the actor's name in the
      * JSON state and on the wire. A kind with `cast.many` shows no other table. */

@@ -11,6 +11,8 @@
 enum { STAGE_WIDTH = 1600, STAGE_HEIGHT = 1000, STAGE_UNITS_PER_METRE = 40 };
 
 struct environment {
+    unsigned version; /* of the simulation, whose rules apply: see WORLD_VERSION */
+
     /* In a step, the moment at its end. In an input, the end of the step before. */
     uint64_t step;
     double time_s;
@@ -18,6 +20,7 @@ struct environment {
     double cover;           /* of the sky, 0 to 1; the weather sets it */
     int viewer_count;
     viewer_list viewers;
+    bool viewers_changed; /* someone has joined or left since the step before */
 
     /* The live pointers as the step began, the most recently heard first. For steps only. */
     pointer *pointers;

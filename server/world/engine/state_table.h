@@ -22,6 +22,8 @@
 #include "base/buffer.h"
 #include "protocol/layout.h"
 
+struct scene;
+
 typedef enum state_field_type {
     STATE_REAL,
     STATE_WHOLE,
@@ -80,13 +82,15 @@ typedef struct state_table {
     const char *name;  /* its key in the state and in a checkpoint; NULL for the top of the state */
     const char *inner; /* a second key, below `name`, in the state */
     const state_field *fields;
+    const state_field *(*choose_fields)(const struct scene *from); /* in place of `fields` */
     size_t offset; /* of the record or the first row, in the actor's struct */
     size_t stride; /* 0 for a record */
     size_t rows;
     size_t (*count_rows)(const void *settings); /* in place of `rows` */
     bool sparse;                                /* its rows come and go, and keep their places */
     size_t present_offset;
-    bool starts_zeroed; /* so a checkpoint can leave its zeros out */
+    bool starts_zeroed;  /* so a checkpoint can leave its zeros out */
+    bool seldom_changes; /* so its rows are quantised only when they have */
 } state_table;
 
 /* The rows of an array. With OPEN_ROWS, `count_rows` says how many, and the array may be the

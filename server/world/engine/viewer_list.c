@@ -25,6 +25,7 @@ static void shift(viewer_list *self, size_t from, size_t to) {
     size_t moved = self->count - from;
     memmove(self->ids + to, self->ids + from, moved * sizeof(uint32_t));
     memmove(self->records + to, self->records + from, moved * sizeof(viewer *));
+    memmove(self->ticks_left + to, self->ticks_left + from, moved);
     self->count = to + moved;
 }
 
@@ -39,6 +40,7 @@ void viewer_list_free(viewer_list *self) {
     }
     free(self->ids);
     free(self->records);
+    free(self->ticks_left);
 }
 
 void viewer_list_add(viewer_list *self, uint32_t id) {
@@ -49,10 +51,13 @@ void viewer_list_add(viewer_list *self, uint32_t id) {
     if (self->count == self->capacity) {
         self->ids = memory_grow(self->ids, &self->capacity, self->count + 1, sizeof(uint32_t));
         self->records = memory_resize(self->records, self->capacity, sizeof(viewer *));
+        self->ticks_left = memory_resize(self->ticks_left, self->capacity, 1);
     }
     shift(self, place, place + 1);
     self->ids[place] = id;
     self->records[place] = NULL;
+    self->ticks_left[place] = NEWCOMER_TICKS + 1; /* the first tick may come at once */
+    self->has_newcomers = true;
 }
 
 void viewer_list_remove(viewer_list *self, uint32_t id) {
@@ -65,6 +70,31 @@ void viewer_list_remove(viewer_list *self, uint32_t id) {
         free(self->records[place]);
     }
     shift(self, place + 1, place);
+}
+
+bool viewer_list_has(const viewer_list *self, uint32_t id) {
+    size_t place;
+    return locate(self, id, &place);
+}
+
+size_t viewer_list_tick(viewer_list *self) {
+    size_t stayed = 0;
+    size_t count = self->has_newcomers ? self->count : 0;
+    self->has_newcomers = false;
+    for (size_t place = 0; place < count; place++) {
+        if (self->ticks_left[place]) {
+            stayed += --self->ticks_left[place] == 0;
+            self->has_newcomers = true;
+        }
+    }
+    return stayed;
+}
+
+void viewer_list_settle(viewer_list *self, uint32_t id) {
+    size_t place;
+    if (locate(self, id, &place)) {
+        self->ticks_left[place] = 0;
+    }
 }
 
 viewer *viewer_list_find(const viewer_list *self, uint32_t id) {

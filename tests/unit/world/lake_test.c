@@ -115,10 +115,14 @@ static void a_viewer_who_joins_at_any_moment_sees_what_the_others_see(void **sta
     encoded_world_end(&live);
 }
 
-/* If a rule is changed on purpose, raise WORLD_VERSION and pin the new hash. */
+/* A new hash means that old recordings no longer verify: a new rule needs a new WORLD_VERSION. */
 static void a_long_run_has_one_hash_under_any_compiler(void **state) {
     (void)state;
-    world *run = open_shipped();
+    scene from = lake_shipped();
+    world *run = world_create_under(1, &from, LAKE_SEED);
+    scene_free(&from);
+    world_join(run, 1);
+    world_join(run, 2);
     uint64_t hash = 0;
     for (int stint = 0; stint < 300; stint++) {
         run_with_a_visitor(run, 2 * 60);

@@ -16,6 +16,7 @@
 
 /* A world of the scene whose file would hold `text`. */
 world *world_of(const char *text, uint64_t seed);
+world *world_under(unsigned version, const char *text, uint64_t seed);
 
 /* A cmocka test whose state is a world with only the cloud, which viewers 1 and 2 have joined. */
 #define cloud_test(name) cmocka_unit_test_setup_teardown(name, cloud_world_setup, world_teardown)

@@ -4,9 +4,9 @@
 #include "authored/file.h"
 #include "world/actors/fireflies.h"
 
-/* A new hash means that old recordings no longer verify: raise WORLD_VERSION along with it. */
+/* A new hash means that old recordings no longer verify: a new rule needs a new WORLD_VERSION. */
 static void a_long_run_has_one_hash_under_every_compiler(void **state) {
-    world *self = *state = world_of(MEADOW_SCENE, 404);
+    world *self = *state = world_under(1, MEADOW_SCENE, 404);
     dice choices = {404};
     uint64_t hash = 0;
     for (int step = 1; step <= 5 * 60 * 60; step++) {
@@ -52,7 +52,8 @@ static void a_bare_scene_has_empty_lists_in_print_and_on_the_wire(void **state) 
     encoded_world bare =
         encoded_world_start(world_of("{\"weather\": {\"cover\": [0.25, 0.25]}}", 1));
     const char *expected = "{\"type\":\"state\",\"step\":0,\"time\":0,\"viewers\":0,\"cover\":0.25,"
-                           "\"rhythms\":{},\"gusts\":[],\"pointers\":[],\"events\":[]}";
+                           "\"rhythms\":{},\"gusts\":[],\"pointers\":[],"
+                           "\"visits\":{\"today\":0,\"yesterday\":0},\"wisps\":[],\"events\":[]}";
     buffer text = {0};
     write_last_state(bare.run, &text);
     assert_string_equal(buffer_text(&text), expected);

@@ -4,6 +4,7 @@ import type { Point } from "../math/coordinates";
 import { clamp } from "../math/numbers";
 
 const PHASES = ["down", "move", "up", "cancel", "leave"] as const;
+export const SIGNS = ["wave", "heart", "note", "star"] as const;
 /** These names are one byte. Any other is spelt out. */
 const SHORT_NAMES = ["gate", "cloud"];
 const TOP_BIT = 128;
@@ -13,6 +14,7 @@ const PER_STAGE_UNIT = 8;
 const PER_DEGREE = 64;
 const PER_DIRECTION = 1024;
 
+export type Sign = (typeof SIGNS)[number];
 export type Phase = (typeof PHASES)[number];
 
 /** `t` is in milliseconds, on any clock. */
@@ -27,7 +29,10 @@ export type Input =
   | { type: "viewer"; reduced_motion?: boolean; hidden?: boolean }
   | { type: "focus"; target: string; on: boolean }
   | { type: "activate"; target: string }
-  | { type: "ping"; t: number; step: number };
+  | { type: "ping"; t: number; step: number }
+  | { type: "greet"; sign: Sign }
+  | ({ type: "plant" } & Point)
+  | { type: "resume" };
 
 /** Gives a field's bytes. `input` is the whole that it is part of. */
 type Writer = (value: never, input: never) => number[];
@@ -59,6 +64,9 @@ const KINDS: { readonly [Type in Input["type"]]: Kind<Type> } = {
   focus: { code: 6, fields: { target: name, on: bool } },
   activate: { code: 7, fields: { target: name } },
   ping: { code: 8, fields: { t: f64, step: u64 } },
+  greet: { code: 11, fields: { sign: choice(SIGNS) } },
+  plant: { code: 12, fields: { x: position, y: position } },
+  resume: { code: 13, fields: {} },
 };
 
 export function writeInputs(inputs: readonly Input[]): Uint8Array {

@@ -394,6 +394,18 @@ export interface PointersRow {
   readonly y: number;
 }
 
+export interface VisitsState {
+  readonly today: number;
+  readonly yesterday: number;
+}
+
+export interface WispsRow {
+  readonly row: number;
+  readonly viewer: number | null;
+  readonly x: number;
+  readonly y: number;
+}
+
 export interface FirefliesRow {
   readonly row: number;
   readonly x: number;
@@ -512,6 +524,8 @@ export interface State {
   readonly rhythms: Readonly<Record<string, RhythmsState>>;
   readonly gusts: readonly GustsRow[];
   readonly pointers: readonly PointersRow[];
+  readonly visits: VisitsState;
+  readonly wisps: readonly WispsRow[];
   readonly fireflies?: readonly FirefliesRow[];
   readonly cloud?: CloudState;
   readonly letters?: readonly LettersRow[];
@@ -607,6 +621,13 @@ export interface GateEnteredEvent {
   readonly viewer: number | null;
 }
 
+export interface GreetedEvent {
+  readonly kind: "greeted";
+  readonly time: number;
+  readonly viewer: number | null;
+  readonly sign: "wave" | "heart" | "note" | "star";
+}
+
 /** `time` is the room's clock when it happened, in seconds. */
 export type WorldEvent =
   | ThrowEvent
@@ -619,4 +640,5 @@ export type WorldEvent =
   | HookedEvent
   | SplashEvent
   | PetHopEvent
-  | GateEnteredEvent;
+  | GateEnteredEvent
+  | GreetedEvent;

@@ -3,6 +3,7 @@
 #include <float.h>
 
 enum {
+    FAIR_PLAY_VERSION = 2, /* of the simulation */
     BAN_STEPS = 2 * STEPS_PER_SECOND,
     /* Taking it back sooner than this gives nobody else a chance, so the hold's time runs on. */
     REGRAB_STEPS = STEPS_PER_SECOND / 4,
@@ -78,6 +79,7 @@ static const state_field cloud_fields[] = {
     {"held_steps", WHOLE(cloud, held_steps, 0, CLOUD_HOLD_STEPS)},
     {"last_holder", VIEWER(cloud, last_holder)},
     {"released_step", STEP(cloud, released_step)},
+    FAIR_PLAY_FIELDS(cloud, turns),
     {"thrown", FLAG(cloud, thrown)},
     {"thrown_vx", SPEED(cloud, thrown_velocity.x)},
     {"thrown_vy", SPEED(cloud, thrown_velocity.y)},
@@ -146,6 +148,7 @@ static const state_field notes_fields[] = {
     {"sampled_step", STEP(cloud_notes, tilt.sampled_step)},
     {"pull_x", REAL(cloud_notes, tilt.pull.x, -2 * TILT_PULL, 2 * TILT_PULL)},
     {"pull_y", REAL(cloud_notes, tilt.pull.y, -2 * TILT_PULL, 2 * TILT_PULL)},
+    FAIR_PLAY_NOTES_FIELDS(cloud_notes, turns),
     {0},
 };
 
@@ -158,11 +161,18 @@ static void cloud_drop(cloud *self, const environment *env) {
     self->flight.still = self->held_gently;
 }
 
+static cloud_notes *notes_on_holder(const cloud *self, const environment *env) {
+    return environment_notes(env, viewer_list_find(&env->viewers, self->holder));
+}
+
 /* Counts a step in the holder's hand, and takes the cloud away when the time is up. */
 static void count_held_step(cloud *self, const environment *env) {
+    cloud_notes *notes = notes_on_holder(self, env);
+    if (env->version >= FAIR_PLAY_VERSION) {
+        fair_play_hold(&self->turns, &notes->turns, env->step);
+    }
     self->held_steps += self->held_steps < CLOUD_HOLD_STEPS;
     if (self->held_steps == CLOUD_HOLD_STEPS) {
-        cloud_notes *notes = environment_notes(env, viewer_list_find(&env->viewers, self->holder));
         notes->may_take_step = env->step + BAN_STEPS;
         cloud_drop(self, env);
     }
@@ -177,17 +187,32 @@ static planar seen_centre(const cloud *self, uint64_t seen_step, uint64_t step) 
     return self->trail[trusted % (CLOUD_TRAIL_STEPS + 1)];
 }
 
+static bool wins_it(cloud *self, const actor_input *given) {
+    const environment *env = given->env;
+    cloud_notes *notes = given->notes;
+    if (env->step < notes->may_take_step) {
+        return false;
+    }
+    if (env->version < FAIR_PLAY_VERSION) {
+        return !self->holder;
+    }
+    const fair_play_notes *holder = self->holder ? &notes_on_holder(self, env)->turns : NULL;
+    return fair_play_take(&self->turns, &notes->turns, holder, env->step);
+}
+
 static void press(cloud *self, const actor_input *given) {
     const pointer_input *down = &given->sent->pointer;
-    const cloud_notes *notes = given->notes;
     uint64_t step = given->env->step;
     planar centre = seen_centre(self, down->seen_step, step);
     if (!flight_covers(centre, down->x, down->y)) {
         return;
     }
     given->from->pointer.taken = true; /* even from one who comes too late to hold it */
-    if (self->holder || step < notes->may_take_step) {
+    if (!wins_it(self, given)) {
         return;
+    }
+    if (self->holder) {
+        cloud_drop(self, given->env);
     }
     if (given->from->id != self->last_holder || step >= self->released_step + REGRAB_STEPS) {
         self->held_steps = 0;

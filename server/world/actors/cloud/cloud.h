@@ -6,6 +6,7 @@
 #include "world/actors/cloud/mood.h"
 #include "world/actors/cloud/tilt.h"
 #include "world/engine/environment.h"
+#include "world/engine/fair_play.h"
 
 enum {
     CLOUD_HOLD_STEPS = 15 * STEPS_PER_SECOND,
@@ -24,6 +25,7 @@ typedef struct cloud {
     grip grip;
     uint32_t last_holder;
     uint64_t released_step;
+    fair_play turns;
 
     /* A step reports its last throw alone, or one viewer's flood would swell everyone's frames. */
     bool thrown;
@@ -40,6 +42,7 @@ typedef struct cloud_notes {
     uint64_t may_nudge_steps[CLOUD_NUDGES_A_SECOND];
     stroke stroke;
     tilt tilt;
+    fair_play_notes turns;
 } cloud_notes;
 
 extern const actor_kind cloud_kind;

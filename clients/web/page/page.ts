@@ -5,15 +5,20 @@ import { preloadView } from "../src/views/list";
 
 const element = document.querySelector("meadow-scene") as HTMLElement;
 const query = new URLSearchParams(location.search);
+const isMissing = location.pathname !== DEFAULT_ROOT.pathname;
 let scene = element.getAttribute("scene") ?? "";
 
 preloadView(scene);
 for (const flag of ["debug", "inspect"]) element.toggleAttribute(flag, query.has(flag));
+element.toggleAttribute("missing", isMissing);
+element.setAttribute("controls", "default switch");
 
 element.addEventListener("connect", (event) => {
   document.title = (event as CustomEvent).detail.name || "Meadow";
-  if (scene === element.getAttribute("scene")) return;
+  // A missing address stays in the bar, for the visitor to mend.
+  if (isMissing || scene === (element.getAttribute("scene") ?? "")) return;
   scene = element.getAttribute("scene") ?? "";
-  query.set("scene", scene);
-  history.replaceState(null, "", new URL(`?${query}`, DEFAULT_ROOT));
+  if (scene) query.set("scene", scene);
+  else query.delete("scene");
+  history.replaceState(null, "", new URL(String(query) ? `?${query}` : "", DEFAULT_ROOT));
 });

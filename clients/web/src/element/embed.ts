@@ -1,50 +1,95 @@
 /** Defines `<meadow-scene>`. docs/reference/element.md describes it for those who use it. */
 
 import { add } from "../ui/dom";
+import type { Catalogue } from "../ui/strings";
 import { WIDGETS } from "../widgets/list";
+import { inputFromJson, type JsonState } from "../wire/json_form";
 import type { Diagnostics } from "./diagnostics";
+import { roomName } from "./room_name";
+import { SceneSwitch } from "./scene_switch";
 import { Session, type Settings } from "./session";
 import style from "./style.css";
+import type { Trouble } from "./trouble";
 
-const SHIPPED_SCENES = ["meadow", "404"];
+/** The attributes that are also properties. */
+const REFLECTED = ["scene", "room", "server", "home", "controls"];
 
 /** This code is served from assets/, under whatever prefix the server has. */
 export const DEFAULT_ROOT = new URL("..", import.meta.url);
 
 export class MeadowScene extends HTMLElement {
-  static readonly observedAttributes = ["scene", "room", "server", "home", "debug", "inspect"];
+  static readonly observedAttributes = [...REFLECTED, "debug", "inspect", "missing", "lang"];
   readonly #root = this.attachShadow({ mode: "open" });
-  readonly #fallback = add(this.#root, "slot", "");
-  /** What the scene switch goes round. */
-  readonly #scenes = new Set(SHIPPED_SCENES);
+  readonly #fallback: HTMLSlotElement;
+  readonly #switch = new SceneSwitch(this);
   #session?: Session;
+  #strings: Catalogue = {};
+  #paused?: boolean;
+  /** The last that the page was told of. */
+  #missingPath?: string;
+  #isUpdateDue = false;
 
   constructor() {
     super();
     const sheet = new CSSStyleSheet(); // unlike a style element, any security policy allows it
     sheet.replaceSync([style, ...WIDGETS.map((kind) => kind.style)].join(""));
     this.#root.adoptedStyleSheets = [sheet];
-    for (const name of ["scene", "room", "server", "home"]) this.#reflect(name);
+    add(this.#root, "slot", "", { name: "above" });
+    this.#fallback = add(this.#root, "slot", "");
+    for (const name of REFLECTED) this.#reflect(name);
+    // What was set before this class was loaded would hide the accessors.
+    const { strings } = this;
+    Reflect.deleteProperty(this, "strings");
+    this.strings = strings;
   }
 
   get readout(): Diagnostics {
     return structuredClone(this.#session?.readout ?? { status: "idle" });
   }
 
+  /** The newest frame in the protocol's JSON form, or null with no connection. */
+  get state(): JsonState | null {
+    return this.#session?.state ?? null;
+  }
+
+  get strings(): Catalogue {
+    return this.#strings;
+  }
+
+  set strings(strings: Catalogue | null) {
+    this.#strings = strings ?? {};
+    this.#updateSoon();
+  }
+
+  /** Takes an input in the protocol's JSON form. Returns false if there is no connection for it. */
+  send(input: object): boolean {
+    const checked = inputFromJson(input, performance.now());
+    return this.#session?.send(checked) ?? false;
+  }
+
   connectedCallback(): void {
-    this.#start();
+    this.#updateSoon();
   }
 
   disconnectedCallback(): void {
-    this.#stop();
+    this.#updateSoon();
   }
 
-  /** Changes made together take effect together. */
   attributeChangedCallback(): void {
-    queueMicrotask(() => this.#start());
+    this.#updateSoon();
   }
 
-  #start(): void {
+  /** Changes made together take effect together, and a move within the page is no change. */
+  #updateSoon(): void {
+    if (this.#isUpdateDue) return;
+    this.#isUpdateDue = true;
+    queueMicrotask(() => {
+      this.#isUpdateDue = false;
+      this.#update();
+    });
+  }
+
+  #update(): void {
     const settings = this.isConnected && this.#settings();
     if (!settings) {
       this.#stop();
@@ -52,12 +97,16 @@ export class MeadowScene extends HTMLElement {
     }
     this.#session?.configure(settings);
     this.#session ??= new Session(this, this.#root, settings, {
-      emit: (type, detail) => {
-        const init = { detail, bubbles: true, composed: true, cancelable: type === "enter" };
-        return this.dispatchEvent(new CustomEvent(type, init));
-      },
+      emit: (type, detail) => this.#emit(type, detail),
+      complain: (trouble) => this.#complain(trouble),
       showFallback: (shown) => this.#fallback.toggleAttribute("hidden", !shown),
-      switchScene: (view) => this.#switchScene(view),
+      shown: (address) => this.#switch.noteShown(address),
+      switchScene: () => this.#switch.press(),
+      pause: (paused) => {
+        this.#paused = paused;
+        this.#update();
+      },
+      navigated: () => this.#updateSoon(),
     });
   }
 
@@ -70,23 +119,42 @@ export class MeadowScene extends HTMLElement {
   #settings(): Settings | undefined {
     const server = this.getAttribute("server");
     const root = server ? readServer(server) : DEFAULT_ROOT;
-    if (!root) console.warn(`meadow-scene: server="${server}" is not an http(s) or ws(s) address`);
+    const detail = `server="${server}" is not an http(s) or ws(s) address`;
+    if (!root) this.#complain({ reason: "bad_server", detail });
     return (
       root && {
         root,
         scene: this.getAttribute("scene"),
-        room: this.getAttribute("room"),
+        room: roomName(this.getAttribute("room"), location.pathname),
         home: this.getAttribute("home"),
         debug: this.hasAttribute("debug"),
         inspect: this.hasAttribute("inspect"),
+        missing: this.hasAttribute("missing"),
+        controls: (this.getAttribute("controls") ?? "default").toLowerCase().split(/[\s,]+/),
+        language: this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang,
+        strings: this.#strings,
+        paused: this.#paused,
       }
     );
   }
 
-  #switchScene(view: string): void {
-    const current = this.getAttribute("scene") || view;
-    const scenes = [...this.#scenes.add(current)];
-    this.setAttribute("scene", scenes[(scenes.indexOf(current) + 1) % scenes.length]);
+  /** Returns false if the page cancelled it. */
+  #emit(type: string, detail: object): boolean {
+    if (type === "missing") {
+      if (this.#missingPath === location.pathname) return true;
+      this.#missingPath = location.pathname;
+    }
+    const init = { detail, bubbles: true, composed: true, cancelable: type === "enter" };
+    return this.dispatchEvent(new CustomEvent(type, init));
+  }
+
+  /** The event stops short of the window, whose `onerror` would take it for a script's crash. */
+  #complain(trouble: Trouble): void {
+    console.warn(`meadow-scene: ${trouble.reason}: ${trouble.detail}`);
+    const stop = (event: Event) => event.stopPropagation();
+    document.addEventListener("error", stop);
+    this.#emit("error", trouble);
+    document.removeEventListener("error", stop);
   }
 
   /** Makes a property of an attribute, keeping a value that was set before this class was loaded. */

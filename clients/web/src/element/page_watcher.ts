@@ -13,6 +13,8 @@ export interface PageListener {
   changed(conditions: PageConditions): void;
   /** In CSS pixels. Also called when the pixel ratio changes. */
   resized(width: number, height: number): void;
+  /** The page may have another address or language, with no new load. */
+  navigated(): void;
 }
 
 export function watchPage(host: HTMLElement, signal: AbortSignal, listener: PageListener): void {
@@ -47,6 +49,12 @@ export function watchPage(host: HTMLElement, signal: AbortSignal, listener: Page
     observer.observe(host);
     signal.addEventListener("abort", () => observer.disconnect());
   }
+  const language = new MutationObserver(listener.navigated);
+  language.observe(document.documentElement, { attributeFilter: ["lang"] });
+  signal.addEventListener("abort", () => language.disconnect());
+  const navigation: EventTarget | undefined = Reflect.get(window, "navigation");
+  navigation?.addEventListener("currententrychange", listener.navigated, { signal });
+  addEventListener("popstate", listener.navigated, { signal });
   watchPixelRatio();
   stillness.addEventListener("change", report, { signal });
   document.addEventListener("visibilitychange", report, { signal });

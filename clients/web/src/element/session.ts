@@ -5,23 +5,44 @@ import { type Address, Link, routeTo } from "../link/link";
 import { Stage } from "../stage/stage";
 import type { StageSettings } from "../stage/widget";
 import { Controls } from "../ui/controls";
-import { add } from "../ui/dom";
-import { Strings } from "../ui/strings";
+import { add, dropFocus, keepPointersFromFocusing } from "../ui/dom";
+import { type Catalogue, Strings } from "../ui/strings";
 import { WIDGETS } from "../widgets/list";
+import type { Input } from "../wire/input";
+import { eventAsJson, type JsonState, stateAsJson } from "../wire/json_form";
 import { showDebugPanel } from "./debug_panel";
 import { type Diagnostics, diagnose } from "./diagnostics";
 import { type PageConditions, watchPage } from "./page_watcher";
+import { readTrouble, type Trouble, TroubleReporter } from "./trouble";
+
+const APPEAR_MS = 700;
+const LEFT: Trouble = {
+  reason: "left",
+  detail: "the element is off the screen, or has another room",
+};
 
 /** The element's attributes. */
 export interface Settings extends Address, StageSettings {
   readonly debug: boolean;
+  /** The names of the controls that may show. */
+  readonly controls: readonly string[];
+  readonly language: string;
+  readonly strings: Catalogue;
+  /** The viewer's own choice, which outranks `prefers-reduced-motion`. */
+  readonly paused?: boolean;
 }
 
 export interface SessionListener {
   /** Returns false if the host page cancelled it. */
   emit(type: string, detail: object): boolean;
   showFallback(shown: boolean): void;
-  switchScene(view: string): void;
+  complain(trouble: Trouble): void;
+  /** A new connection shows the scene that is at `address`. */
+  shown(address: string): void;
+  switchScene(): void;
+  pause(paused: boolean): void;
+  /** What the settings are worked out from may have changed. */
+  navigated(): void;
 }
 
 export class Session {
@@ -30,11 +51,10 @@ export class Session {
   readonly #stage: Stage;
   readonly #controls: Controls;
   readonly #strings = new Strings();
+  readonly #troubles: TroubleReporter;
   readonly #ending = new AbortController();
   #settings: Settings;
   #conditions?: PageConditions;
-  /** The viewer's own choice, which outranks `prefers-reduced-motion`. */
-  #paused?: boolean;
   #link?: Link;
   /** This connection's newest epoch, and the last of its epochs to have been shown. */
   #received?: Epoch;
@@ -47,28 +67,32 @@ export class Session {
     this.#listener = listener;
     this.#settings = settings;
     this.#frame = add(root, "div", "frame", { hidden: "" });
+    this.#troubles = new TroubleReporter(listener.complain);
+    keepPointersFromFocusing(this.#frame);
     const { signal } = this.#ending;
     this.#controls = new Controls(this.#frame, this.#strings, {
-      switchScene: () => listener.switchScene(this.#stage.views.showing?.scene.view ?? ""),
-      togglePause: () => this.#togglePause(),
-      roomLink: () => routeTo(this.#settings, "").href,
+      switchScene: listener.switchScene,
+      togglePause: () => listener.pause(!this.#still),
+      roomLink: () => pageLink(this.#settings.root),
     });
     this.#stage = new Stage(this.#frame, WIDGETS, {
+      frame: this.#frame,
       controls: this.#controls,
       strings: this.#strings,
       signal,
       settings: () => this.#settings,
       isLive: () => this.#shown !== undefined,
-      // Until this room is showing, what a viewer does is meant for the last one.
-      send: (...inputs) => this.#shown && this.#link?.send(...inputs),
+      send: (...inputs) => this.send(...inputs),
       emit: listener.emit,
     });
     watchPage(host, signal, {
       changed: (conditions) => {
+        if (this.#conditions?.onScreen && !conditions.onScreen) dropFocus(this.#frame);
         this.#conditions = conditions;
         this.#reconcile();
       },
       resized: (width, height) => this.#stage.resize(width, height),
+      navigated: listener.navigated,
     });
     this.configure(settings);
   }
@@ -78,12 +102,25 @@ export class Session {
     return diagnose(this.#link, drawn === this.#shown, this.#stage);
   }
 
+  get state(): JsonState | null {
+    const epoch = this.#shown && this.#received;
+    return epoch ? stateAsJson(epoch.hello.layout, epoch.frame) : null;
+  }
+
+  /** Returns false until this room is showing: what a viewer does till then is meant for the last. */
+  send(...inputs: Input[]): boolean {
+    if (this.#shown) this.#link?.send(...inputs);
+    return this.#shown !== undefined;
+  }
+
   configure(settings: Settings): void {
     const old = this.#settings;
     this.#settings = settings;
     if (roomOf(old) !== roomOf(settings) || old.inspect !== settings.inspect) this.#leave();
     this.#hideDebugPanel?.();
     if (settings.debug) this.#hideDebugPanel = showDebugPanel(this.#frame, () => this.readout);
+    this.#controls.list(settings.controls);
+    this.#strings.use(settings.language, settings.strings);
     this.#stage.configure();
     this.#reconcile();
   }
@@ -97,7 +134,7 @@ export class Session {
   }
 
   get #still(): boolean {
-    return this.#paused ?? this.#conditions?.prefersStillness ?? false;
+    return this.#settings.paused ?? this.#conditions?.prefersStillness ?? false;
   }
 
   /** Brings the link, the loop and the controls into line with what is now wanted. */
@@ -122,7 +159,9 @@ export class Session {
   #receive(epoch: Epoch): void {
     if (epoch !== this.#received) this.#show(epoch);
     this.#stage.receive(epoch);
-    if (this.#shown) this.#count(epoch.state.viewers);
+    if (!this.#shown) return;
+    this.#count(epoch.state.viewers);
+    for (const event of epoch.frame.events) this.#listener.emit("world", eventAsJson(event));
   }
 
   async #show(epoch: Epoch): Promise<void> {
@@ -137,20 +176,29 @@ export class Session {
     const isNewConnection = !this.#shown;
     this.#shown = epoch;
     this.#shownRoom = roomOf(this.#settings);
-    if (this.#frame.hidden) this.#controls.wake();
-    this.#frame.hidden = false;
+    if (this.#frame.hidden) this.#appear();
     this.#listener.showFallback(false);
     this.#controls.showTrouble(undefined);
     if (!isNewConnection) return;
+    this.#troubles.forget();
     this.#stage.connected();
+    this.#listener.shown(epoch.hello.scene);
     const name = this.#stage.views.showing?.scene.name;
-    this.#listener.emit("connect", { viewer: epoch.hello.viewer, name });
+    const room = this.#settings.room ?? "main";
+    this.#listener.emit("connect", { viewer: epoch.hello.viewer, name, room });
+  }
+
+  #appear(): void {
+    this.#frame.hidden = false;
+    this.#controls.wake();
+    if (!this.#still) this.#frame.animate({ opacity: [0, 1] }, APPEAR_MS);
   }
 
   /** The last picture keeps moving, unless it is of some other room. */
   #lose(reason: string): void {
-    if (reason) console.warn(`meadow-scene: ${reason}`);
-    this.#forget();
+    if (!this.#shown) this.#troubles.note(reason, this.#settings);
+    else if (reason) console.warn(`meadow-scene: ${reason}`);
+    this.#forget(readTrouble(reason || "the connection was lost", "lost"));
     this.#controls.showTrouble("rejoining");
     if (this.#shownRoom === roomOf(this.#settings)) return;
     this.#shownRoom = undefined;
@@ -162,13 +210,16 @@ export class Session {
   #leave(): void {
     this.#link?.close();
     this.#link = undefined;
-    this.#forget();
+    this.#troubles.forget();
+    this.#forget({ ...LEFT });
   }
 
-  #forget(): void {
+  #forget(why: Trouble): void {
+    const wasLive = this.#shown !== undefined;
     this.#received = this.#shown = undefined;
     this.#viewers = 0;
     this.#controls.showViewers(0);
+    if (wasLive) this.#listener.emit("disconnect", why);
   }
 
   #count(viewers: number): void {
@@ -177,13 +228,16 @@ export class Session {
     this.#controls.showViewers(viewers);
     this.#listener.emit("viewers", { count: viewers });
   }
-
-  #togglePause(): void {
-    this.#paused = !this.#still;
-    this.#reconcile();
-  }
 }
 
 function roomOf(address: Address): string {
   return routeTo(address, "").href;
+}
+
+/** The page that the element is in. On the daemon's own, an author's tools are not passed on. */
+function pageLink(root: URL): string {
+  const link = new URL(location.href);
+  if (link.origin + link.pathname !== root.href) return link.href;
+  for (const tool of ["debug", "inspect"]) link.searchParams.delete(tool);
+  return link.href;
 }

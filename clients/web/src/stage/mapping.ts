@@ -41,6 +41,10 @@ export class StageMapping {
     return this.#width / this.scale;
   }
 
+  get centreX(): number {
+    return this.#centreX;
+  }
+
   get pans(): boolean {
     return this.span < STAGE_WIDTH - 1;
   }
@@ -64,6 +68,11 @@ export class StageMapping {
     const half = Math.min(this.span, STAGE_WIDTH) / 2;
     this.#centreX = clamp(this.#centreX + distance, half, STAGE_WIDTH - half);
     this.#glidePerMs = glidePerMs;
+  }
+
+  /** Sets the view gliding so that it stops with the stage's `x` in its middle. */
+  glideTo(x: number): void {
+    this.pan(0, (x - this.#centreX) * -Math.log(gapLeft(GLIDE_EASE, 1)));
   }
 
   /** Pans toward having the stage's `x` well in view: all the way, if `elapsedMs` is infinite. */

@@ -6,7 +6,9 @@ import type { Place, StageMapping } from "./mapping";
 import type { Gesture } from "./widget";
 
 /** A press that strays further than this many CSS pixels is a drag. */
-const TAP_SLOP_PX = 8;
+const DRAG_SLOP_PX = 8;
+/** On something that can only be tapped, an unsteady hand is given more room. */
+const TAP_SLOP_PX = 16;
 /** A gaming mouse reports far more often than a throw needs. */
 const SAMPLE_GAP_MS = 7;
 /** After this long without an event, the pointer is at rest. */
@@ -21,6 +23,7 @@ const PAN = { kind: "pan" } as const;
 interface Press {
   readonly id: number;
   readonly start: PointerEvent;
+  readonly startPoint: Point;
   /** Any but a drag becomes a pan if it is dragged in a narrow window. */
   gesture: Gesture | typeof GROUND | typeof PAN;
   dragged: boolean;
@@ -63,8 +66,7 @@ export class Pointer {
     };
     for (const [type, handle] of Object.entries(handlers)) {
       stage.addEventListener(type as keyof typeof handlers, (event) => {
-        const counts = this.#press ? event.pointerId === this.#press.id : event.isPrimary;
-        if (counts) handle.call(this, event);
+        if (this.#counts(event)) handle.call(this, event);
       });
     }
   }
@@ -92,19 +94,36 @@ export class Pointer {
     this.#listener.moved();
   }
 
+  /** One pointer is followed at a time, but a finger that only rests gives way to one that grabs. */
+  #counts(event: PointerEvent): boolean {
+    const press = this.#press;
+    if (!press) return event.isPrimary || event.type !== "pointermove";
+    if (event.pointerId === press.id) return true;
+    if (event.type !== "pointerdown" || press.gesture.kind === "drag") return false;
+    return this.#listener.hitTest(this.#mapping.toStage(this.#placeOf(event))) !== undefined;
+  }
+
   #down(event: PointerEvent): void {
     if (event.button !== 0 || !this.#listener.isReady()) return;
+    this.cancel();
     const sample = this.#locate(event);
     const gesture = this.#listener.hitTest(sample) ?? GROUND;
     if (gesture.kind !== "drag" && this.#listener.inspects()) return;
     clearTimeout(this.#lingerTimer);
-    this.#press = { id: event.pointerId, start: event, gesture, dragged: false, panPerMs: 0 };
+    this.#press = {
+      id: event.pointerId,
+      start: event,
+      startPoint: sample,
+      gesture,
+      dragged: false,
+      panPerMs: 0,
+    };
     this.#sample = sample;
     this.#stage.setPointerCapture(event.pointerId);
     this.#mapping.pan(0);
     // The server acts on a `down`, so a tap holds it back: this may yet be a pan or a scroll.
     if (gesture.kind === "tap") this.#report([sample]);
-    else this.#sendDown(sample);
+    else this.#sendDown(sample, gesture.kind === "drag" ? gesture.aim?.(sample) : undefined);
     if (gesture.kind === "drag") gesture.start(sample);
     this.#listener.moved();
   }
@@ -118,7 +137,8 @@ export class Pointer {
     }
     if (press) {
       const { clientX, clientY } = press.start;
-      press.dragged ||= Math.hypot(event.clientX - clientX, event.clientY - clientY) > TAP_SLOP_PX;
+      const slopPx = press.gesture.kind === "tap" ? TAP_SLOP_PX : DRAG_SLOP_PX;
+      press.dragged ||= Math.hypot(event.clientX - clientX, event.clientY - clientY) > slopPx;
     }
     if (press && press.gesture.kind !== "drag" && this.#mapping.pans) {
       if (press.dragged) this.#pan(press, event);
@@ -151,7 +171,7 @@ export class Pointer {
     const sample = this.#locate(event);
     const { gesture } = press;
     if (gesture.kind === "tap" && !press.dragged) {
-      this.#sendDown(sample);
+      this.#sendDown({ ...press.startPoint, t: sample.t });
       gesture.tapped();
     }
     if (gesture === PAN) this.#mapping.pan(0, wasMoving ? press.panPerMs : 0);
@@ -181,9 +201,11 @@ export class Pointer {
     this.#listener.moved();
   }
 
-  #sendDown(sample: Sample): void {
+  /** With an `aim` the press lands there, and then comes to where the hand is. */
+  #sendDown(sample: Sample, aim?: Point): void {
     const seen_step = this.#listener.seenStep();
-    this.#listener.send({ type: "pointer", phase: "down", ...sample, seen_step });
+    this.#listener.send({ type: "pointer", phase: "down", ...sample, ...aim, seen_step });
+    if (aim) this.#listener.send({ type: "pointer", phase: "move", ...sample });
   }
 
   #send(phase: Phase): void {
@@ -191,12 +213,16 @@ export class Pointer {
     this.#listener.send({ type: "pointer", phase, ...this.#sample, t: performance.now() });
   }
 
-  #locate(event: PointerEvent): Sample {
+  #placeOf(event: PointerEvent): Place {
     const box = this.#stage.getBoundingClientRect();
-    this.#place = {
+    return {
       x: (event.clientX - box.left) / box.width - 0.5,
       y: (event.clientY - box.top) / box.height - 0.5,
     };
+  }
+
+  #locate(event: PointerEvent): Sample {
+    this.#place = this.#placeOf(event);
     // An event may be older than a sample that `resample` made while it waited.
     const t = Math.max(event.timeStamp, this.#sample?.t ?? 0);
     return { ...this.#mapping.toStage(this.#place), t };

@@ -55,6 +55,7 @@ export class Stage {
       mapping: this.#mapping,
       follow: (widget) => this.#follow(widget),
       reveal: (x) => this.#reveal(x),
+      glideTo: (x) => this.#glideTo(x),
       repaint: () => this.repaint(),
     };
     this.widgets = kinds.map((Kind) => new Kind(host));
@@ -150,6 +151,11 @@ export class Stage {
     this.#following = undefined;
     this.#mapping.follow(x, Number.POSITIVE_INFINITY, this.#mapping.span);
     this.#schedule();
+  }
+
+  #glideTo(x: number): void {
+    this.#reveal(this.#still ? x : this.#mapping.centreX);
+    if (!this.#still) this.#mapping.glideTo(x);
   }
 
   #schedule(): void {

@@ -19,10 +19,14 @@ export interface StageSettings {
   readonly home: string | null;
   /** The view has the use of the pointer, except for what can be dragged. */
   readonly inspect: boolean;
+  /** The page says that it stands for a missing one, whatever its HTTP status. */
+  readonly missing: boolean;
 }
 
 /** What the session offers to the stage and its widgets. */
 export interface SessionServices {
+  /** Holds the stage. A press on anything else in it is no press on the stage. */
+  readonly frame: HTMLElement;
   readonly controls: Controls;
   readonly strings: Strings;
   /** Aborts when the element leaves the page. */
@@ -43,6 +47,8 @@ export interface WidgetHost extends SessionServices {
   follow(widget: Widget): void;
   /** Makes a narrow window pan to the stage's `x` at once. */
   reveal(x: number): void;
+  /** The same, smoothly where the picture moves. */
+  glideTo(x: number): void;
   /** Has a still picture drawn again, because `tell` has news for the view. */
   repaint(): void;
 }
@@ -50,6 +56,8 @@ export interface WidgetHost extends SessionServices {
 /** A press that moves something. The server hears of it at once, and it never becomes a pan. */
 export interface Drag {
   readonly kind: "drag";
+  /** Where the press must land for the server, if the thing is not shown where it is. */
+  aim?(point: Point): Point | undefined;
   start(sample: Sample): void;
   move(samples: readonly Sample[]): void;
   /** `completed` is false if the browser, or the end of the picture, cancelled it. */

@@ -1,11 +1,13 @@
 /** The few controls, which fade when the pointer rests; the count of viewers; and notices. */
 
 import { Button, type ButtonDefinition } from "./button";
-import { add, setText } from "./dom";
+import { add, CLICK_DELAY_MS, setText } from "./dom";
 import type { StringKey, Strings, Values } from "./strings";
 
 const REST_MS = 3000;
 const NOTICE_MS = 4000;
+/** The least opacity at which the controls count as seen. */
+const FAINTEST = 0.3;
 
 const ICONS = {
   scene: "M2.5 19l6-10 4.5 7.5 2.5-4L21.5 19zM17 4.5a2 2 0 100 4 2 2 0 000-4",
@@ -29,6 +31,7 @@ export class Controls {
   readonly #pause: Button;
   readonly #row: HTMLElement;
   readonly #buttons: Button[] = [];
+  #listed: readonly string[] = [];
   #viewers = 0;
   #standingNotice?: StringKey;
   #passingNotice = "";
@@ -38,15 +41,16 @@ export class Controls {
   constructor(frame: HTMLElement, strings: Strings, commands: Commands) {
     this.#frame = frame;
     this.#strings = strings;
-    this.#notice = add(frame, "div", "notice", { role: "status", part: "notice" });
+    this.#notice = add(frame, "div", "notice", { role: "status", part: "notice", dir: "auto" });
     const bar = add(frame, "div", "bar");
-    this.#count = add(bar, "span", "count", { part: "count" });
-    this.#row = add(bar, "div", "controls", { part: "controls" });
+    this.#count = add(bar, "span", "count", { part: "count", dir: "auto" });
+    this.#row = add(bar, "div", "controls yields", { part: "controls" });
     const { switchScene, togglePause } = commands;
     const copy = () => this.#copy(commands.roomLink());
     this.addButton({ name: "link", label: "copyLink", icon: ICONS.link, press: copy });
     this.addButton({ name: "switch", label: "switchScene", icon: ICONS.scene, press: switchScene });
     this.#pause = this.addButton({ name: "pause", label: "pause", icon: "", press: togglePause });
+    this.#ignoreBlindTaps();
     frame.addEventListener("pointermove", () => this.wake());
     frame.addEventListener("pointerdown", () => this.wake());
     strings.watch(() => {
@@ -60,7 +64,17 @@ export class Controls {
     const button = new Button(this.#row, this.#strings, definition);
     this.#buttons[0]?.element.before(button.element);
     this.#buttons.push(button);
+    this.list(this.#listed);
     return button;
+  }
+
+  /** Only the buttons with these names show. `default` stands for all but `switch`. */
+  list(names: readonly string[]): void {
+    this.#listed = names;
+    for (const { name, element } of this.#buttons) {
+      const isListed = names.includes(name) || (name !== "switch" && names.includes("default"));
+      element.classList.toggle("unlisted", !isListed);
+    }
   }
 
   wake(): void {
@@ -91,6 +105,25 @@ export class Controls {
     this.showTrouble(this.#standingNotice);
     clearTimeout(this.#noticeTimer);
     if (key) this.#noticeTimer = setTimeout(() => this.say(), NOTICE_MS);
+  }
+
+  /** A finger cannot hover. Its tap brings faded controls back, and must not also press one. */
+  #ignoreBlindTaps(): void {
+    const frame = this.#frame;
+    let isBlind = false;
+    let liftedAtMs = 0;
+    frame.addEventListener("pointerdown", ({ pointerType }) => {
+      const isFaded = () => Number(getComputedStyle(this.#row).opacity) < FAINTEST;
+      isBlind = pointerType !== "mouse" && frame.classList.contains("resting") && isFaded();
+    });
+    frame.addEventListener("pointerup", ({ timeStamp }) => {
+      liftedAtMs = timeStamp;
+    });
+    const guard = (event: MouseEvent) => {
+      const isTap = event.detail > 0 && event.timeStamp - liftedAtMs < CLICK_DELAY_MS;
+      if (isBlind && isTap) event.stopPropagation();
+    };
+    this.#row.addEventListener("click", guard, { capture: true });
   }
 
   async #copy(link: string): Promise<void> {

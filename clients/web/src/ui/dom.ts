@@ -1,5 +1,8 @@
 /** Builds elements with no markup and no style attribute, either of which a host page may forbid. */
 
+/** A pointer's click comes within this time of its release. */
+export const CLICK_DELAY_MS = 500;
+
 export function add<Tag extends keyof HTMLElementTagNameMap>(
   parent: ParentNode,
   tag: Tag,
@@ -31,9 +34,32 @@ export function addIcon(parent: ParentNode, outline: string): SVGPathElement {
   return path;
 }
 
-/** Calls `act` when the keyboard or a screen reader presses `button`. Pointers go to the server. */
+/**
+ * Calls `act` when the keyboard or a screen reader presses `button`. Pointers go to the server.
+ * In Firefox a screen reader's click looks like a mouse's, but that no pointer came before it.
+ */
 export function onKeyPress(button: HTMLElement, act: () => void): void {
-  button.addEventListener("click", (event) => {
-    if (event.detail === 0) act();
+  let releasedAtMs = Number.NEGATIVE_INFINITY;
+  const noteRelease = ({ timeStamp }: Event) => {
+    releasedAtMs = timeStamp;
+  };
+  button.addEventListener("pointerdown", () => {
+    addEventListener("pointerup", noteRelease, { once: true, capture: true });
+  });
+  button.addEventListener("click", ({ detail, timeStamp }) => {
+    if (detail === 0 || timeStamp - releasedAtMs > CLICK_DELAY_MS) act();
+  });
+}
+
+/** Takes the focus, and with it the keys, away from whatever in `frame` has it. */
+export function dropFocus(frame: HTMLElement): void {
+  frame.querySelector<HTMLElement>(":focus")?.blur();
+}
+
+/** A button that a mouse had focused would keep Space and the arrows from scrolling the page. */
+export function keepPointersFromFocusing(frame: HTMLElement): void {
+  frame.addEventListener("pointerdown", () => dropFocus(frame));
+  frame.addEventListener("mousedown", (event) => {
+    if ((event.target as Element).closest("button")) event.preventDefault();
   });
 }

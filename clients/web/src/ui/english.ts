@@ -14,6 +14,11 @@ export const ENGLISH = {
   copyByHand: "Copy this link",
   rejoining: "Connection lost. Rejoining…",
 
+  // A narrow view
+  lookLeft: "Look left",
+  lookRight: "Look right",
+  findCloud: "Show where the cloud is",
+
   // Visitors
   viewers: { one: "Just you here", other: "{count} here" },
 

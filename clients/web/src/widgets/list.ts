@@ -3,6 +3,7 @@
 import type { WidgetKind } from "../stage/widget";
 import { CloudWidget } from "./cloud/widget";
 import { GateWidget } from "./gate/widget";
+import { PanWidget } from "./pan/widget";
 import { PointersWidget } from "./pointers/widget";
 
-export const WIDGETS: readonly WidgetKind[] = [GateWidget, PointersWidget, CloudWidget];
+export const WIDGETS: readonly WidgetKind[] = [GateWidget, PointersWidget, CloudWidget, PanWidget];

@@ -12,14 +12,13 @@ import { STEPS_PER_SECOND } from "../../wire/message";
 import type { CloudState } from "../../world/generated";
 import * as flight from "./flight";
 import { OwnThrow } from "./own_throw";
+import { AT_REST_S, RestingPlace } from "./resting_place";
 
 /** The share of a disagreement that closes each 1/60 s. */
 const GLIDE = 0.12;
 const UNSEEN_GAP = 0.05;
 /** How long, beyond the round trip, the server may take to agree that we hold it. */
 const PATIENCE_S = 0.6;
-/** In a still picture the cloud moves only to where it has lain for this long. */
-const AT_REST_S = 0.1;
 const NOWHERE: Point = { x: 0, y: 0 };
 
 interface Grip {
@@ -36,19 +35,21 @@ export class CloudPrediction {
   hit?: flight.Wall;
   readonly #epoch: Epoch;
   readonly #homeY: number;
+  readonly #restingPlace: RestingPlace;
   #grip?: Grip;
+  /** A press on it in another's hand, from which the server may yet give it to us. */
+  #reach?: Grip;
   #ownThrow?: OwnThrow;
   #source: unknown;
   #gap = NOWHERE;
   /** The time on the room's clock that `cloud` shows. */
   #seenS = 0;
-  /** For a still picture: the newest frame's cloud, and since when it has lain there. */
-  #lying?: { readonly place: Point; readonly sinceS: number };
 
   /** The cloud glides over from where `earlier` had it, as after a reload. */
   constructor(epoch: Epoch, homeY: number, earlier?: CloudPrediction) {
     this.#epoch = epoch;
     this.#homeY = homeY;
+    this.#restingPlace = new RestingPlace(homeY);
     this.cloud = earlier?.cloud;
     const grip = earlier ? earlier.#grip : undefined;
     this.#grip = grip && { ...grip, deadlineS: 0 };
@@ -66,23 +67,34 @@ export class CloudPrediction {
     return this.cloud !== undefined && flight.covers(this.cloud, point);
   }
 
+  /** A still picture shows it at the end of its flight: a press there is meant for where it is. */
+  aim(point: Point): Point | undefined {
+    const [shown, { cloud }] = [this.cloud, this.#epoch.state];
+    if (!shown || !cloud || (shown.x === cloud.x && shown.y === cloud.y)) return undefined;
+    return { x: point.x + cloud.x - shown.x, y: point.y + cloud.y - shown.y };
+  }
+
   /** Takes it at once, in the hope that the server will agree. */
   grab(sample: Sample): void {
     const { cloud } = this;
-    if (!cloud || this.#isAnother(cloud.holder)) return;
+    if (!cloud) return;
     const offset = { x: cloud.x - sample.x, y: cloud.y - sample.y };
-    this.#grip = { offset, deadlineS: this.#arrivalS + PATIENCE_S, samples: [sample] };
+    const grip = { offset, deadlineS: this.#arrivalS + PATIENCE_S, samples: [sample] };
+    if (this.#isAnother(cloud.holder)) this.#reach = grip;
+    else this.#grip = grip;
     this.#ownThrow = undefined;
   }
 
   move(samples: readonly Sample[]): void {
-    if (!this.#grip) return;
+    const grip = this.#grip ?? this.#reach;
+    if (!grip) return;
     const sinceMs = samples[samples.length - 1].t - flight.THROW_WINDOW_MS;
-    this.#grip.samples = [...this.#grip.samples, ...samples].filter(({ t }) => t >= sinceMs);
+    grip.samples = [...grip.samples, ...samples].filter(({ t }) => t >= sinceMs);
   }
 
   /** `throws` is false for a drag that was cancelled. */
   release(upMs: number, throws: boolean): void {
+    this.#reach = undefined;
     if (!this.#grip) return;
     const velocity = throws ? flight.throwVelocity(this.#grip.samples, upMs) : NOWHERE;
     const path = new flight.Flight(heldAt(this.#grip), velocity, this.#homeY);
@@ -95,10 +107,15 @@ export class CloudPrediction {
     const { frame, state, hello } = this.#epoch;
     const { cloud } = state;
     if (!cloud) return;
-    const { place } = this.#lying ?? {};
-    if (place?.x !== cloud.x || place.y !== cloud.y)
-      this.#lying = { place: cloud, sinceS: frame.time };
-    if (this.#isAnother(cloud.holder)) this.#grip = this.#ownThrow = undefined;
+    this.#restingPlace.note(cloud, frame);
+    if (this.#reach && cloud.holder === hello.viewer) {
+      this.#grip = this.#reach;
+      this.#reach = undefined;
+    }
+    if (this.#isAnother(cloud.holder)) {
+      this.#reach ??= this.#grip;
+      this.#grip = this.#ownThrow = undefined;
+    }
     const isOverdue = frame.time > (this.#grip?.deadlineS ?? 0);
     if (isOverdue && cloud.holder !== hello.viewer) this.#grip = undefined;
   }
@@ -127,14 +144,9 @@ export class CloudPrediction {
       this.cloud = undefined;
       return;
     }
-    const restsS = frame.time - (this.#lying?.sinceS ?? frame.time);
-    const awaitsUs =
-      this.#ownThrow !== undefined && frame.time < this.#ownThrow.timeS + 2 * AT_REST_S;
-    const isCurrent = !this.cloud || (restsS >= AT_REST_S && !awaitsUs);
-    if (isCurrent) this.#seenS = frame.time;
-    if (!awaitsUs) this.#ownThrow = undefined;
-    const { x, y } =
-      this.#ownThrow?.start ?? (isCurrent ? state.cloud : (this.cloud as CloudState));
+    this.#seenS = frame.time;
+    if (frame.time >= (this.#ownThrow?.timeS ?? 0) + 2 * AT_REST_S) this.#ownThrow = undefined;
+    const { x, y } = this.#ownThrow?.start ?? this.#restingPlace.place ?? state.cloud;
     const cloud = { ...state.cloud, x, y, squash: 0 };
     this.cloud = this.#grip ? inHand(cloud, this.#grip) : cloud;
   }

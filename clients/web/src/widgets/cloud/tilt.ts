@@ -110,7 +110,8 @@ export class TiltSwitch {
       if (!reading && quietMs > SENSOR_WAIT_MS)
         this.#stop(window === top ? "tiltNoSensor" : "tiltDenied");
       if (!reading || (reading === sent && quietMs < REPEAT_MS)) return;
-      const angle = screen.orientation?.angle ?? window.orientation ?? 0;
+      // An iPad's `screen.orientation` counts from landscape, while its sensor does not.
+      const angle = window.orientation ?? screen.orientation?.angle ?? 0;
       this.#send({ type: "tilt", on: true, ...reading, angle });
       sent = reading;
       sentAtMs = performance.now();

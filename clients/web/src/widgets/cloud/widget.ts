@@ -1,12 +1,14 @@
 /** The cloud that everyone shares: it is dragged and thrown, pushed by keys, and slid by tilt. */
 
 import type { Moment } from "../../drawing/view";
-import type { Point } from "../../math/coordinates";
+import { type Point, STAGE_WIDTH } from "../../math/coordinates";
 import type { Showing } from "../../stage/view_loader";
 import type { Drag, Subject, Widget, WidgetHost } from "../../stage/widget";
 import { onKeyPress } from "../../ui/dom";
+import { StepAside } from "../../ui/step_aside";
 import type { CloudState } from "../../world/generated";
 import { HALF_SIZE } from "./flight";
+import { CloudMarker } from "./marker";
 import { CloudPrediction } from "./prediction";
 import { CloudSprite } from "./sprite";
 import style from "./style.css";
@@ -32,10 +34,16 @@ export class CloudWidget implements Widget {
   readonly #host: WidgetHost;
   readonly #sprite: CloudSprite;
   readonly #tilt: TiltSwitch;
+  readonly #marker: CloudMarker;
+  readonly #stepAside: StepAside;
+  #still = false;
+  /** What a narrow view last opened on. */
+  #opening?: "gate" | "cloud";
   /** Each epoch has its own, and a drag carries on from one to the next. */
   #prediction?: CloudPrediction;
   readonly #drag: Drag = {
     kind: "drag",
+    aim: (point) => (this.#still ? this.#prediction?.aim(point) : undefined),
     start: (sample) => this.#prediction?.grab(sample),
     move: (samples) => this.#prediction?.move(samples),
     end: (atMs, completed) => this.#prediction?.release(atMs, completed),
@@ -45,6 +53,8 @@ export class CloudWidget implements Widget {
     this.#host = host;
     this.#sprite = new CloudSprite(host.stage, host.strings);
     this.#tilt = new TiltSwitch(host, () => host.follow(this));
+    this.#marker = new CloudMarker(host, () => host.glideTo(this.subject?.x ?? 0));
+    this.#stepAside = new StepAside(host.frame, this.#sprite.element);
     this.#bindKeys(this.#sprite.element);
   }
 
@@ -60,6 +70,10 @@ export class CloudWidget implements Widget {
   load({ epoch, scene }: Showing): void {
     const homeY = scene.cast.cloud?.home[1] ?? 0;
     this.#prediction = new CloudPrediction(epoch, homeY, this.#prediction);
+    const opening = "gate" in scene.cast ? "gate" : "cloud"; // the way home comes first
+    const x = opening === "cloud" ? epoch.state.cloud?.x : undefined;
+    if (opening !== this.#opening) this.#host.reveal(x ?? STAGE_WIDTH / 2);
+    this.#opening = opening;
   }
 
   receive(): void {
@@ -67,6 +81,7 @@ export class CloudWidget implements Widget {
   }
 
   run(visible: boolean, still: boolean): void {
+    this.#still = still;
     this.#tilt.run(visible, still);
   }
 
@@ -82,6 +97,8 @@ export class CloudWidget implements Widget {
     const { cloud, hit } = this.#prediction;
     this.#sprite.draw(cloud, moment.clock, frameMs, this.#host.mapping);
     if (cloud && hit) this.#sprite.glint(hit, cloud, this.#host.mapping);
+    this.#marker.draw(cloud?.x);
+    this.#stepAside.note(cloud ? this.#sprite.element.style.transform : "");
   }
 
   hitTest(point: Point): Drag | undefined {
@@ -94,7 +111,7 @@ export class CloudWidget implements Widget {
   }
 
   clear(): void {
-    this.#prediction = undefined;
+    this.#prediction = this.#opening = undefined;
   }
 
   /** Keys count only while the cloud has the focus. */

@@ -21,3 +21,10 @@ export function readablePath(path: string): string {
     return path;
   }
 }
+
+/** Whether the server said that this page is missing. Safari does not tell. */
+export function wasNotFound(): boolean {
+  const [load] = performance.getEntriesByType("navigation");
+  const status: unknown = load && Reflect.get(load, "responseStatus");
+  return (status === 404 || status === 410) && new URL(load.name).pathname === location.pathname;
+}

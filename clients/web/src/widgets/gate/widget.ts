@@ -1,11 +1,13 @@
 /** The ways out of the 404 world: the gate, and a plain link beside the address that was missing. */
 
+import type { Moment } from "../../drawing/view";
 import type { Epoch } from "../../link/epoch";
 import type { Point } from "../../math/coordinates";
 import type { Showing } from "../../stage/view_loader";
 import type { Tap, Widget, WidgetHost } from "../../stage/widget";
 import { add, addIcon, onKeyPress, setText } from "../../ui/dom";
-import { chooseHome, readablePath } from "./addresses";
+import { chooseHome, readablePath, wasNotFound } from "./addresses";
+import { Doorkeeper } from "./doorkeeper";
 import style from "./style.css";
 
 const GATE = { x: 800, y: 440, radius: 168 };
@@ -21,6 +23,8 @@ export class GateWidget implements Widget {
   readonly #link: HTMLAnchorElement;
   readonly #path: HTMLElement;
   #diveTimer?: number;
+  #doorkeeper?: Doorkeeper;
+  #awaitsEntry = false;
   #hadFocus = false;
 
   constructor(host: WidgetHost) {
@@ -28,11 +32,11 @@ export class GateWidget implements Widget {
     this.#host = host;
     this.#corner = add(stage, "div", "lost", { hidden: "", part: "lost" });
     stage.after(this.#corner); // a press on the link is no press on the stage
-    this.#link = add(this.#corner, "a", "home pill");
+    this.#link = add(this.#corner, "a", "home pill yields");
     addIcon(this.#link, HOME_ICON);
     const words = add(this.#link, "span", "");
     strings.watch(() => setText(words, strings.get("goHome")));
-    this.#path = add(this.#corner, "span", "path");
+    this.#path = add(this.#corner, "span", "path", { dir: "auto" });
 
     this.#gate = add(stage, "button", "gate actor", { type: "button", hidden: "" });
     strings.label(this.#gate, "gate");
@@ -48,28 +52,34 @@ export class GateWidget implements Widget {
   }
 
   configure({ scene, epoch }: Showing): void {
-    const { root, home: wanted } = this.#host.settings();
+    const { root, home: wanted, missing } = this.#host.settings();
     const home = chooseHome([wanted, epoch.hello.home], document.baseURI);
     this.#corner.hidden = scene.view !== "404";
     this.#gate.hidden = !("gate" in scene.cast);
     this.#link.href = home;
-    const here = location.origin + location.pathname;
-    const isMissing = here !== home && here !== root.href; // the server's own page is not missing
-    const path = readablePath(location.pathname);
-    setText(this.#path, isMissing ? this.#host.strings.get("missing", { path }) : "");
+    const isRoot = location.origin + location.pathname === root.href; // the server's own page
+    this.#showMissing(scene.view === "404" && (missing || (wasNotFound() && !isRoot)));
+    const [x, y] = scene.cast.cloud?.home ?? [0, 0];
+    this.#doorkeeper = this.#gate.hidden ? undefined : new Doorkeeper(GATE, { x, y });
   }
 
   connected(): void {
+    this.#awaitsEntry = false;
     this.#reportFocus();
   }
 
+  /** An entry that was not pressed here is one that the host page sent. */
   receive({ frame, hello }: Epoch): void {
     const entries = frame.events.filter((event) => event.kind === "gate_entered");
-    if (entries.some((entry) => entry.viewer === hello.viewer)) this.#dive();
+    if (!entries.some((entry) => entry.viewer === hello.viewer)) return;
+    if (!this.#awaitsEntry) this.#dive();
+    this.#awaitsEntry = false;
   }
 
-  draw(): void {
+  draw({ state, time }: Moment, frameMs: number): void {
     if (!this.#gate.hidden) this.#gate.style.transform = this.#host.mapping.translation(GATE);
+    const push = frameMs > 0 && state.cloud && this.#doorkeeper?.watch(state.cloud, time);
+    if (push) this.#host.send({ type: "nudge", ...push });
   }
 
   hitTest({ x, y }: Point): Tap | undefined {
@@ -91,9 +101,22 @@ export class GateWidget implements Widget {
     this.#host.send({ type: "focus", target: "gate", on });
   }
 
-  /** The server says when this viewer has entered. With no connection, the press is enough. */
+  /** The way home never waits for the server, which may be gone or silent. */
   #notePress(): void {
-    if (!this.#host.isLive()) this.#dive();
+    this.#awaitsEntry = true;
+    this.#dive();
+  }
+
+  /** The path has a box of its own, which loses its beginning if it is too long. */
+  #showMissing(isMissing: boolean): void {
+    this.#path.replaceChildren();
+    if (!isMissing) return;
+    const [before, after = ""] = this.#host.strings.get("missing").split("{path}");
+    add(this.#path, "span", "").append(before);
+    const address = add(this.#path, "span", "address");
+    add(address, "bdi", "", { dir: "ltr" }).append(readablePath(location.pathname));
+    add(this.#path, "span", "").append(after);
+    this.#host.emit("missing", { path: location.pathname, referrer: document.referrer });
   }
 
   #dive(): void {

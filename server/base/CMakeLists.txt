@@ -1,2 +1,2 @@
 # Buffers, allocation and strict JSON, for both programs.
-meadow_library(base PkgConfig::cjson m)
+meadow_library(base PkgConfig::cjson m OpenSSL::Crypto)

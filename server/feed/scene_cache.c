@@ -7,8 +7,6 @@
 #include <string.h>
 
 #include <uv.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include "base/memory.h"
 
@@ -34,26 +32,11 @@ static uint64_t content_hash(const uint8_t *bytes, size_t size) {
     return hash;
 }
 
-static shared_buffer *gzip(const void *bytes, size_t size) {
-    enum { GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
-    z_stream packer = {.next_in = bytes, .avail_in = (uInt)size};
-    if (deflateInit2(&packer, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK) {
-        abort(); /* out of memory */
-    }
-    packer.avail_out = (uInt)deflateBound(&packer, size);
-    uint8_t *packed = packer.next_out = memory_take(packer.avail_out, 1);
-    deflate(&packer, Z_FINISH);
-    shared_buffer *result = shared_buffer_make(packed, packer.total_out);
-    deflateEnd(&packer);
-    free(packed);
-    return result;
-}
-
 scene_asset scene_asset_make(const void *json, size_t size) {
-    scene_asset self = {.json = shared_buffer_make(json, size), .gzip = gzip(json, size)};
+    scene_asset self = {.json = shared_buffer_make(json, size)};
     snprintf(self.address, sizeof self.address, "assets/scene-%016" PRIx64 ".json",
              content_hash(json, size));
+    self.downloads = scene_downloads_make(self.address, self.json);
     return self;
 }
 
@@ -75,13 +58,13 @@ bool scene_address_read(const void *text, size_t size, char address[SCENE_ADDRES
 
 scene_asset scene_asset_hold(const scene_asset *self) {
     shared_buffer_hold(self->json);
-    shared_buffer_hold(self->gzip);
+    scene_downloads_hold(&self->downloads);
     return *self;
 }
 
 void scene_asset_drop(scene_asset *self) {
     shared_buffer_drop(self->json);
-    shared_buffer_drop(self->gzip);
+    scene_downloads_drop(&self->downloads);
     *self = (scene_asset){0};
 }
 
@@ -182,4 +165,31 @@ bool scene_cache_find_name(scene_cache *self, const char *name, scene_asset *fou
 
 bool scene_cache_find_address(scene_cache *self, const char *address, scene_asset *found) {
     return hand_out(self, has_address, address, found);
+}
+
+static bool has_download(const entry *self, const char *address) {
+    return scene_downloads_find(&self->asset.downloads, address);
+}
+
+bool scene_cache_download(scene_cache *self, const char *address, download *found) {
+    uv_mutex_lock(&self->lock);
+    const entry *match = find(self, has_download, address);
+    if (match) {
+        *found = download_hold(scene_downloads_find(&match->asset.downloads, address));
+    }
+    uv_mutex_unlock(&self->lock);
+    return match;
+}
+
+bool scene_cache_download_whole(scene_cache *self, const char *name, download *found) {
+    scene_asset scene;
+    if (!scene_cache_find_name(self, name, &scene)) {
+        return false;
+    }
+    download whole = *scene_downloads_find(&scene.downloads, scene.address);
+    whole.gzip = whole.plain == scene.json ? whole.gzip : NULL;
+    whole.plain = scene.json;
+    *found = download_hold(&whole);
+    scene_asset_drop(&scene);
+    return true;
 }

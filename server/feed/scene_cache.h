@@ -5,14 +5,15 @@
 #include <stdbool.h>
 
 #include "base/shared_buffer.h"
+#include "feed/scene_downloads.h"
 
 enum { SCENE_ADDRESS_SIZE = 40 };
 
-/* One scene in canonical form. Whoever has a copy holds both shared buffers. */
+/* One scene in canonical form. Whoever has a copy holds its shared buffers. */
 typedef struct scene_asset {
     char address[SCENE_ADDRESS_SIZE]; /* "assets/scene-HASH.json" */
     shared_buffer *json;
-    shared_buffer *gzip;
+    scene_downloads downloads;
 } scene_asset;
 
 scene_asset scene_asset_make(const void *json, size_t size);
@@ -37,3 +38,8 @@ void scene_cache_unpin(scene_cache *self, const scene_asset *asset);
 /* On success the caller drops `*found`. To ask only whether it is there, pass NULL. */
 bool scene_cache_find_name(scene_cache *self, const char *name, scene_asset *found);
 bool scene_cache_find_address(scene_cache *self, const char *address, scene_asset *found);
+
+/* For HTTP; the caller drops `*found`. By address, it is a scene without its assets, or one of
+ * those. By name, it is the whole canonical form. */
+bool scene_cache_download(scene_cache *self, const char *address, download *found);
+bool scene_cache_download_whole(scene_cache *self, const char *name, download *found);

@@ -1,4 +1,4 @@
-meadow_library(scene authored)
+meadow_library(scene authored EXPAT::EXPAT OpenSSL::Crypto ZLIB::ZLIB)
 
 # Each shipped file becomes a list of bytes for shipped.c to include.
 foreach(name meadow 404 kit starter)

@@ -22,9 +22,11 @@ _Static_assert(sizeof(scene_view) == sizeof(int) && sizeof(part_shape) == sizeof
 
 static const char *const VIEW_NAMES[] = {"meadow", "404", NULL};
 
-const char *const SHAPE_NAMES[] = {"box",  "sphere", "cylinder", "cone", "blade", "group",
-                                   "rock", "dome",   "disc",     "pond", "pine",  "bush",
-                                   "fern", "flower", "trunk",    NULL};
+const char *const SHAPE_NAMES[] = {
+    "box",  "sphere", "cylinder", "cone",   "blade", "group", "rock",  "dome",  "disc", "pond",
+    "pine", "bush",   "fern",     "flower", "trunk", "text",  "image", "model", NULL};
+
+static const char *const FONT_NAMES[] = {"sans", "serif", "mono", NULL};
 
 const scene_rhythm DEFAULT_RHYTHM = {.direction = {1, 0, 0}};
 const part_animation DEFAULT_ANIMATION = {.period_s = 4};
@@ -153,11 +155,21 @@ const key_rule PART_KEYS[] = {
      .doc = "Multiplies its size, and every length of its light, its motion and its children."},
     {"rotation", KEY_NUMBERS, AT(scene_part, rotation_rad), RADIANS, .size = 3,
      .doc = "Its turn at rest: the matrix Rx Ry Rz."},
-    {"color", KEY_COLOR, AT(scene_part, color), .doc = "Its colour."},
+    {"color", KEY_COLOR, AT(scene_part, color),
+     .doc = "Its colour. It tints an `image` or a `model`, whose default is white."},
     {"tip", KEY_COLOR, AT(scene_part, tip), .optional = true, .absent = "none",
      .doc = "The colour at its top, to which `color` fades from the bottom."},
     {"emissive", KEY_NUMBER, AT(scene_part, emissive), RANGE(0, 4, NULL),
      .doc = "How strongly it shines in its own colour."},
+    {"unlit", KEY_BOOL, AT(scene_part, unlit), .optional = true,
+     .doc = "Shows its exact colour, with no light or haze."},
+    {"text", KEY_OTHER, .optional = true, .schema = "{'type':'string','maxLength':500}",
+     .doc = "What a [`text`](artwork.md#text) says, in any script. `{name}` shows one of the "
+            "`values`."},
+    {"font", KEY_CHOICE, AT(scene_part, font), .names = FONT_NAMES, .optional = true,
+     .doc = "The kind of letters of a `text`."},
+    {"src", KEY_OTHER, .optional = true, .schema = "{'type':'string'}",
+     .doc = "The file of an [`image` or a `model`](artwork.md), relative to the scene's."},
     {"light", KEY_OTHER, .keys = LIGHT_KEYS, AT(scene_part, light), .optional = true,
      .doc = "Lights what is near it."},
     {"animation", KEY_OTHER, .keys = ANIMATION_KEYS, .defaults = &DEFAULT_ANIMATION,
@@ -292,6 +304,10 @@ const key_rule SCENE_KEYS[] = {
      .schema = "{'type':'object','maxProperties':64,'additionalProperties':{'type':'array',"
                "'maxItems':32}}",
      .doc = "Lists of actions, by name, that a `zone`, a `tap` or the owner can fire."},
+    {"assets", KEY_OTHER, FILE_ONLY,
+     .schema = "{'type':'object','additionalProperties':{'type':'string'}}",
+     .doc = "Files in base64, by the name that `src` gives. The canonical form has all of its own "
+            "here."},
     {"cast", KEY_OTHER, .absent = "none in a meadow, all in the 404 view",
      .doc =
          "The actors: each is its settings, `true` for the defaults, or `false` to leave it out."},

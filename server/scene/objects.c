@@ -292,7 +292,7 @@ static void read_id(objects_reader *self, part_object *object, const json_node *
                           self->id_lines[earlier]);
         return;
     }
-    self->id_lines[into->count] = json_node_line(id);
+    self->id_lines[into->count] = problems_line_in_file(json_node_line(id));
     into->list = memory_resize(into->list, into->count + 1, sizeof(const part_object *));
     into->list[into->count++] = object;
 }

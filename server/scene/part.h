@@ -26,6 +26,9 @@ typedef enum part_shape {
     SHAPE_FERN,
     SHAPE_FLOWER,
     SHAPE_TRUNK,
+    SHAPE_TEXT,
+    SHAPE_IMAGE,
+    SHAPE_MODEL,
 } part_shape;
 
 /* The keys of the kind of motion that it does not have are zero. */
@@ -72,6 +75,10 @@ typedef struct scene_part {
     bool has_tip;
     uint32_t tip;
     double emissive;
+    bool unlit;
+    char *text;      /* NULL unless its shape is SHAPE_TEXT */
+    int font;        /* an index into the key's names */
+    const char *src; /* the address of one of the scene's assets, or NULL */
     part_light light;
     part_animation *animation; /* NULL: still */
     part_scatter *scatter;     /* NULL: one of it */

@@ -8,6 +8,7 @@
 
 #include "authored/unicode.h"
 #include "base/memory.h"
+#include "scene/artwork.h"
 #include "scene/compose/extends.h"
 #include "scene/compose/prefabs.h"
 #include "scene/format.h"
@@ -33,6 +34,7 @@ typedef struct reader {
     double placed_count; /* a double, since nested counts multiply past any integer */
     uint32_t unnamed_scatter_count;
     objects_reader objects;
+    artwork_reader artwork;
 } reader;
 
 /* Keys may have any letter case, and a rhythm's name is a key. Returns whether it fits. */
@@ -278,6 +280,9 @@ static void read_look(scene_part *part, const keys_given *given) {
         json_node_warning(keys_find(given, "rotation"),
                           "is in radians, where 90 degrees is 1.5708");
     }
+    if ((part->shape == SHAPE_IMAGE || part->shape == SHAPE_MODEL) && !keys_find(given, "color")) {
+        part->color = 0xffffff;
+    }
     part->has_tip = keys_find(given, "tip");
     part->light.color = part->color;
     const json_node *light = keys_find(given, "light");
@@ -308,6 +313,7 @@ static void read_part(reader *self, scene_part *part, const json_node *object, n
         own.copies *= read_scatter(part->scatter, scatter);
         count_parts(self, own.copies - above.copies, scatter);
     }
+    artwork_read(&self->artwork, part, object, &given, own.copies);
     part->object = objects_read_part(&self->objects, &given, part->size, own.copies, &own.ancestry);
     const json_node *children = keys_find(&given, "children");
     if (children) {
@@ -367,6 +373,11 @@ static void check_header(const keys_given *given) {
     double number;
     if (format && !(json_node_number(format, &number) && number == SCENE_FORMAT)) {
         json_node_must_be(format, "1");
+    }
+    const json_node *assets = keys_find(given, "assets");
+    if (assets &&
+        (!cJSON_IsObject(assets->value) || cJSON_GetArraySize(assets->value) > ASSETS_MAX)) {
+        json_node_must_be(assets, "an object of at most 64 files in base64, by name");
     }
     const json_node *schema = keys_find(given, "$schema");
     if (schema && !cJSON_IsString(schema->value)) {
@@ -429,6 +440,8 @@ static void read_scene(reader *self, const json_node *root, const cast_kind *con
     }
     self->objects = (objects_reader){&self->into->objects, .is_flat = self->into->view == VIEW_404};
     objects_read_names(&self->objects, &given);
+    self->artwork.embedded = keys_find(&given, "assets");
+    self->artwork.values_unread = self->objects.names_unread;
     member = keys_find(&given, "parts");
     if (member) {
         self->into->parts =
@@ -462,7 +475,7 @@ bool scene_read_in(scene *self, folder *files, const void *bytes, size_t size,
                                 .too_deep = too_deep};
 
     size_t earlier_mistakes = found->mistake_count;
-    reader reading = {.into = self, .limits = limits};
+    reader reading = {.into = self, .limits = limits, .artwork = {self, files}};
     json_node root = document_read(bytes, size, &rules, found);
     if (root.value && !is_too_new(&root) &&
         extends_apply(&root, files, &rules, limits->file_bytes) &&

@@ -36,6 +36,7 @@ scene scene_default(scene_view view) {
 static void free_parts(scene_part *parts, size_t count) {
     for (size_t i = 0; i < count; i++) {
         free(parts[i].name);
+        free(parts[i].text);
         free(parts[i].animation);
         free(parts[i].object);
         if (parts[i].scatter) {
@@ -49,6 +50,7 @@ static void free_parts(scene_part *parts, size_t count) {
 
 void scene_free(scene *self) {
     cast_free(&self->cast);
+    asset_list_free(&self->assets);
     scene_objects_free(&self->objects);
     free(self->rhythms);
     free_parts(self->parts, self->part_count);

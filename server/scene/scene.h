@@ -9,6 +9,7 @@
 #include "authored/folder.h"
 #include "authored/problems.h"
 #include "base/buffer.h"
+#include "scene/assets/asset_list.h"
 #include "scene/cast.h"
 #include "scene/day.h"
 #include "scene/part.h"
@@ -72,6 +73,7 @@ typedef struct scene {
     size_t placed_count; /* all parts, with children and scattered copies */
     scene_cast cast;
     scene_objects objects;
+    asset_list assets;
 } scene;
 
 typedef struct scene_limits {

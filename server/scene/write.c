@@ -1,3 +1,4 @@
+#include "scene/artwork.h"
 #include "scene/format.h"
 #include "scene/scene.h"
 
@@ -73,6 +74,7 @@ static void write_parts(const scene *self, const char *key, const scene_part *pa
         if (part->has_tip) {
             keys_write_one(PART_KEYS, "tip", part, out);
         }
+        artwork_write(part, out);
         if (part->light.present) {
             write_object("light", LIGHT_KEYS, &part->light, out);
         }
@@ -102,5 +104,6 @@ void scene_write(const scene *self, buffer *out) {
     objects_write(&self->objects, out);
     buffer_add_json_key(out, "cast");
     cast_write(&self->cast, self->view, out);
+    asset_list_write(&self->assets, out);
     buffer_add_text(out, "}");
 }

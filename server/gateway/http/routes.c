@@ -7,6 +7,8 @@
 
 #define CACHE_FOR_EVER "public, max-age=31536000, immutable"
 #define CACHE_REVALIDATE "no-cache"
+/* An author's SVG may have scripts, and its address may be opened. */
+#define SVG_POLICY "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 #define PAGE_POLICY                                                                   \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " \
     "connect-src 'self'; base-uri 'none'; form-action 'none'"
@@ -59,6 +61,9 @@ static void answer_file(const request *req, const asset *file, const char *cachi
                   "Access-Control-Allow-Origin: *\r\n"
                   "Cross-Origin-Resource-Policy: cross-origin\r\n",
                   caching, file->hash);
+    if (strcmp(file->content_type, "image/svg+xml") == 0) {
+        buffer_add_text(&out->head, "Content-Security-Policy: " SVG_POLICY "\r\n");
+    }
     if (is_cached) {
         buffer_add_text(&out->head, "\r\n");
         return;
@@ -76,26 +81,30 @@ static void answer_file(const request *req, const asset *file, const char *cachi
     out->body_size = body.size;
 }
 
-/* Drops `scene`. */
-static void answer_scene(const request *req, scene_asset *scene, const char *caching,
-                         response *out) {
+/* Drops `found`. */
+static void answer_download(const request *req, download *found, const char *caching,
+                            response *out) {
     asset file = {
-        .content_type = "application/json",
-        .hash = scene->address,
-        .plain = {scene->json->bytes, scene->json->size},
-        .gzip = {scene->gzip->bytes, scene->gzip->size},
+        .content_type = found->content_type,
+        .hash = found->address,
+        .plain = {found->plain->bytes, found->plain->size},
     };
+    if (found->gzip) {
+        file.gzip = (asset_body){found->gzip->bytes, found->gzip->size};
+    }
     answer_file(req, &file, caching, out);
-    out->held = shared_buffer_hold(out->body == scene->gzip->bytes ? scene->gzip : scene->json);
-    scene_asset_drop(scene);
+    out->held = shared_buffer_hold(found->gzip && out->body == file.gzip.bytes ? found->gzip
+                                                                               : found->plain);
+    download_drop(found);
 }
 
-static bool find_scene_by_path(scene_cache *scenes, const char *path, scene_asset *found) {
+static bool find_scene_by_path(scene_cache *scenes, const char *path, download *found) {
     char name[FEED_NAME_MAX + 1];
     string_view rest = string_view_of(path);
     return string_view_equals(string_view_take_first(&rest, '/'), "scenes") &&
            string_view_equals(string_view_take_last(&rest, '.'), "json") &&
-           string_view_copy(rest, name, sizeof name) && scene_cache_find_name(scenes, name, found);
+           string_view_copy(rest, name, sizeof name) &&
+           scene_cache_download_whole(scenes, name, found);
 }
 
 static bool try_files(const routes *self, const request *req, response *out) {
@@ -108,10 +117,10 @@ static bool try_files(const routes *self, const request *req, response *out) {
         return true;
     }
     scene_cache *scenes = feed_scene_cache(self->rooms);
-    scene_asset scene;
-    if (is_immutable ? scene_cache_find_address(scenes, path, &scene)
+    download scene;
+    if (is_immutable ? scene_cache_download(scenes, path, &scene)
                      : find_scene_by_path(scenes, path, &scene)) {
-        answer_scene(req, &scene, caching, out);
+        answer_download(req, &scene, caching, out);
         return true;
     }
     return false;

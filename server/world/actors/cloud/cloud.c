@@ -13,10 +13,14 @@ static const double STILL_NUDGE = 40; /* units, for a viewer who wants reduced m
 
 typedef struct cloud_settings {
     double home[2];
+    uint32_t color;
 } cloud_settings;
 
-static const cloud_settings DEFAULTS = {{800, 300}};
-static const cloud_settings LAKE_DEFAULTS = {{330, 230}}; /* the gate has the middle of the sky */
+enum { USUAL_COLOR = 0xe4c6d8 };
+
+static const cloud_settings DEFAULTS = {{800, 300}, USUAL_COLOR};
+static const cloud_settings LAKE_DEFAULTS = {{330, 230},
+                                             USUAL_COLOR}; /* the gate has the middle of the sky */
 
 /* The two numbers of `home` have different ranges, which check_home checks. */
 static const key_rule KEYS[] = {
@@ -25,6 +29,8 @@ static const key_rule KEYS[] = {
      .schema = "{'items':[{'type':'number','minimum':90,'maximum':1510},{'type':'number','minimum':"
                "55,'maximum':945}]}",
      .doc = "Where it starts on the stage."},
+    {"color", KEY_COLOR, offsetof(cloud_settings, color), .optional = true,
+     .doc = "Its colour, from which its lights and shades are mixed."},
     {0},
 };
 

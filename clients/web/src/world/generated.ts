@@ -198,19 +198,27 @@ export interface Part {
   /** For messages, `pose` and `?inspect`. It need not be unique. */
   readonly name: string;
   /** It fills the box of its `size`. A `group` draws nothing. */
-  readonly shape: "box" | "sphere" | "cylinder" | "cone" | "blade" | "group" | "rock" | "dome" | "disc" | "pond" | "pine" | "bush" | "fern" | "flower" | "trunk";
+  readonly shape: "box" | "sphere" | "cylinder" | "cone" | "blade" | "group" | "rock" | "dome" | "disc" | "pond" | "pine" | "bush" | "fern" | "flower" | "trunk" | "text" | "image" | "model";
   /** The shape's full extent. A group's default is zero, so that it leans about its position. */
   readonly size: Vector;
   /** The shape's centre, in the parent's frame. */
   readonly position: Vector;
   /** Its turn at rest: the matrix Rx Ry Rz. */
   readonly rotation: Vector;
-  /** Its colour. */
+  /** Its colour. It tints an `image` or a `model`, whose default is white. */
   readonly color: Color;
   /** The colour at its top, to which `color` fades from the bottom. */
   readonly tip?: Color;
   /** How strongly it shines in its own colour. */
   readonly emissive: number;
+  /** Shows its exact colour, with no light or haze. */
+  readonly unlit?: boolean;
+  /** What a [`text`](artwork.md#text) says, in any script. `{name}` shows one of the `values`. */
+  readonly text?: string;
+  /** The kind of letters of a `text`. */
+  readonly font?: "sans" | "serif" | "mono";
+  /** The file of an [`image` or a `model`](artwork.md), relative to the scene's. */
+  readonly src?: string;
   /** Lights what is near it. */
   readonly light?: Light;
   /** How it moves: with a rhythm, or by itself. `s` is the wave, from -1 to 1. */
@@ -262,6 +270,8 @@ export interface FirefliesSettings {
 export interface CloudSettings {
   /** Where it starts on the stage. */
   readonly home: Pair;
+  /** Its colour, from which its lights and shades are mixed. */
+  readonly color?: Color;
 }
 
 export interface TabletSettings {

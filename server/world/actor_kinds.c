@@ -21,6 +21,7 @@
     KIND(visits)        \
     KIND(greetings)     \
     KIND(wisps)         \
+    KIND(sky)           \
     /* end */
 
 #define DECLARE(name) extern const actor_kind name##_kind;

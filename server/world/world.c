@@ -45,7 +45,7 @@ static void add_actor(const actor_kind *kind, const char *name, actor_setup setu
 
 static void add_actors_of(const actor_kind *kind, actor_setup setup, uint64_t seed) {
     const scene_cast *cast = &setup.scene->cast;
-    if (!kind->cast.views) {
+    if (!kind->cast.views && (!kind->wanted || kind->wanted(setup.scene))) {
         add_actor(kind, kind->cast.name, setup, seed);
     }
     for (size_t index = 0; index < cast->count; index++) {

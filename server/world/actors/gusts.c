@@ -90,6 +90,18 @@ static gust *find_vacancy(gusts *self) {
     return NULL;
 }
 
+void gusts_raise(environment *env, place at, double heading_rad, double peak) {
+    gust *vacancy = find_vacancy((gusts *)environment_find(env, &gusts_kind));
+    if (vacancy) {
+        *vacancy = (gust){.present = true,
+                          .x = at.x,
+                          .y = at.y,
+                          .heading_rad = trig_wrap(heading_rad),
+                          .radius = FIRST_RADIUS,
+                          .peak = peak};
+    }
+}
+
 static void gusts_input(void *state, const actor_input *given) {
     const pointer *hand = &given->from->pointer;
     sweeper *notes = given->notes;
@@ -98,14 +110,10 @@ static void gusts_input(void *state, const actor_input *given) {
         return;
     }
     double speed = trig_length(hand->vx, hand->vy);
-    gust *vacancy = speed > SWEEP_SPEED ? find_vacancy(state) : NULL;
-    if (vacancy && environment_is_empty_at(given->env, hand->x, hand->y)) {
-        *vacancy = (gust){.present = true,
-                          .x = hand->x,
-                          .y = hand->y,
-                          .heading_rad = trig_wrap(trig_atan2(hand->vy, hand->vx)),
-                          .radius = FIRST_RADIUS,
-                          .peak = fmin(1, speed / FULL_SWEEP_SPEED)};
+    if (speed > SWEEP_SPEED && find_vacancy(state) &&
+        environment_is_empty_at(given->env, hand->x, hand->y)) {
+        gusts_raise(given->env, (place){hand->x, hand->y}, trig_atan2(hand->vy, hand->vx),
+                    fmin(1, speed / FULL_SWEEP_SPEED));
         notes->ready_step = given->env->step + PAUSE_STEPS;
     }
 }

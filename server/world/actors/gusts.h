@@ -21,5 +21,8 @@ typedef struct gusts {
 
 extern const actor_kind gusts_kind;
 
+/* Starts one for another actor, unless there are as many as there may be. `peak` is from 0 to 1. */
+void gusts_raise(environment *env, place at, double heading_rad, double peak);
+
 /* How much of it is felt at a place, from 0 to 1. The browser's gustAt is its twin. */
 double gust_at(const gust *self, double x, double y);

@@ -66,6 +66,7 @@ typedef struct actor_input {
 typedef struct actor_kind {
     cast_kind cast; /* how a scene file asks for it */
     actor_layer layer;
+    bool (*wanted)(const scene *from); /* for a kind that no cast names: which worlds have it */
     unsigned since_version; /* a world under an earlier version of the simulation lacks it */
 
     /* Of its state, which starts zeroed. A table with the kind's name takes the actor's name in the

@@ -4,7 +4,7 @@
  */
 
 import type { Point, Viewport } from "../math/coordinates";
-import type { Scene, State, WorldEvent } from "../world/generated";
+import type { Scene, SkyState, State, WorldEvent } from "../world/generated";
 import type { Surface } from "./surface";
 
 /** What an author has done with the pointer under `inspect`, in CSS pixels. */
@@ -18,6 +18,8 @@ export interface Inspection {
 /** What only this viewer's page knows. A widget's `tell` adds its entries for each picture. */
 export interface Local {
   readonly inspection?: Inspection;
+  /** Under `inspect`, the sky that the sliders give. It stands in for the room's. */
+  readonly sky?: SkyState;
 }
 
 /** What a view tells the widgets about the picture that it has just drawn. */

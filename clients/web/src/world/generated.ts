@@ -528,6 +528,21 @@ export interface StickState {
   readonly angle: number;
 }
 
+export interface SkyState {
+  readonly sun_elevation: number;
+  readonly sun_azimuth: number;
+  readonly moon_elevation: number;
+  readonly moon_azimuth: number;
+  readonly moon_phase: number;
+  readonly season: "spring" | "summer" | "autumn" | "winter";
+  readonly season_share: number;
+  readonly weather: "clear" | "rain" | "storm" | "snow" | "fog";
+  readonly intensity: number;
+  readonly wind: number;
+  readonly wetness: number;
+  readonly snow: number;
+}
+
 export interface State {
   readonly viewers: number;
   readonly cover: number;
@@ -548,6 +563,7 @@ export interface State {
   readonly gate?: GateState;
   readonly rope?: RopeState;
   readonly stick?: StickState;
+  readonly sky?: SkyState;
 }
 
 export interface ThrowEvent {

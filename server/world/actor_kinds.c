@@ -22,6 +22,7 @@
     KIND(greetings)     \
     KIND(wisps)         \
     KIND(sky)           \
+    KIND(garden)        \
     /* end */
 
 #define DECLARE(name) extern const actor_kind name##_kind;

@@ -288,5 +288,11 @@ bool state_table_restore(const state_table *self, void *owner, const cJSON *save
             return false;
         }
     }
+    for (; item && self->take_spare; item = item->next) {
+        if (!record_restore(self, (char *)owner + self->spare_offset, item)) {
+            return false;
+        }
+        self->take_spare(owner);
+    }
     return true;
 }

@@ -91,6 +91,11 @@ typedef struct state_table {
     size_t present_offset;
     bool starts_zeroed;  /* so a checkpoint can leave its zeros out */
     bool seldom_changes; /* so its rows are quantised only when they have */
+
+    /* If a checkpoint has more rows than fit, each of the rest is restored to the spare row at
+     * `spare_offset`, for this function to find it a place. Without it they are passed over. */
+    void (*take_spare)(void *owner);
+    size_t spare_offset;
 } state_table;
 
 /* The rows of an array. With OPEN_ROWS, `count_rows` says how many, and the array may be the

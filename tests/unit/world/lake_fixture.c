@@ -30,7 +30,7 @@ scene lake_shipped(void) {
     scene read;
     scene_limits limits = scene_limits_default();
     problems found = {0};
-    assert_true(file_read("deploy/scenes/404.json", limits.file_bytes, &text, &found));
+    assert_true(file_read("tests/scenes/404.json", limits.file_bytes, &text, &found));
     assert_true(scene_read(&read, text.bytes, text.size, ACTOR_KINDS, &limits, &found));
     buffer_free(&text);
     problems_free(&found);

@@ -16,7 +16,7 @@ scene lake_scene(const char *names);
 /* The settings of the actor of this name, to read or to set. */
 void *lake_settings(const scene *self, const char *name);
 
-/* The shipped scene, which the caller frees. */
+/* The scene as it was first shipped, which pinned runs need. The caller frees it. */
 scene lake_shipped(void);
 
 /* Gives the tablet the characters between the bars, as in "4|0|4". */

@@ -326,6 +326,11 @@ export type RopeSettings = Readonly<Record<string, never>>;
 
 export type StickSettings = Readonly<Record<string, never>>;
 
+export interface GardenSettings {
+  /** How many marks it holds. When it is full, the oldest yields to a new one. */
+  readonly capacity: number;
+}
+
 export interface Cast {
   /** Lights that gather at a pointer. */
   readonly fireflies?: FirefliesSettings;
@@ -351,6 +356,8 @@ export interface Cast {
   readonly rope?: RopeSettings;
   /** The child with a stick. Only in the 404 view. Needs `gate`. */
   readonly stick?: StickSettings;
+  /** What visitors leave for 30 days: flowers on open ground, or in the 404 view lanterns on the lake. */
+  readonly garden?: GardenSettings;
 }
 
 export interface Scene {
@@ -543,6 +550,18 @@ export interface SkyState {
   readonly snow: number;
 }
 
+export interface GardenCalendarState {
+  readonly start: number;
+}
+
+export interface GardenRow {
+  readonly row: number;
+  readonly x: number;
+  readonly y: number;
+  readonly kind: "flower" | "lantern";
+  readonly planted: number;
+}
+
 export interface State {
   readonly viewers: number;
   readonly cover: number;
@@ -564,6 +583,8 @@ export interface State {
   readonly rope?: RopeState;
   readonly stick?: StickState;
   readonly sky?: SkyState;
+  readonly garden_calendar?: GardenCalendarState;
+  readonly garden?: readonly GardenRow[];
 }
 
 export interface ThrowEvent {
@@ -654,6 +675,21 @@ export interface GreetedEvent {
   readonly sign: "wave" | "heart" | "note" | "star";
 }
 
+export interface PlantedEvent {
+  readonly kind: "planted";
+  readonly time: number;
+  readonly viewer: number | null;
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface PlantRefusedEvent {
+  readonly kind: "plant_refused";
+  readonly time: number;
+  readonly viewer: number | null;
+  readonly why: "too_soon" | "daily_limit" | "no_place" | "no_storage";
+}
+
 /** `time` is the room's clock when it happened, in seconds. */
 export type WorldEvent =
   | ThrowEvent
@@ -667,4 +703,6 @@ export type WorldEvent =
   | SplashEvent
   | PetHopEvent
   | GateEnteredEvent
-  | GreetedEvent;
+  | GreetedEvent
+  | PlantedEvent
+  | PlantRefusedEvent;

@@ -54,11 +54,12 @@ static void on_signal(uv_signal_t *handle, int number) {
     }
 }
 
-bool process_open(process *self, const logger *log) {
+bool process_open(process *self, logger *log) {
     *self = (process){.log = log};
+    signal(SIGPIPE, SIG_IGN); /* the log's reader may go */
     int error = uv_loop_init(&self->loop);
-    if (error) {
-        logger_write(log, LEVEL_ERROR, "cannot start: %s", uv_strerror(error));
+    if (error || !logger_start(log)) {
+        fprintf(stderr, "cannot start: %s\n", error ? uv_strerror(error) : "no thread can be had");
         return false;
     }
     self->feed = feed_create(&self->loop);
@@ -99,6 +100,7 @@ bool process_run(process *self, const gateway_settings *settings) {
         buffer_free(&error);
         return false;
     }
+    logger_flush(self->log);
     announce(self, settings->lan);
     uv_run(&self->loop, UV_RUN_DEFAULT);
 
@@ -118,4 +120,5 @@ void process_close(process *self) {
     }
     uv_run(&self->loop, UV_RUN_DEFAULT);
     uv_loop_close(&self->loop);
+    logger_stop(self->log);
 }

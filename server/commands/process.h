@@ -14,7 +14,7 @@ typedef struct process {
     uv_loop_t loop;
     feed *feed;
     uv_signal_t signals[PROCESS_SIGNALS];
-    const logger *log;
+    logger *log;
     gateway *gateway;
 
     /* Called on SIGHUP, beside the reloading of the certificate. May be NULL. */
@@ -25,8 +25,9 @@ typedef struct process {
     void *context;
 } process;
 
-/* Makes the loop and the feed, for the caller to attach a source. False after a logged error. */
-bool process_open(process *self, const logger *log);
+/* Starts the log, and makes the loop and the feed, for the caller to attach a source. False after
+ * an error, which it prints. */
+bool process_open(process *self, logger *log);
 
 /* Listens, says where, and serves until SIGINT or SIGTERM. False, having logged why, if it cannot
  * listen. Either way, no viewer is left when it returns. */

@@ -51,7 +51,7 @@ static int play(const char *path, const buffer *bytes, bool verify, bool print) 
 
 /* The recording has been read through, so it has a first frame. */
 static int show(const buffer *bytes, gateway_settings *settings) {
-    const logger log = {.out = stderr, .least = LEVEL_INFO};
+    logger log = {.least = LEVEL_INFO};
     process server;
     if (!process_open(&server, &log)) {
         return EXIT_FAILURE;

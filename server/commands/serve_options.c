@@ -210,7 +210,7 @@ bool serve_options_read(serve_options *self, int argc, char **argv, int *exit_st
         .rooms = {.rate = 20, .most_rooms = 1000, .linger_s = 30, .checkpoint_s = 5},
         .cluster = {.prefix = "meadow", .replicas = 1},
         .sources.limits = scene_limits_default(),
-        .log = {.out = stderr, .least = LEVEL_INFO},
+        .log = {.least = LEVEL_INFO},
         .most_checkpoints = 1000,
         .most_record_bytes = 1 << 30,
     };

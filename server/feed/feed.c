@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "feed/inbox.h"
 
+enum { HEARTBEAT_MS = 500, STALLED_AFTER_MS = 2500, NS_PER_MS = 1000000 };
+
 struct channel {
     feed *feed;
     LIST_ENTRY(channel) in_feed;
@@ -22,6 +24,8 @@ struct channel {
 struct feed {
     mailbox requests;
     uv_prepare_t before_sleep;
+    uv_timer_t heartbeat;
+    atomic_uint_least64_t heartbeat_ns; /* 0 until the loop runs */
     scene_cache *scene_cache;
     atomic_uint_least32_t last_viewer;
     atomic_bool degraded;
@@ -182,6 +186,10 @@ static void on_requests(uv_async_t *handle) {
     feed_poll(handle->data);
 }
 
+static void on_heartbeat(uv_timer_t *timer) {
+    atomic_store(&((feed *)timer->data)->heartbeat_ns, uv_hrtime());
+}
+
 feed *feed_create(uv_loop_t *loop) {
     feed *self = memory_take(1, sizeof *self);
     self->scene_cache = scene_cache_create();
@@ -189,6 +197,9 @@ feed *feed_create(uv_loop_t *loop) {
     uv_prepare_init(loop, &self->before_sleep);
     self->before_sleep.data = self;
     uv_prepare_start(&self->before_sleep, on_before_sleep);
+    uv_timer_init(loop, &self->heartbeat);
+    self->heartbeat.data = self;
+    uv_timer_start(&self->heartbeat, on_heartbeat, 0, HEARTBEAT_MS);
     return self;
 }
 
@@ -208,10 +219,15 @@ static void on_prepare_closed(uv_handle_t *handle) {
     mailbox_close(&((feed *)handle->data)->requests, on_closed);
 }
 
+static void on_heartbeat_closed(uv_handle_t *handle) {
+    uv_close((uv_handle_t *)&((feed *)handle->data)->before_sleep, on_prepare_closed);
+}
+
 void feed_destroy(feed *self) {
     feed_poll(self);
     assert(LIST_EMPTY(&self->channels));
-    uv_close((uv_handle_t *)&self->before_sleep, on_prepare_closed);
+    uv_prepare_stop(&self->before_sleep);
+    uv_close((uv_handle_t *)&self->heartbeat, on_heartbeat_closed);
 }
 
 scene_cache *feed_scene_cache(feed *self) {
@@ -244,4 +260,9 @@ void feed_set_degraded(feed *self, bool degraded) {
 
 bool feed_is_degraded(feed *self) {
     return atomic_load(&self->degraded);
+}
+
+bool feed_is_stalled(feed *self) {
+    uint64_t last_ns = atomic_load(&self->heartbeat_ns);
+    return last_ns && uv_hrtime() > last_ns + (uint64_t)STALLED_AFTER_MS * NS_PER_MS;
 }

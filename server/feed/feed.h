@@ -41,6 +41,9 @@ uint32_t feed_next_viewer(feed *self);
 /* Whether the source has lost something that it depends on, and serves as best it can. */
 bool feed_is_degraded(feed *self);
 
+/* Whether the thread that steps the rooms is stuck, so that no world moves. */
+bool feed_is_stalled(feed *self);
+
 /* For the source. These calls and callbacks are all on the feed's own thread. */
 
 typedef struct channel channel;

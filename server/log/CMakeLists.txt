@@ -1,1 +1,1 @@
-meadow_library(logger base)
+meadow_library(logger base PkgConfig::uv Threads::Threads)

@@ -267,6 +267,7 @@ nats_thread *nats_thread_start(const nats_settings *settings, const char *inbox,
         }
     }
     logger_write(settings->log, LEVEL_ERROR, "cannot start the thread for NATS");
+    logger_flush(settings->log);
     exit(EXIT_FAILURE);
 }
 

@@ -17,6 +17,7 @@ static const char BAD_TIME[] = "t must be a finite number";
 static const char BAD_ON[] = "on must be true or false";
 static const char BAD_ANGLE[] = "beta, gamma and angle must be finite numbers";
 static const char BAD_SETTING[] = "reduced_motion and hidden must be true or false";
+static const char BAD_NAME[] = "name must be 1 to 32 of a-z 0-9 _ -";
 static const char BAD_TARGET[] = "target must be a name: 1 to 32 of a-z 0-9 _ -";
 
 static bool pointer_is_gone(const void *record) {
@@ -80,6 +81,11 @@ const input_kind INPUT_KINDS[] = {
         {"since", INPUT_FIELD_WHOLE, AT(take_back.since_minute),
          "since must be a number of minutes from 1970", .optional = true}}},
     [INPUT_PLANT_DENIED] = {"plant_denied", .server_only = true},
+    [INPUT_CUE] = {"cue", .server_only = true, .fields = {
+        {"name", INPUT_FIELD_NAME, AT(named.name), .mistake = BAD_NAME}}},
+    [INPUT_SET_VALUE] = {"set_value", .server_only = true, .fields = {
+        {"name", INPUT_FIELD_NAME, AT(named.name), .mistake = BAD_NAME},
+        {"value", INPUT_FIELD_NUMBER, AT(named.value), .mistake = "value must be a number"}}},
     {0},
 };
 // clang-format on

@@ -22,6 +22,8 @@ typedef enum input_type {
     INPUT_CLEAR_GARDEN,
     INPUT_TAKE_BACK,
     INPUT_PLANT_DENIED, /* what the gateway makes of a `plant` beyond its address's share */
+    INPUT_CUE,
+    INPUT_SET_VALUE,
 } input_type;
 
 typedef enum weather_type {
@@ -80,6 +82,10 @@ typedef struct input {
             double t_ms;
             uint64_t step; /* the newest that the viewer has received; 0 if it did not say */
         } ping;
+        struct {
+            char name[INPUT_NAME_SIZE]; /* of a cue or a value */
+            double value;               /* INPUT_SET_VALUE alone; the world rounds it */
+        } named;
         struct {
             double unix_s; /* seconds since 1970 */
         } date;

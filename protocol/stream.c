@@ -11,6 +11,7 @@
 #include "protocol/message.h"
 
 enum { STEP_BYTES = 8, CHECKSUM_BYTES = 4 };
+enum { FIRST_LOOK = 32 }; /* slots past the last that moves, for one that has changed */
 
 typedef struct slot_rule {
     uint8_t spare_bits; /* 32 less the slot's width */
@@ -38,9 +39,6 @@ void stream_init(stream *self, const layout *fields, unsigned rate) {
             }
         }
     }
-    for (size_t i = 0; i < fields->slot_count; i++) {
-        self->moving_count = self->rules[i].linear ? i + 1 : self->moving_count;
-    }
 }
 
 void stream_free(stream *self) {
@@ -56,6 +54,14 @@ static int32_t wrap(slot_rule rule, uint32_t value) {
     return (int32_t)(value << rule.spare_bits) >> rule.spare_bits;
 }
 
+/* No slot from `count` on has a slope. */
+static void find_moving(stream *self, size_t count) {
+    while (count > 0 && self->slopes[count - 1] == 0) {
+        count--;
+    }
+    self->moving_count = count;
+}
+
 /* The whole of prediction, for the encoder and the decoder alike: a slot moves by its slope and by
  * its residual, and a linear slot's slope takes up the residual. */
 static void apply_residuals(stream *self, size_t count) {
@@ -65,6 +71,7 @@ static void apply_residuals(stream *self, size_t count) {
         self->slots[i] = wrap(rule, (uint32_t)self->slots[i] + change);
         self->slopes[i] = rule.linear ? wrap(rule, change) : 0;
     }
+    find_moving(self, count);
 }
 
 static uint32_t mix(uint32_t hash, uint32_t word) {
@@ -87,6 +94,7 @@ static void wrap_state(stream *self) {
         self->slots[i] = wrap(rule, (uint32_t)self->slots[i]);
         self->slopes[i] = rule.linear ? wrap(rule, (uint32_t)self->slopes[i]) : 0;
     }
+    find_moving(self, self->layout->slot_count);
 }
 
 void stream_start(stream *self, uint64_t step, const int32_t *slots) {
@@ -111,13 +119,21 @@ static void write_events(const stream *self, const stream_event *events, size_t 
     }
 }
 
+/* How many slots to encode: the rest have no slope, and are as they were. */
+static size_t count_restless(const stream *self, const int32_t *slots) {
+    size_t all = self->layout->slot_count, count = self->moving_count;
+    for (size_t more = FIRST_LOOK;
+         memcmp(slots + count, self->slots + count, (all - count) * sizeof *slots) != 0;
+         more *= 2) {
+        count = all - count > more ? count + more : all;
+    }
+    return count;
+}
+
 void stream_write_delta(stream *self, const int32_t *slots, const stream_event *events,
                         size_t event_count, buffer *out) {
     assert(self->started);
-    size_t moving = self->moving_count;
-    size_t held_size = (self->layout->slot_count - moving) * sizeof *slots;
-    bool rests = memcmp(slots + moving, self->slots + moving, held_size) == 0;
-    size_t count = rests ? moving : self->layout->slot_count;
+    size_t count = count_restless(self, slots);
     for (size_t i = 0; i < count; i++) {
         uint32_t predicted = (uint32_t)self->slots[i] + (uint32_t)self->slopes[i];
         self->residuals[i] = wrap(self->rules[i], (uint32_t)slots[i] - predicted);

@@ -28,9 +28,8 @@ typedef struct stream {
     size_t event_count;
     size_t event_capacity;
     struct slot_rule *rules; /* each slot's width and predictor, flattened out of the layout */
-    size_t
-        moving_count;   /* every slot from here on is held, and is passed over while none changes */
-    int32_t *residuals; /* scratch */
+    size_t moving_count;     /* no slot from here on has a slope */
+    int32_t *residuals;      /* scratch */
 } stream;
 
 typedef enum stream_status {

@@ -13,6 +13,11 @@ static const char *const TYPE_NAMES[] = {
     [KEY_TEXT] = "text",     [KEY_OBJECT] = "object", [KEY_OTHER] = "other",
 };
 
+static const char *const NO_NAMES[] = {NULL};
+
+/* One object stands for any number, with any behaviours. */
+static const char OBJECT_SCENE[] = "{\"parts\": [{\"id\": \"any\", \"toggle\": {}, \"body\": {}}]}";
+
 static cJSON *parse(buffer *text) {
     cJSON *json = cJSON_Parse(buffer_text(text));
     buffer_free(text);
@@ -73,8 +78,9 @@ static cJSON *describe_kind(const actor_kind *kind) {
         }
     }
     for (size_t i = 0; i < ACTOR_MAX_EVENTS && kind->events[i]; i++) {
-        const event_type *type = kind->events[i];
-        layout_add_event(&wire, type->name, type->fields, event_field_count(type));
+        event_type type = *kind->events[i];
+        type.fields[0].names = kind->event_names ? NO_NAMES : type.fields[0].names;
+        layout_add_event(&wire, type.name, type.fields, event_field_count(&type));
     }
     cJSON *described = describe_layout(&wire);
     layout_free(&wire);
@@ -94,6 +100,19 @@ static cJSON *describe_kind(const actor_kind *kind) {
     return described;
 }
 
+static cJSON *describe_objects(void) {
+    scene sample;
+    scene_limits limits = scene_limits_default();
+    problems found = {0};
+    scene_read(&sample, OBJECT_SCENE, sizeof OBJECT_SCENE - 1, ACTOR_KINDS, &limits, &found);
+    world *made = world_create(&sample, 0);
+    cJSON *described = describe_layout(world_layout(made));
+    world_destroy(made);
+    scene_free(&sample);
+    problems_free(&found);
+    return described;
+}
+
 int main(void) {
     cJSON *tables = cJSON_CreateObject();
     scene plain = scene_default(VIEW_MEADOW);
@@ -110,6 +129,7 @@ int main(void) {
     world *empty = world_create(&plain, 0);
     cJSON_AddItemToObject(tables, "always", describe_layout(world_layout(empty)));
     world_destroy(empty);
+    cJSON_AddItemToObject(tables, "objects", describe_objects());
 
     char *text = cJSON_PrintUnformatted(tables);
     puts(text);

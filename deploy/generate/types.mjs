@@ -17,7 +17,8 @@ const TUPLES = { 2: "Pair", 3: "Vector" };
 const FIELD_TYPES = { number: "number", angle: "number", bool: "boolean", id: "number | null" };
 
 const pascal = (name) => name.replace(/(?:^|[_-])(.)/g, (_, first) => first.toUpperCase());
-const union = (values) => values.map((value) => JSON.stringify(value)).join(" | ");
+/** With no values, they are the scene's own names. */
+const union = (values) => values.map((value) => JSON.stringify(value)).join(" | ") || "string";
 const block = (lines) => `{\n${lines.map((line) => `  ${line}\n`).join("")}}`;
 const member = (name, type, optional) => `readonly ${name}${optional ? "?" : ""}: ${type};`;
 
@@ -94,12 +95,23 @@ function groupLines(declared, { path: [name, inner], capacity, fields }, optiona
   return [member(name, inner ? `Readonly<Record<string, ${value}>>` : value, optional)];
 }
 
-function declareState(declared, { always, kinds }) {
+/** A scene names its own objects and values, and an object has only its behaviours' fields. */
+function objectLines(declared, { groups }) {
+  const { fields } = groups.find(({ path }) => path[0] === "objects");
+  const record = declareObject(declared, "ObjectState", fieldLines(fields));
+  return [
+    member("objects", `Readonly<Record<string, Partial<${record}>>>`, true),
+    member("values", "Readonly<Record<string, number>>", true),
+  ];
+}
+
+function declareState(declared, { always, kinds, objects }) {
   const certain = new Set(always.groups.map((group) => group.path[0]));
   const others = kinds.flatMap((kind) => kind.groups).filter((each) => !certain.has(each.path[0]));
   declareObject(declared, "State", [
     ...always.groups.flatMap((group) => groupLines(declared, group, false)),
     ...others.flatMap((group) => groupLines(declared, group, true)),
+    ...objectLines(declared, objects),
   ]);
 }
 

@@ -23,6 +23,7 @@
     KIND(wisps)         \
     KIND(sky)           \
     KIND(garden)        \
+    KIND(objects)       \
     /* end */
 
 #define DECLARE(name) extern const actor_kind name##_kind;

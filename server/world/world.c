@@ -72,6 +72,22 @@ static void add_actors(actor_setup setup, uint64_t seed) {
     }
 }
 
+static void write_geography(world *self, const geography *land, const scene_cast *cast) {
+    const environment *env = &self->env;
+    buffer members = {0};
+    for (const actor *each = env->actors; !land && each < env->actors + env->actor_count; each++) {
+        if (each->kind->write_geography) {
+            each->kind->write_geography(each->state, &members);
+        }
+    }
+    if (members.size > 0) {
+        buffer_printf(&self->geography, "{%s}", buffer_text(&members));
+    } else {
+        geography_write(land, cast, &self->geography);
+    }
+    buffer_free(&members);
+}
+
 world *world_create(const scene *from, uint64_t seed) {
     return world_create_under(WORLD_VERSION, from, seed);
 }
@@ -89,7 +105,7 @@ world *world_create_under(unsigned version, const scene *from, uint64_t seed) {
     const geography *land = geography_of(from->view);
     add_actors((actor_setup){.scene = from, .geography = land, .env = env}, seed);
     world_lay_out(self);
-    geography_write(land, &from->cast, &self->geography);
+    write_geography(self, land, &from->cast);
     return self;
 }
 
@@ -98,7 +114,11 @@ void world_destroy(world *self) {
         return;
     }
     for (size_t index = 0; index < self->env.actor_count; index++) {
-        free(self->env.actors[index].state);
+        const actor *each = &self->env.actors[index];
+        if (each->kind->stop) {
+            each->kind->stop(each->state);
+        }
+        free(each->state);
     }
     free(self->env.actors);
     free(self->env.rhythms);
@@ -110,6 +130,7 @@ void world_destroy(world *self) {
         free(self->shown_tables[index].slots);
     }
     free(self->shown_tables);
+    free(self->made_slots);
     viewer_list_free(&self->env.viewers);
     layout_free(&self->layout);
     buffer_free(&self->geography);
@@ -131,7 +152,7 @@ static void deliver(world *self, viewer *from, const input *sent) {
         if (!sent && kind->leave) {
             kind->leave(each->state, &given);
         } else if (sent && (kind->inputs & TAKES(sent->type)) &&
-                   (!target || strcmp(target, each->name) == 0)) {
+                   (!target || kind->hears_any_target || strcmp(target, each->name) == 0)) {
             kind->input(each->state, &given);
         }
     }

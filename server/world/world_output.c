@@ -50,6 +50,13 @@ static void add_events(world *self, const actor *first) {
     }
     for (size_t index = 0; index < ACTOR_MAX_EVENTS && first->kind->events[index]; index++) {
         event_type type = *first->kind->events[index];
+        if (first->kind->event_names) {
+            type.fields[0].names =
+                first->kind->event_names(first->state, first->kind->events[index]);
+            if (!*type.fields[0].names) {
+                continue;
+            }
+        }
         size_t count = event_field_count(&type);
         assert(!type.fields[count].name);
         type.fields[count] = (field){"actor", .type = FIELD_ENUM, .names = names};
@@ -66,9 +73,22 @@ static void add_actor(world *self, const actor *added) {
         }
         add_shown_table(self, shown, added->state);
     }
-    if (added->ordinal == 0) {
+    if (added->ordinal == 0 && !added->kind->made_tables) {
         add_events(self, added);
     }
+}
+
+static void add_made_tables(world *self, const actor *maker) {
+    assert(!self->made);
+    size_t first_slot = self->layout.slot_count;
+    self->made = maker->kind->made_tables(maker->state);
+    for (size_t index = 0; index < self->made->count; index++) {
+        add_shown_table(self, self->made->tables[index].table, self->made->tables[index].owner);
+    }
+    add_events(self, maker);
+    self->made_slots =
+        memory_take(1, sizeof(made_slots) + self->layout.slot_count * sizeof(int32_t));
+    self->made_slots->first = first_slot;
 }
 
 void world_lay_out(world *self) {
@@ -84,6 +104,12 @@ void world_lay_out(world *self) {
     }
     for (size_t index = 0; index < env->actor_count; index++) {
         add_actor(self, &env->actors[index]);
+    }
+    self->fixed_table_count = self->shown_table_count;
+    for (size_t index = 0; index < env->actor_count; index++) {
+        if (env->actors[index].kind->made_tables) {
+            add_made_tables(self, &env->actors[index]);
+        }
     }
 }
 
@@ -103,8 +129,8 @@ static void quantise_if_changed(const shown_table *self, const group *wire, int3
     memcpy(slots + wire->first_slot, self->slots, slots_of(wire) * sizeof *slots);
 }
 
-void world_quantise(const world *self, int32_t *slots) {
-    for (size_t index = 0; index < self->shown_table_count; index++) {
+static void quantise_tables(const world *self, size_t first, size_t end, int32_t *slots) {
+    for (size_t index = first; index < end; index++) {
         const shown_table *each = &self->shown_tables[index];
         const group *wire = &self->layout.groups[each->group_index];
         if (each->table.seldom_changes) {
@@ -113,6 +139,20 @@ void world_quantise(const world *self, int32_t *slots) {
             state_table_quantise(&each->table, each->owner, wire, slots);
         }
     }
+}
+
+void world_quantise(const world *self, int32_t *slots) {
+    quantise_tables(self, 0, self->fixed_table_count, slots);
+    made_slots *kept = self->made_slots;
+    if (!kept) {
+        return;
+    }
+    if (kept->changes != self->made->changes) {
+        kept->changes = self->made->changes;
+        quantise_tables(self, self->fixed_table_count, self->shown_table_count, kept->slots);
+    }
+    memcpy(slots + kept->first, kept->slots + kept->first,
+           (self->layout.slot_count - kept->first) * sizeof *slots);
 }
 
 static const event_kind *kind_of(const world *self, const event *happened) {

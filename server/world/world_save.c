@@ -33,6 +33,10 @@ static void save_as(const char *key, const state_table *described, const void *o
     state_table_save(described, owner, out);
 }
 
+static made_tables made_by(const actor *part) {
+    return part->kind->made_tables ? *part->kind->made_tables(part->state) : (made_tables){0};
+}
+
 static void save_actors(const environment *env, buffer *out) {
     buffer_add_text(out, ",\"actors\":{");
     for (size_t index = 0; index < env->actor_count; index++) {
@@ -45,6 +49,13 @@ static void save_actors(const environment *env, buffer *out) {
         for (const state_table *each = part->tables; each < part->tables + part->table_count;
              each++) {
             save_as(each->name, each, part->state, out);
+        }
+        made_tables made = made_by(part);
+        for (size_t i = 0; i < made.count; i++) {
+            const made_table *each = &made.tables[i];
+            if (!each->in_use || *each->in_use) {
+                save_as(each->saved_as, &each->table, each->owner, out);
+            }
         }
         buffer_add_text(out, "}");
     }
@@ -124,6 +135,13 @@ static bool restore_rhythms(environment *env, const cJSON *saved) {
 }
 
 static bool restore_actor(const actor *part, const cJSON *saved) {
+    made_tables made = made_by(part);
+    for (size_t i = 0; i < made.count; i++) {
+        const made_table *each = &made.tables[i];
+        if (!state_table_restore(&each->table, each->owner, json_member(saved, each->saved_as))) {
+            return false;
+        }
+    }
     for (const state_table *each = part->tables; each < part->tables + part->table_count; each++) {
         if (!state_table_restore(each, part->state, json_member(saved, each->name))) {
             return false;

@@ -58,6 +58,21 @@ typedef struct actor_input {
     const input *sent; /* NULL in `leave` */
 } actor_input;
 
+/* A table that an actor makes as it starts, because the scene decides its name or its fields. */
+typedef struct made_table {
+    state_table table;
+    void *owner;        /* the struct that it describes */
+    const bool *in_use; /* while this is false, a checkpoint leaves it out; may be NULL */
+    char saved_as[48];  /* its key in a checkpoint */
+} made_table;
+
+/* They go last on the wire, and are quantised again only once `changes` has risen. */
+typedef struct made_tables {
+    made_table *tables;
+    size_t count;
+    uint64_t changes; /* from 1 */
+} made_tables;
+
 #define TAKES(type) (1U << (type))
 
 #define KEEP_FOREVER 1e15
@@ -75,16 +90,23 @@ typedef struct actor_kind {
     state_table tables[ACTOR_MAX_TABLES];
     bool saved_at_top; /* a checkpoint has its one table beside "actors", not within */
 
+    const made_tables *(*made_tables)(const void *self); /* one kind in a world may have these */
+
     const event_type *events[ACTOR_MAX_EVENTS];
+    /* The names of an event's first field, where the scene decides them. With none, it is left out.
+     */
+    const char *const *(*event_names)(const void *self, const event_type *type);
 
     /* TAKES(INPUT_POINTER) | ... An input with a target goes only to the actor of that name. */
     unsigned inputs;
+    bool hears_any_target;
 
     /* What it remembers of each viewer, for as long as the viewer stays. */
     size_t notes_size;
     const state_field *notes;
 
     void (*start)(void *self, const actor_setup *given);
+    void (*stop)(void *self); /* frees what `start` took */
     void (*step)(void *self, environment *env);
     void (*input)(void *self, const actor_input *given);
 
@@ -101,6 +123,9 @@ typedef struct actor_kind {
 
     /* Whether the scene has what an owner's command names. Without it, the answer is yes. */
     bool (*knows)(const void *self, const input *sent);
+
+    /* Appends members of hello's `geography`, in a view that has none of its own. */
+    void (*write_geography)(const void *self, buffer *out);
 
     /* What other actors can ask of it through the environment, without knowing its kind. */
     bool (*covers)(const void *self, double x, double y);

@@ -8,7 +8,7 @@
 
 #include "world/math/trig.h"
 
-enum { MAX_WIRE_FIELDS = 32, BITS_DIGITS = 16 };
+enum { MAX_WIRE_FIELDS = 64, BITS_DIGITS = 16 };
 
 static size_t row_count(const state_table *self) {
     return self->stride ? self->rows : 1;

@@ -562,6 +562,14 @@ export interface GardenRow {
   readonly planted: number;
 }
 
+export interface ObjectState {
+  readonly on: boolean;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  readonly holder: number | null;
+}
+
 export interface State {
   readonly viewers: number;
   readonly cover: number;
@@ -585,6 +593,8 @@ export interface State {
   readonly sky?: SkyState;
   readonly garden_calendar?: GardenCalendarState;
   readonly garden?: readonly GardenRow[];
+  readonly objects?: Readonly<Record<string, Partial<ObjectState>>>;
+  readonly values?: Readonly<Record<string, number>>;
 }
 
 export interface ThrowEvent {
@@ -690,6 +700,26 @@ export interface PlantRefusedEvent {
   readonly why: "too_soon" | "daily_limit" | "no_place" | "no_storage";
 }
 
+export interface ToggledEvent {
+  readonly kind: "toggled";
+  readonly time: number;
+  readonly object: string;
+  readonly on: boolean;
+}
+
+export interface BouncedEvent {
+  readonly kind: "bounced";
+  readonly time: number;
+  readonly object: string;
+  readonly speed: number;
+}
+
+export interface CueEvent {
+  readonly kind: "cue";
+  readonly time: number;
+  readonly name: string;
+}
+
 /** `time` is the room's clock when it happened, in seconds. */
 export type WorldEvent =
   | ThrowEvent
@@ -705,4 +735,7 @@ export type WorldEvent =
   | GateEnteredEvent
   | GreetedEvent
   | PlantedEvent
-  | PlantRefusedEvent;
+  | PlantRefusedEvent
+  | ToggledEvent
+  | BouncedEvent
+  | CueEvent;

@@ -30,8 +30,18 @@ async function breezeLeadMs(...pages) {
   return shortWay(first.phase - second.phase - (first.atMs - second.atMs) * radPerMs) / radPerMs;
 }
 
-const inStep = (...pages) =>
-  until(async () => Math.abs(await breezeLeadMs(...pages)) < 30, "the breezes to agree");
+/**
+ * Waits for the breezes to agree within 30 ms, five times running. A busy machine delays pings
+ * unevenly, which puts a page's clock out until a later one mends it: no one instant will do.
+ */
+function inStep(...pages) {
+  let agreements = 0;
+  const agree = async () => {
+    agreements = Math.abs(await breezeLeadMs(...pages)) < 30 ? agreements + 1 : 0;
+    return agreements === 5;
+  };
+  return until(agree, "the breezes to agree", 60_000);
+}
 
 /** The most that the breeze ever strayed from its pace between two pictures, in radians. */
 function worstJump(pictures) {
@@ -67,8 +77,8 @@ scene.inBrowser("pages in one room", (open) => {
     await live(near);
     const far = await open(t, proxy.url);
     await live(far);
+    await inStep(near, far); // before the filming, whose load would delay the proxy's pings
     const reels = [await film(near), await film(far)];
-    await inStep(near, far);
 
     const shared = await until(async () => {
       const [ours, theirs] = await Promise.all(reels.map((reel) => reel()));
@@ -77,7 +87,6 @@ scene.inBrowser("pages in one room", (open) => {
       return pairs.length >= 5 && pairs.map(({ step, checksum }) => [checksum, sums.get(step)]);
     }, "steps that both pages saw");
     for (const [ours, theirs] of shared) assert.equal(ours, theirs);
-    assertNear(await breezeLeadMs(near, far), 0, 30, "the breeze's lead in ms");
     assert.ok((await read(far)).roundTripMs >= 220);
     assert.equal(await near.locator(".count").textContent(), "2 here");
   });

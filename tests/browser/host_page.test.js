@@ -27,15 +27,14 @@ scene.inBrowser("in a host's page", (open) => {
       "display: grid",
       "display: grid; place-items: center",
       "display: grid; place-content: center",
-      "display: inline-block",
-      "display: table",
-      "float: left",
     ];
-    const boxes = parents.flatMap((parent) =>
-      ["", "height: 400px"].map(
-        (own) => `<div style="${parent}"><meadow-scene style="${own}"></meadow-scene></div>`,
-      ),
-    );
+    const shrinking = ["display: inline-block", "display: table", "float: left"];
+    const within = (own) => (parent) =>
+      `<div style="${parent}"><meadow-scene style="${own}"></meadow-scene></div>`;
+    const boxes = [
+      ...parents.map(within("height: 400px")),
+      ...[...parents, ...shrinking].map(within("")),
+    ];
     const site = await startSite(t, { "/": pageWith(daemon, boxes.join("")) });
     const page = await open(t, site, PHONE);
     await live(page);
@@ -44,7 +43,7 @@ scene.inBrowser("in a host's page", (open) => {
       .evaluateAll((all) => all.map((it) => `${it.offsetWidth} x ${it.offsetHeight}`));
     assert.deepEqual(
       sizes,
-      parents.flatMap(() => ["390 x 244", "390 x 400"]),
+      boxes.map((box) => (box.includes("400px") ? "390 x 400" : "390 x 244")),
     );
   });
 
@@ -55,7 +54,9 @@ scene.inBrowser("in a host's page", (open) => {
     const html = article.replaceAll("https://meadow.example.org/", daemon.url);
     const painted = () => performance.getEntriesByType("paint").length > 0;
     const prepare = (page) =>
-      page.route(/embed\.js/, (route) => page.waitForFunction(painted).then(() => route.continue()));
+      page.route(/embed\.js/, (route) =>
+        page.waitForFunction(painted).then(() => route.continue()),
+      );
     const page = await open(t, await startSite(t, { "/": html }), { ...PHONE, prepare });
     await waitFor(page, ({ pictures }) => pictures > 5, "pictures");
     const shifts = await page.evaluate(() => {

@@ -34,8 +34,10 @@ export type Input =
   | ({ type: "plant" } & Point)
   | { type: "resume" };
 
-/** Gives a field's bytes. `input` is the whole that it is part of. */
-type Writer = (value: never, input: never) => number[];
+/** A field's bytes, or false for a value that the server would refuse. */
+type Written = number[] | false;
+/** `input` is the whole that the value is part of. */
+type Writer = (value: never, input: never) => Written;
 
 type Kind<Type> = {
   readonly code: number;
@@ -69,53 +71,63 @@ const KINDS: { readonly [Type in Input["type"]]: Kind<Type> } = {
   resume: { code: 13, fields: {} },
 };
 
+/** Throws a `TypeError` at an input that the server would refuse. */
 export function writeInputs(inputs: readonly Input[]): Uint8Array {
   return Uint8Array.from(inputs.flatMap(bytesOf));
 }
 
 function bytesOf(input: Input): number[] {
-  const { code, fields, trailing } = KINDS[input.type];
   const values: Record<string, unknown> = { ...input };
+  const unfit = (key: string): never => {
+    throw new TypeError(`an input's "${key}" cannot be ${JSON.stringify(values[key])}`);
+  };
+  const written = (key: string, write: Writer) =>
+    write(values[key] as never, input as never) || unfit(key);
+  if (!Object.hasOwn(KINDS, input.type)) unfit("type");
+  const { code, fields, trailing } = KINDS[input.type];
   const bytes = [code];
   for (const [key, write] of Object.entries<Writer>(fields)) {
-    bytes.push(...write(values[key] as never, input as never));
+    bytes.push(...written(key, write));
     if (key === "on" && values[key] === false) break; // nothing follows an "on" that is off
   }
   const last = trailing && values[trailing.key];
-  if (trailing && last && last !== trailing.fallback) {
+  if (trailing && last !== undefined && last !== trailing.fallback) {
     bytes[trailing.flagByte] = (bytes[trailing.flagByte] ?? 0) + TOP_BIT;
-    bytes.push(...trailing.write(last as never, input as never));
+    bytes.push(...written(trailing.key, trailing.write));
   }
   return bytes;
 }
 
 function choice(names: readonly string[]): Writer {
-  return (chosen: string) => [names.indexOf(chosen)];
+  return (chosen: string) => names.includes(chosen) && [names.indexOf(chosen)];
 }
 
-function bool(on = true): number[] {
-  return [Number(on)];
+function bool(on = true): Written {
+  return typeof on === "boolean" && [Number(on)];
 }
 
-function setting(on?: boolean): number[] {
-  return [on === undefined ? 0 : 1 + Number(on)];
+function setting(on?: boolean): Written {
+  return on === undefined ? [0] : typeof on === "boolean" && [1 + Number(on)];
 }
 
-function name(text: string): number[] {
+function name(text: string): Written {
   if (SHORT_NAMES.includes(text)) return [SHORT_NAMES.indexOf(text)];
-  return [TOP_BIT + text.length, ...new TextEncoder().encode(text)];
+  const isName = typeof text === "string" && /^[a-z0-9_-]{1,32}$/.test(text);
+  return isName && [TOP_BIT + text.length, ...new TextEncoder().encode(text)];
 }
 
-function position(value: number): number[] {
-  return i16(value * PER_STAGE_UNIT);
+function position(value: number): Written {
+  return Number.isFinite(value) && i16(value * PER_STAGE_UNIT);
 }
 
-function direction(value: number, { x, y }: Point): number[] {
-  return i16((value / Math.max(1, Math.abs(x), Math.abs(y))) * PER_DIRECTION);
+function direction(value: number, { x, y }: Point): Written {
+  const longest = Math.max(1, Math.abs(x), Math.abs(y));
+  return Number.isFinite(value) && i16((value / longest) * PER_DIRECTION);
 }
 
-function degrees(angle: number): number[] {
-  return i16((Math.abs(angle) > 180 ? angle - 360 * Math.round(angle / 360) : angle) * PER_DEGREE);
+function degrees(angle: number): Written {
+  const wrapped = Math.abs(angle) > 180 ? angle - 360 * Math.round(angle / 360) : angle;
+  return Number.isFinite(angle) && i16(wrapped * PER_DEGREE);
 }
 
 /** Rounds halves away from zero, as the server does. */
@@ -124,12 +136,13 @@ function i16(value: number): number[] {
   return [whole & 0xff, (whole >> 8) & 0xff];
 }
 
-function f64(value: number): number[] {
-  return eightBytes((view) => view.setFloat64(0, value, true));
+function f64(value: number): Written {
+  return Number.isFinite(value) && eightBytes((view) => view.setFloat64(0, value, true));
 }
 
-function u64(value: number): number[] {
-  return eightBytes((view) => view.setBigUint64(0, BigInt(value), true));
+function u64(value: number): Written {
+  const isStep = Number.isSafeInteger(value) && value >= 0;
+  return isStep && eightBytes((view) => view.setBigUint64(0, BigInt(value), true));
 }
 
 function eightBytes(write: (view: DataView) => void): number[] {

@@ -247,7 +247,10 @@ static bool count_primitive(model *self, const cJSON *primitive) {
     if (mode < MODE_TRIANGLES || mode > MODE_FAN) {
         self->has_lines = true;
     } else if (positions && corners >= 3) {
-        self->triangle_count += mode == MODE_TRIANGLES ? corners / 3 : corners - 2;
+        /* Vertices that no triangle uses cost the client as much. */
+        uint64_t triangles = mode == MODE_TRIANGLES ? corners / 3 : corners - 2;
+        uint64_t least = whole(item_at(self, ACCESSORS, positions), "count", 0) / 3;
+        self->triangle_count += triangles > least ? triangles : least;
     }
     return (is_small && self->triangle_count <= MODEL_MAX_TRIANGLES) ||
            fail(self, "is too intricate: the limit is %d triangles, in %d pieces",

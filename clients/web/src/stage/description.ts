@@ -1,12 +1,22 @@
 /** What a screen reader is told of the picture. */
 
 import type { Strings } from "../ui/strings";
-import type { Scene } from "../world/generated";
+import type { Part, Scene } from "../world/generated";
 
-export function describeScene({ name, view, cast }: Scene, strings: Strings): string {
+/** A text that shows a value is left out, since this is not kept up to date. */
+function textsOf(parts: readonly Part[]): string[] {
+  return parts.flatMap(({ text, children }) => [
+    ...(text && !text.includes("{") ? [text] : []),
+    ...textsOf(children),
+  ]);
+}
+
+export function describeScene({ name, view, cast, parts }: Scene, strings: Strings): string {
+  const texts = view === "404" ? [] : [...new Set(textsOf(parts))];
   const sentences = [
     strings.get(view === "404" ? "pictureOfLake" : "pictureOfMeadow", { name }),
     cast.tablet && strings.get("pictureTablet", { text: cast.tablet.text }),
+    texts.length > 0 && strings.get("pictureText", { text: texts.join("; ") }),
     cast.fireflies && strings.get("pictureFireflies"),
   ];
   return sentences.filter(Boolean).join(" ");

@@ -26,6 +26,7 @@ export const ENGLISH = {
   pictureOfMeadow: "{name}: a landscape at dusk, shared by everyone here.",
   pictureOfLake: "{name}: a lake at dusk, and a ring of stones, shared by everyone here.",
   pictureTablet: "A stone tablet reads: {text}.",
+  pictureText: "Lettering reads: {text}.",
   pictureFireflies: "Fireflies gather at each visitor's pointer.",
 
   // The cloud

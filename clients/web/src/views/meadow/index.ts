@@ -4,6 +4,7 @@ import { createTimeSlicer } from "../../drawing/time_slicer";
 import type { CreateView, Moment, Report, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
 import { Actors } from "./actors/actors";
+import { loadArtwork } from "./artwork/artwork";
 import { Backdrop } from "./backdrop/backdrop";
 import { createFallback } from "./fallback";
 import { type Context, closeContext, openContext } from "./gl/context";
@@ -14,6 +15,7 @@ import { Model } from "./model/model";
 import { Rig } from "./model/rig";
 import { Air } from "./space/air";
 import { defaultCamera } from "./space/default_camera";
+import { clearPonds } from "./space/ponds";
 import { NO_PARALLAX, Projection } from "./space/projection";
 import { placeParts } from "./space/scatter";
 
@@ -60,7 +62,17 @@ class Meadow implements View {
     // A still picture is costly, and an inspector asks for it again whenever the pointer moves.
     const { clock, time, parallax } = moment;
     const stillOf =
-      frameMs > 0 ? "" : JSON.stringify([clock, time, parallax, actorHalos, viewport, projection]);
+      frameMs > 0
+        ? ""
+        : JSON.stringify([
+            clock,
+            time,
+            moment.state.values,
+            parallax,
+            actorHalos,
+            viewport,
+            projection,
+          ]);
     if (stillOf && stillOf === this.stillOf) return;
     this.stillOf = stillOf;
 
@@ -90,7 +102,7 @@ class Meadow implements View {
   }
 }
 
-async function modelOf({ scene, inspect, signal }: ViewSetup): Promise<Model> {
+async function modelOf({ scene, root, inspect, signal }: ViewSetup): Promise<Model> {
   const yieldIfDue = createTimeSlicer(signal);
   const placed = placeParts(scene.parts);
   await yieldIfDue();
@@ -100,8 +112,9 @@ async function modelOf({ scene, inspect, signal }: ViewSetup): Promise<Model> {
     { ...scene.sky, visibility: Math.max(scene.sky.visibility, least) },
     projection,
   );
-  const model = new Model(new Rig(placed, scene.rhythms), air, inspect);
-  await model.build(scene.ground, yieldIfDue);
+  const model = new Model(new Rig(clearPonds(placed), scene.rhythms), air, inspect);
+  const artwork = await loadArtwork(placed, projection, { root, signal });
+  await model.build(scene.ground, yieldIfDue, artwork);
   return model;
 }
 

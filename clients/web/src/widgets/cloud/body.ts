@@ -4,6 +4,7 @@
  */
 
 import { type Canvas, centredContext } from "../../drawing/canvas";
+import { BLACK, blend, css, product, type Rgb, rgb, WHITE } from "../../math/color";
 import { TURN_RAD } from "../../math/numbers";
 
 /** The canvas, in stage units: the cloud's 180 x 110, and room for its glow. */
@@ -36,7 +37,7 @@ export interface Palette {
   readonly aura: string;
 }
 
-export const FAIR: Palette = {
+const FAIR: Palette = {
   light: "#f6e6e2",
   middle: "#e4c6d8",
   shade: "#a98fc6",
@@ -44,13 +45,30 @@ export const FAIR: Palette = {
   aura: "#ffd9d040",
 };
 
-export const STORMY: Palette = {
+const STORMY: Palette = {
   light: "#bcbcdc",
   middle: "#9a98c2",
   shade: "#666699",
   underglow: "#b48aa8",
   aura: "#1b1a3844",
 };
+
+/** The two palettes of a cloud in its author's colour. */
+export function palettesFor(color?: string): readonly [fair: Palette, stormy: Palette] {
+  if (!color) return [FAIR, STORMY];
+  const mixed = (middle: Rgb, usual: Palette): Palette => {
+    const shade = product(blend(middle, BLACK, 0.1), [0.82, 0.8, 0.98]);
+    return {
+      light: css(blend(middle, WHITE, 0.4)),
+      middle: css(middle),
+      shade: css(shade),
+      underglow: css(blend(shade, rgb(usual.underglow), 0.6)),
+      aura: usual === FAIR ? css(blend(middle, WHITE, 0.4), 0.25) : usual.aura,
+    };
+  };
+  const own = rgb(color);
+  return [mixed(own, FAIR), mixed(product(blend(own, WHITE, 0.25), [0.66, 0.7, 0.85]), STORMY)];
+}
 
 export function paintBody(canvas: Canvas, palette: Palette, density: number): void {
   const context = centredContext(canvas, WIDTH, HEIGHT, density);

@@ -6,7 +6,7 @@ import type { StageMapping } from "../../stage/mapping";
 import { add } from "../../ui/dom";
 import type { Strings } from "../../ui/strings";
 import type { CloudState } from "../../world/generated";
-import { FAIR, paintBody, STORMY } from "./body";
+import { paintBody, palettesFor } from "./body";
 import { type Expression, paintFace } from "./face";
 import { HALF_SIZE, type Wall } from "./flight";
 
@@ -33,6 +33,7 @@ export class CloudSprite {
   readonly #glint: HTMLElement;
   readonly #strings: Strings;
   #density = 0;
+  #color?: string;
   #expression?: Expression;
   #last?: CloudState;
 
@@ -54,6 +55,12 @@ export class CloudSprite {
     // A browser that is short of memory may blank every canvas.
     figure.addEventListener("contextrestored", () => this.#repaint(), { capture: true });
     strings.watch(() => this.#showMood(this.#last?.mood ?? "calm"));
+  }
+
+  setColor(color?: string): void {
+    if (color === this.#color) return;
+    this.#color = color;
+    this.#repaint();
   }
 
   /** `frameMs` is 0 for a still picture. */
@@ -100,8 +107,9 @@ export class CloudSprite {
   #paint(expression: Expression, density: number): void {
     if (density === this.#density && expression === this.#expression) return;
     if (density !== this.#density) {
-      paintBody(this.#fair, FAIR, density);
-      paintBody(this.#stormy, STORMY, density);
+      const [fair, stormy] = palettesFor(this.#color);
+      paintBody(this.#fair, fair, density);
+      paintBody(this.#stormy, stormy, density);
     }
     paintFace(this.#face, expression, density);
     this.#density = density;

@@ -68,6 +68,7 @@ export class CloudWidget implements Widget {
   }
 
   load({ epoch, scene }: Showing): void {
+    this.#sprite.setColor(scene.cast.cloud?.color);
     const homeY = scene.cast.cloud?.home[1] ?? 0;
     this.#prediction = new CloudPrediction(epoch, homeY, this.#prediction);
     const opening = "gate" in scene.cast ? "gate" : "cloud"; // the way home comes first

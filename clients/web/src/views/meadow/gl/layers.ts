@@ -25,9 +25,10 @@ import {
   type Layer,
 } from "../model/mesh";
 import type { Model } from "../model/model";
+import type { Choice, ChosenLayer, Pieces, Run } from "../model/pieces";
 import { PARTS_FRAGMENT, PARTS_VERTEX, WATER_FRAGMENT } from "./shaders";
 
-export type Layers = Record<Layer, Mesh<BufferGeometry, RawShaderMaterial>>;
+export type Layers = Record<Layer, Mesh<BufferGeometry, RawShaderMaterial[]>>;
 
 const OPAQUE = { blending: NoBlending, depthWrite: true };
 /** What lies on the ground is drawn after it, and pulled just in front of it. */
@@ -61,34 +62,80 @@ function attributesOf(buffer: InterleavedBuffer, lengths: Readonly<Record<string
   });
 }
 
-export function createLayers(model: Model, uniforms: Record<string, IUniform>): Layers {
+/** `settings` may add uniforms to those that all share. */
+export function createMaterial(
+  uniforms: Record<string, IUniform>,
+  settings: ShaderMaterialParameters,
+): RawShaderMaterial {
+  return new RawShaderMaterial({
+    glslVersion: GLSL3,
+    vertexShader: PARTS_VERTEX,
+    fragmentShader: PARTS_FRAGMENT,
+    side: DoubleSide,
+    depthWrite: false,
+    blending: CustomBlending,
+    blendSrcAlpha: OneFactor,
+    ...settings,
+    uniforms: { ...uniforms, ...settings.uniforms },
+  });
+}
+
+function meshOf(
+  attributes: BufferGeometry["attributes"],
+  indices: Uint32Array,
+  materials: RawShaderMaterial[],
+): Layers[Layer] {
+  const geometry = new BufferGeometry();
+  Object.assign(geometry.attributes, attributes);
+  geometry.setIndex(new BufferAttribute(indices, 1));
+  geometry.addGroup(0, indices.length);
+  const mesh = new Mesh(geometry, materials);
+  mesh.frustumCulled = false;
+  return mesh;
+}
+
+/** Each has its own material, and then those of the skins. */
+export function createLayers(
+  model: Model,
+  uniforms: Record<string, IUniform>,
+  skins: readonly RawShaderMaterial[],
+): Layers {
   const { floats, bytes, count, triangles } = model.mesh;
   const usedFloats = floats.subarray(0, count * FLOATS_PER_VERTEX);
   const usedBytes = bytes.subarray(0, count * BYTES_PER_VERTEX);
-  const attributes = [
+  const attributes = Object.fromEntries([
     ...attributesOf(new InterleavedBuffer(usedFloats, FLOATS_PER_VERTEX), FLOAT_ATTRIBUTES),
     ...attributesOf(new InterleavedBuffer(usedBytes, BYTES_PER_VERTEX), BYTE_ATTRIBUTES),
-  ];
+  ]);
   const settings = settingsFor(model);
   const layers = LAYERS.map((name) => {
-    const geometry = new BufferGeometry();
-    for (const [key, attribute] of attributes) geometry.setAttribute(key, attribute);
-    geometry.setIndex(new BufferAttribute(new Uint32Array(triangles[name]), 1));
-    const material = new RawShaderMaterial({
-      name,
-      uniforms,
-      glslVersion: GLSL3,
-      vertexShader: PARTS_VERTEX,
-      fragmentShader: PARTS_FRAGMENT,
-      side: DoubleSide,
-      depthWrite: false,
-      blending: CustomBlending,
-      blendSrcAlpha: OneFactor,
-      ...settings[name],
-    });
-    const mesh = new Mesh(geometry, material);
-    mesh.frustumCulled = false;
-    return [name, mesh];
+    const material = createMaterial(uniforms, { name, ...settings[name] });
+    return [name, meshOf(attributes, new Uint32Array(triangles[name]), [material, ...skins])];
   });
   return Object.fromEntries(layers);
+}
+
+function showRuns({ geometry }: Layers[Layer], runs: readonly Run[]): void {
+  geometry.clearGroups();
+  for (const { start, count, skin } of runs) geometry.addGroup(start, count, skin);
+}
+
+/** Makes a layer draw only the chosen pieces. */
+export function chooseIn(layers: Layers, layer: ChosenLayer, pieces: Pieces, choice: Choice): void {
+  const indices = layers[layer].geometry.getIndex() as BufferAttribute;
+  const runs: Run[] = [];
+  pieces.choose(layer, choice, indices.array as Uint32Array, runs);
+  showRuns(layers[layer], runs);
+  indices.needsUpdate = true;
+}
+
+/** A layer's twin with one choice for good, which costs nothing to turn to in each frame. */
+export function twinOf(layers: Layers, layer: ChosenLayer, pieces: Pieces, choice: Choice) {
+  const { geometry, material } = layers[layer];
+  const indices = new Uint32Array(geometry.getIndex()?.count ?? 0);
+  const runs: Run[] = [];
+  const count = pieces.choose(layer, choice, indices, runs);
+  const twin = meshOf(geometry.attributes, indices.slice(0, count), material);
+  showRuns(twin, runs);
+  return twin;
 }

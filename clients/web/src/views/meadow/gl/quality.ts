@@ -5,7 +5,7 @@ export interface Quality {
   readonly megapixels: number;
   /** The share of the grass that moves. Below 1, the rest is in a still picture behind it. */
   readonly grass: number;
-  /** Whether the water's reflection is drawn in every frame, or just once. */
+  /** Whether the water's reflection is drawn whole in every frame, or only what moves in it. */
   readonly liveMirror: boolean;
 }
 

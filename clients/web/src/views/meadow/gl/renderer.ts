@@ -1,6 +1,6 @@
 /** Draws the model with three.js, on a canvas that is clear wherever the backdrop shows. */
 
-import { type BufferAttribute, Camera, Scene, WebGLRenderer } from "three";
+import { Camera, Scene, WebGLRenderer } from "three";
 import type { Moment } from "../../../drawing/view";
 import type { Viewport } from "../../../math/coordinates";
 import { type Backdrop, reachOf } from "../backdrop/backdrop";
@@ -11,8 +11,9 @@ import { CHOSEN_LAYERS, type Choice } from "../model/pieces";
 import { NO_PARALLAX, type Projection, type Span, spanOf } from "../space/projection";
 import { type Context, closeContext } from "./context";
 import { HaloMesh } from "./halo_mesh";
-import { createLayers, type Layers } from "./layers";
+import { chooseIn, createLayers, createMaterial, type Layers, twinOf } from "./layers";
 import type { Quality } from "./quality";
+import { Skins } from "./skins";
 import { Uniforms } from "./uniforms";
 import { Water } from "./water";
 
@@ -24,7 +25,7 @@ const STEADY_SHARE = 0.3;
 const MOST_PIXEL_RATIO = 2;
 const NO_FLOOR = -1e30;
 
-const SHOWN: Record<Choice["pass"] | "mirror", readonly Layer[]> = {
+const SHOWN: Record<"whole" | "still" | "live" | "mirror", readonly Layer[]> = {
   whole: LAYERS,
   still: ["ground", "tufts", "shadows", ...CHOSEN_LAYERS],
   live: ["water", ...CHOSEN_LAYERS],
@@ -47,7 +48,11 @@ export class Renderer {
   private readonly camera = new Camera();
   private readonly uniforms: Uniforms;
   private readonly water = new Water();
+  private readonly skins: Skins;
   private readonly layers: Layers;
+  /** What a pond mirrors anew in each frame, when it keeps the rest. */
+  private readonly restless = new Scene();
+  private readonly twins: Layers[Layer][];
   private readonly partHalos: PartHalos;
   private readonly halos: HaloMesh;
   /** For each thing that is kept from frame to frame, what it was made for. */
@@ -63,7 +68,12 @@ export class Renderer {
     this.three.sortObjects = false;
     this.uniforms = new Uniforms(model);
     const uniforms = { ...this.uniforms.values, ...this.water.uniforms };
-    this.layers = createLayers(model, uniforms);
+    this.skins = new Skins(model.skins, (settings) => createMaterial(uniforms, settings));
+    this.layers = createLayers(model, uniforms, this.skins.materials);
+    this.twins = CHOSEN_LAYERS.map((layer) =>
+      twinOf(this.layers, layer, model.pieces, { pass: "restless", grass: 1 }),
+    );
+    this.restless.add(...this.twins);
     this.partHalos = new PartHalos(model.rig, model.air.projection);
     this.halos = new HaloMesh(this.partHalos.count + mostActorHalos);
     this.scene.add(...Object.values(this.layers), this.halos.mesh);
@@ -84,6 +94,7 @@ export class Renderer {
     const reach = reachOf(viewport);
     const span = spanOf(viewport);
     const isSplit = quality.grass < 1 && !orbits;
+    this.showValues(moment);
     this.uniforms.setTime(moment);
     this.water.setTime(moment.clock);
     if (isSplit && this.isStale("still", this.backdrop.paintedFor)) this.paintStill(reach);
@@ -103,12 +114,18 @@ export class Renderer {
   }
 
   dispose(): void {
-    for (const { geometry, material } of Object.values(this.layers)) {
+    for (const { geometry, material } of [...Object.values(this.layers), ...this.twins]) {
       geometry.dispose();
-      material.dispose();
+      material[0].dispose();
     }
+    this.skins.dispose();
     for (const owned of [this.uniforms, this.water, this.halos, this.three]) owned.dispose();
     closeContext(this.context.gl);
+  }
+
+  private showValues({ state }: Moment): void {
+    const changed = this.skins.update(state.values ?? {});
+    if (changed.some((skin) => this.model.pieces.isStill(skin))) this.forget();
   }
 
   private isStale(kept: "choice" | "mirror" | "still", purpose: string): boolean {
@@ -127,21 +144,13 @@ export class Renderer {
   private choose(wanted: Choice): void {
     const choice = this.model.orbits ? { ...wanted, span: undefined } : wanted;
     if (!this.isStale("choice", JSON.stringify(choice))) return;
-    for (const layer of CHOSEN_LAYERS) {
-      const { geometry } = this.layers[layer];
-      const indices = geometry.getIndex() as BufferAttribute;
-      geometry.setDrawRange(
-        0,
-        this.model.pieces.choose(layer, choice, indices.array as Uint32Array),
-      );
-      indices.needsUpdate = true;
-    }
+    for (const layer of CHOSEN_LAYERS) chooseIn(this.layers, layer, this.model.pieces, choice);
     this.uniforms.values.widening.value = choice.grass ** WIDENING_POWER;
     this.uniforms.values.steadyRank.value =
       choice.pass === "live" ? STEADY_SHARE * choice.grass : 2;
   }
 
-  private render(pass: keyof typeof SHOWN): void {
+  private render(pass: keyof typeof SHOWN, scene = this.scene): void {
     for (const layer of LAYERS) {
       const isEmpty = this.model.mesh.triangles[layer].length === 0;
       this.layers[layer].visible = SHOWN[pass].includes(layer) && !isEmpty;
@@ -151,7 +160,7 @@ export class Renderer {
     this.uniforms.values.lowest.value = SHOWN[pass].includes("ground") ? NO_FLOOR : 0;
     this.uniforms.values.sheen.value = Number(pass === "whole" || pass === "live");
     this.uniforms.values.pallor.value = Number(pass === "still");
-    this.three.render(this.scene, this.camera);
+    this.three.render(scene, this.camera);
   }
 
   private paintStill(reach: Span): void {
@@ -167,14 +176,28 @@ export class Renderer {
   }
 
   private fillWater({ projection, quality }: Shot, reach: Span): void {
-    const isStale = this.isStale("mirror", `${reach.left}`);
-    if (isStale) this.water.cover(reach, this.backdrop, this.model.air.projection);
-    else if (!quality.liveMirror && !this.model.orbits) return;
-    this.choose({ pass: "whole", grass: this.model.orbits ? quality.grass : 1, span: reach });
-    this.uniforms.setCamera(projection, reach, NO_PARALLAX, this.water.mirror);
+    const { orbits, pieces, air } = this.model;
+    const { mirror, restlessMirror } = this.water;
+    const isWhole = quality.liveMirror || orbits;
+    const isSplit = !isWhole && pieces.hasRestless;
+    const isStale = this.isStale("mirror", `${reach.left} ${isWhole}`);
+    if (isStale) {
+      this.water.cover(reach, this.backdrop, air.projection);
+      restlessMirror.setSize(isSplit ? mirror.width : 1, isSplit ? mirror.height : 1);
+    }
+    if (!isStale && !isWhole && !isSplit) return;
+    this.uniforms.setCamera(projection, reach, NO_PARALLAX, mirror);
     this.water.reflect(this.uniforms.values.worldToClip.value, projection.eye);
-    this.three.setRenderTarget(this.water.mirror);
-    this.render("mirror");
+    if (isStale || isWhole) {
+      const grass = orbits ? quality.grass : 1;
+      this.choose({ pass: isSplit ? "calm" : "whole", grass, span: reach });
+      this.three.setRenderTarget(mirror);
+      this.render("mirror");
+    }
+    if (isSplit) {
+      this.three.setRenderTarget(restlessMirror);
+      this.render("mirror", this.restless);
+    }
     this.three.setRenderTarget(null);
   }
 }

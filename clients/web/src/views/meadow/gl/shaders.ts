@@ -103,6 +103,11 @@ uniform highp sampler2D lamps;
 out vec3 paint;
 out vec2 margins; // pixels to each edge of the stroke
 
+#ifdef TEXTURED
+out vec2 uv;
+out vec3 veil; // what a black surface would show here
+#endif
+
 #ifdef WATER
 uniform mat4 worldToMirror, worldToSky;
 uniform vec3 eye;
@@ -149,6 +154,11 @@ void main() {
   margins = reach * vec2(1.0 + side, 1.0 - side) + traits.y;
   gl_Position = clip;
 
+#ifdef TEXTURED
+  uv = spine.xy;
+  veil = hazeColor * color.a;
+#endif
+
 #ifdef WATER
   place = pose.place;
   inMirror = (worldToMirror * vec4(place, 1.0)).xyw;
@@ -180,7 +190,7 @@ export const WATER_FRAGMENT = `
 precision highp float;
 in vec3 paint, inMirror, inSky, place;
 in vec2 margins;
-uniform sampler2D mirror, sky;
+uniform sampler2D mirror, restlessMirror, sky;
 uniform float ripple; // radians; it wraps, so only whole multiples of it may be used
 uniform vec2 rippleSize;
 out vec4 result;
@@ -190,7 +200,9 @@ void main() {
   float wavelet = sin(place.z * 23.0 + place.x * 1.1 + 3.0 * ripple);
   vec2 shift = rippleSize * vec2(swell + 0.6 * wavelet, swell);
   vec3 above = texture(sky, inSky.xy / inSky.z * 0.5 + 0.5 + shift * vec2(1.0, 4.0)).rgb;
-  vec4 mirrored = texture(mirror, inMirror.xy / inMirror.z * 0.5 + 0.5 + shift);
+  vec2 spot = inMirror.xy / inMirror.z * 0.5 + 0.5 + shift;
+  vec4 restless = texture(restlessMirror, spot);
+  vec4 mirrored = restless + texture(mirror, spot) * (1.0 - restless.a);
   vec3 reflected = mix(above, mirrored.rgb + above * (1.0 - mirrored.a), 0.88);
   float glint = smoothstep(1.25, 1.6, swell + 0.6 * wavelet);
   result = vec4(mix(reflected, above, 0.35 * glint) * 0.82 + paint * 0.35, margins.x);

@@ -20,9 +20,12 @@ const UPSIDE_DOWN = new Matrix4().makeScale(1, -1, 1);
 
 export class Water {
   readonly mirror = new WebGLRenderTarget(1, 1);
+  /** What moves, in front of `mirror` where that is drawn only once. */
+  readonly restlessMirror = new WebGLRenderTarget(1, 1);
   private readonly sky = new CanvasTexture(createCanvas());
   readonly uniforms = {
     mirror: { value: this.mirror.texture },
+    restlessMirror: { value: this.restlessMirror.texture },
     sky: { value: this.sky },
     worldToMirror: { value: new Matrix4() },
     worldToSky: { value: new Matrix4() },
@@ -63,6 +66,7 @@ export class Water {
 
   dispose(): void {
     this.mirror.dispose();
+    this.restlessMirror.dispose();
     this.sky.dispose();
   }
 }

@@ -126,6 +126,8 @@ export interface Surface {
   readonly emissive: number;
   /** How much of the sun shines through it, from 0 to 1. */
   readonly rim: number;
+  /** Whether it shows exactly its albedo, whatever the light and the haze. */
+  readonly unlit?: boolean;
 }
 
 export interface Shade {
@@ -160,6 +162,7 @@ export class Lighting {
 
   shade(surface: Surface): Shade {
     const { position, albedo, emissive } = surface;
+    if (surface.unlit) return { color: albedo, haze: 0, lamp: NO_LAMP, reflectance: BLACK };
     const { projection, sky } = this.air;
     const { x, depth } = projection.project(position);
     const distance = magnitude(difference(position, projection.eye));

@@ -1,6 +1,6 @@
 /** The one buffer that holds every vertex of the scene, and the lists of triangles that use it. */
 
-import type { Vector } from "../../../world/generated";
+import type { Pair, Vector } from "../../../world/generated";
 import { difference, unit } from "../space/vector";
 import type { Shade } from "./lighting";
 
@@ -50,6 +50,8 @@ export interface Vertex {
   readonly sheen: number;
   /** Its opacity, unless it is the edge of a stroke. */
   readonly cover: number;
+  /** Its place in a skin. It travels where a stroke's tangent would. */
+  readonly uv?: Pair;
 }
 
 /** A point on the middle line of a stroke. With no width it is a sharp end. */
@@ -77,7 +79,7 @@ export class Mesh {
   };
 
   /** Returns its index. */
-  add(binding: Binding, { position, shade, sheen, cover }: Vertex, edge?: Edge): number {
+  add(binding: Binding, { position, shade, sheen, cover, uv }: Vertex, edge?: Edge): number {
     if (this.count * FLOATS_PER_VERTEX === this.floats.length) this.grow();
     const { tangent, halfWidth, side } = edge ?? NO_EDGE;
     const { floats, bytes } = this;
@@ -87,7 +89,7 @@ export class Mesh {
     const gain = Math.max(1, shade.color[0], shade.color[1], shade.color[2]);
     for (let axis = 0; axis < 3; axis++) {
       floats[float + axis] = position[axis];
-      floats[float + 3 + axis] = tangent[axis];
+      floats[float + 3 + axis] = uv?.[axis] ?? tangent[axis];
       bytes[byte + axis] = (255 * shade.color[axis]) / gain;
       bytes[byte + 4 + axis] = 255 * shade.reflectance[axis];
     }

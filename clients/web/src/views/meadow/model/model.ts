@@ -4,12 +4,16 @@ import type { TimeSlicer } from "../../../drawing/time_slicer";
 import { STAGE_WIDTH } from "../../../math/coordinates";
 import { clamp } from "../../../math/numbers";
 import type { Ground, Part } from "../../../world/generated";
+import type { Artwork } from "../artwork/artwork";
+import type { Sculpture, Skin } from "../artwork/skin";
 import type { Air } from "../space/air";
 import { halfExtent } from "../space/default_camera";
+import { GRASS_COUNT, Ponds } from "../space/ponds";
 import type { Projected, Projection, Span } from "../space/projection";
 import type { Placed } from "../space/scatter";
 import { origin, scaleOf } from "../space/transform";
 import { magnitude } from "../space/vector";
+import { drawPanel, drawPatch, extentOf } from "./artwork_shapes";
 import { GrassShading } from "./grass_shading";
 import { Lamps, Lighting } from "./lighting";
 import { Mesh } from "./mesh";
@@ -20,8 +24,6 @@ import { NO_JOINT, type Rig, type Sweep } from "./rig";
 import { drawSolid, FORMS } from "./solids";
 import { drawGround, drawPond, drawShadow, drawTufts } from "./terrain";
 
-/** A scatter of at least this many blades is grass, which may be thinned. */
-const GRASS_COUNT = 500;
 /** The length of a blade that is neither near nor far, in stage units. */
 const USUAL_BLADE = 56;
 /** When the sizes of the parts on the stage add up to more, each gets less detail. */
@@ -42,13 +44,13 @@ const PLANTS = {
   flower: drawFlower,
 };
 
-function draw(builder: PartBuilder, shape: Exclude<Part["shape"], "group">): void {
+function draw(builder: PartBuilder, shape: Part["shape"]): void {
   if (shape === "pond") {
     drawPond(builder);
   } else if (shape in FORMS) {
     drawSolid(builder, FORMS[shape as keyof typeof FORMS]);
     drawShadow(builder);
-  } else {
+  } else if (shape in PLANTS) {
     PLANTS[shape as keyof typeof PLANTS](builder);
   }
 }
@@ -78,6 +80,11 @@ function spanAround({ x, depth }: Projected, radius: number, { focal }: Projecti
   return { left: x - reach, right: x + reach };
 }
 
+/** A still picture would freeze these, or shade them along with its grass. */
+function changesOrShows({ animation, shape, text, unlit }: Part): boolean {
+  return Boolean(animation?.glow || shape === "pond" || text?.includes("{") || unlit);
+}
+
 function footprintOf(
   { placed, part, binding, context: { projection } }: PartBuilder,
   sweep: Sweep,
@@ -97,7 +104,8 @@ function footprintOf(
     bottom: seen.y + halfHeight,
     depth: projection.project(origin(placed.rest)).depth,
     rank: binding.rank,
-    isCalm: sweep.travel * scale < CALM_TRAVEL && !part.animation?.glow && part.shape !== "pond",
+    isCalm: sweep.travel * scale < CALM_TRAVEL && !changesOrShows(part),
+    travel: sweep.travel * scale,
   };
 }
 
@@ -108,6 +116,10 @@ export class Model {
   readonly shading: GrassShading;
   /** Whether the foliage can do with the smaller vertex shader. */
   foliageOnlyLeans = true;
+  /** Those that its pieces have. */
+  readonly skins: Skin[] = [];
+  private readonly ponds: Ponds;
+  private readonly reflectionOf: ReturnType<Ponds["mirror"]>;
 
   /** It is empty until it has been built. */
   constructor(
@@ -117,16 +129,19 @@ export class Model {
     readonly orbits: boolean,
   ) {
     this.lamps = new Lamps(rig, air.projection);
+    this.ponds = new Ponds(rig.placed);
+    this.reflectionOf = this.ponds.mirror(air.projection);
     this.shading = new GrassShading(rig, air, this.lamps);
   }
 
-  async build(ground: Ground, yieldIfDue: TimeSlicer): Promise<void> {
+  async build(ground: Ground, yieldIfDue: TimeSlicer, artwork?: Artwork): Promise<void> {
     const { mesh, rig, air } = this;
     const lighting = new Lighting(air, this.lamps);
     const context = {
       mesh,
       lighting,
       projection: air.projection,
+      ponds: this.ponds,
       detail: detailFor(rig.placed, air),
     };
     await yieldIfDue();
@@ -135,17 +150,21 @@ export class Model {
     drawTufts(context, ground);
     for (let index = 0; index < rig.placed.length; index++) {
       if (index % PARTS_PER_YIELD === 0) await yieldIfDue();
-      this.add(context, index);
+      const { part } = rig.placed[index];
+      if (part.shape === "group") continue;
+      const [builder, footprint] = this.prepare(context, index);
+      const work = artwork?.get(part);
+      if (work) await this.addArtwork(builder, footprint, work, yieldIfDue);
+      else this.addShape(builder, footprint);
     }
     this.shading.finish();
     this.pieces.arrange(air.projection.foreground);
   }
 
-  private add(context: BuildContext, index: number): void {
-    const { rig, mesh } = this;
+  private prepare(context: BuildContext, index: number): [PartBuilder, Footprint] {
+    const { rig } = this;
     const placed = rig.placed[index];
-    const { shape, animation, size } = placed.part;
-    if (shape === "group") return;
+    const { animation, size } = placed.part;
     const radius = (magnitude(size) * scaleOf(placed.rest)) / 2;
     const rank = rankOf(placed, 2 * radius * context.projection.scaleAt(origin(placed.rest)));
     const sweep = rig.sweepOf(index, radius);
@@ -157,10 +176,38 @@ export class Model {
       rank,
       showsBack: this.orbits || sweep.travel > STEADY_SHARE * radius,
     });
-    const before = mesh.triangles.foliage.length;
-    draw(builder, shape);
-    if (mesh.triangles.foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
-    if (rank >= 0 && builder.binding.joint !== NO_JOINT) this.shading.addBlade(builder);
-    this.pieces.claim(footprintOf(builder, sweep));
+    const reflection = rank < 0 ? this.reflectionOf(sweep.centre, radius + sweep.slack) : undefined;
+    return [builder, { ...footprintOf(builder, sweep), reflection }];
+  }
+
+  private addShape(builder: PartBuilder, footprint: Footprint): void {
+    const { foliage } = this.mesh.triangles;
+    const { rank, joint, onlyLeans } = builder.binding;
+    const before = foliage.length;
+    draw(builder, builder.part.shape);
+    if (foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
+    if (rank >= 0 && joint !== NO_JOINT) this.shading.addBlade(builder);
+    this.pieces.claim(footprint);
+  }
+
+  private async addArtwork(
+    builder: PartBuilder,
+    footprint: Footprint,
+    work: Skin | Sculpture,
+    yieldIfDue: TimeSlicer,
+  ): Promise<void> {
+    const claim = (skin?: Skin) => {
+      if (skin && !this.skins.includes(skin)) this.skins.push(skin);
+      this.pieces.claim(footprint, skin ? 1 + this.skins.indexOf(skin) : 0);
+    };
+    if ("picture" in work) {
+      drawPanel(builder, work);
+      return claim(work);
+    }
+    drawShadow(builder, extentOf(builder, work));
+    for (const patch of work.patches) {
+      await drawPatch(builder, work, patch, yieldIfDue);
+      claim(patch.skin);
+    }
   }
 }

@@ -1,9 +1,10 @@
 /** Draws one placed part into the mesh. */
 
 import { type Dice, dice, hash } from "../../../math/chance";
-import { blend, type Rgb, rgb } from "../../../math/color";
+import { blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
 import { smooth } from "../../../math/numbers";
 import type { Part, Vector } from "../../../world/generated";
+import type { Ponds } from "../space/ponds";
 import type { Projection } from "../space/projection";
 import type { Placed } from "../space/scatter";
 import { applyToPoint, origin, scaleOf } from "../space/transform";
@@ -26,6 +27,7 @@ export interface BuildContext {
   readonly mesh: Mesh;
   readonly lighting: Lighting;
   readonly projection: Projection;
+  readonly ponds: Ponds;
   /** Below 1 in a scene of so many parts that each must make do with fewer triangles. */
   readonly detail: number;
 }
@@ -40,6 +42,11 @@ export interface Finish {
   readonly rim?: number;
   readonly sheen?: number;
   readonly cover?: number;
+  /** A model's own, which multiplies the part's. */
+  readonly color?: Rgb;
+  /** In place of the part's. */
+  readonly emissive?: number;
+  readonly unlit?: boolean;
 }
 
 export class PartBuilder {
@@ -58,7 +65,8 @@ export class PartBuilder {
     readonly placed: Placed,
     readonly binding: Binding,
   ) {
-    const { part, rest, key, tint } = placed;
+    const { part, rest, key } = placed;
+    const tint = part.unlit ? 1 : placed.tint;
     this.part = part;
     this.centre = origin(rest);
     this.size = scaled(part.size, scaleOf(rest));
@@ -76,13 +84,13 @@ export class PartBuilder {
 
   vertex(position: Vector, finish: Finish): Vertex {
     const { height, normal = UP, tone = 1, rim = 0, sheen = 0, cover = 1 } = finish;
-    const albedo = scaled(blend(this.foot, this.tip, height), tone);
-    const { emissive } = this.part;
-    const shade = this.context.lighting.shade({ position, normal, albedo, emissive, rim });
+    const { color = WHITE, emissive = this.part.emissive, unlit = this.part.unlit } = finish;
+    const albedo = scaled(product(blend(this.foot, this.tip, height), color), unlit ? 1 : tone);
+    const shade = this.context.lighting.shade({ position, normal, albedo, emissive, rim, unlit });
     return {
       position,
       shade,
-      sheen: sheen * roomForSheen(shade.color),
+      sheen: unlit ? 0 : sheen * roomForSheen(shade.color),
       cover,
     };
   }

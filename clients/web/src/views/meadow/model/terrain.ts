@@ -6,6 +6,7 @@ import { smooth, TURN_RAD } from "../../../math/numbers";
 import type { Ground, Vector } from "../../../world/generated";
 import { INK } from "../space/air";
 import { halfExtent } from "../space/default_camera";
+import { SHORE } from "../space/ponds";
 import type { Projection } from "../space/projection";
 import { scaled, sum } from "../space/vector";
 import { NO_LAMP } from "./lighting";
@@ -61,12 +62,16 @@ export function drawGround({ mesh, projection, lighting }: BuildContext, ground:
 }
 
 /** Short grass that keeps bare ground from looking bare, sized to the picture, from far to near. */
-export function drawTufts({ mesh, projection, lighting }: BuildContext, ground: Ground): void {
+export function drawTufts(
+  { mesh, projection, lighting, ponds }: BuildContext,
+  ground: Ground,
+): void {
   const roll = dice(3);
   const count = Math.round(MOST_TUFTS * ground.tufts);
   for (let tuft = 1; tuft <= count; tuft++) {
     const radius = projection.foreground / (0.12 + (0.95 * tuft) / count);
     const foot = aroundEye(projection, radius, roll(-1.7, 1.7));
+    const isDrowned = ponds.covers(foot);
     const albedo = albedoAt(ground, foot[0], foot[2]);
     const height =
       TUFT_HEIGHT * projection.foreground * roll(0.5, 1) * (0.5 + mottle(foot[2], foot[0]));
@@ -83,19 +88,20 @@ export function drawTufts({ mesh, projection, lighting }: BuildContext, ground: 
         0,
       ]);
       const position = sum(tip.position, scaled(offset, height));
-      mesh.addStroke(STILL, [root, { vertex: { ...tip, position }, width: 0 }], "tufts");
+      if (!isDrowned)
+        mesh.addStroke(STILL, [root, { vertex: { ...tip, position }, width: 0 }], "tufts");
     }
   }
 }
 
 /** Seats a part on the ground, if it is near enough to it and large enough to need it. */
-export function drawShadow(builder: PartBuilder): void {
-  const [halfX, halfY, halfZ] = halfExtent(builder.placed);
+export function drawShadow(builder: PartBuilder, half = halfExtent(builder.placed)): void {
+  const [halfX, halfY, halfZ] = half;
   const [x, y, z] = builder.centre;
   const spread = halfX + halfZ;
   const cover = SHADOW_OPACITY * smooth(1.5 * spread, 0, y - halfY);
   if (cover < 0.05 || y < 0 || spread * builder.scale < 14 || builder.part.emissive > 0) return;
-  const { color, haze } = builder.vertex([x, 0, z], { height: 0, tone: 0 }).shade;
+  const { color, haze } = builder.vertex([x, 0, z], { height: 0, tone: 0, unlit: false }).shade;
   const shade = { color: blend(INK, color, 0.5 + haze / 2), haze, lamp: NO_LAMP, reflectance: INK };
   const ring = (reach: number, opacity: number) =>
     circle(12, (angle): Vertex => {
@@ -116,7 +122,7 @@ export function drawPond(builder: PartBuilder): void {
   const shore = (reach: number, cover: number) =>
     circle(builder.size[0] * builder.scale > 60 ? 48 : 8, (angle) => {
       const wander =
-        0.46 + 0.025 * Math.sin(3 * angle + first) + 0.015 * Math.sin(5 * angle + second);
+        SHORE + 0.025 * Math.sin(3 * angle + first) + 0.015 * Math.sin(5 * angle + second);
       const radius = reach * wander;
       const position = builder.place(radius * Math.cos(angle), 0.5, radius * Math.sin(angle));
       return builder.vertex(position, { height: 0, cover });

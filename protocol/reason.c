@@ -19,7 +19,9 @@ static const reason_facts FACTS[REASON_COUNT] = {
     [REASON_STALLED] = {"stalled", 4001, 0, "the viewer stopped reading"},
     [REASON_TOO_MANY_ROOMS] = {"too_many_rooms", 4002, 0, "the server can open no more rooms"},
     [REASON_UNKNOWN_SCENE] = {"unknown_scene", 4003, 404, "there is no such scene"},
-    [REASON_BAD_HANDSHAKE] = {"bad_handshake", 0, 400, "this is no handshake of WebSocket 13"},
+    [REASON_BAD_HANDSHAKE] =
+        {"bad_handshake", 0, 400,
+         "a handshake needs Connection: Upgrade, a Host, a key and version 13"},
     [REASON_UNKNOWN_SUBPROTOCOL] = {"unknown_subprotocol", 0, 400,
                                     "offer meadow.v1, meadow.v1.json or no subprotocol"},
     [REASON_INVALID_ROOM] = {"invalid_room", 0, 400,
@@ -41,6 +43,14 @@ static const reason_facts FACTS[REASON_COUNT] = {
     [REASON_ADDRESS_ROOMS] = {"address_rooms", 0, 429, "this address is in too many rooms"},
     [REASON_ADDRESS_REQUESTS] = {"address_requests", 0, 429,
                                  "this address has too many requests under way"},
+    [REASON_ADDRESS_NEW_ROOMS] = {"address_new_rooms", 0, 429,
+                                  "this address has entered too many rooms in the last minute"},
+    [REASON_BAD_REQUEST] = {"bad_request", 0, 400, "the request is not valid HTTP"},
+    [REASON_HTTPS_REQUIRED] = {"https_required", 0, 400,
+                               "this port speaks TLS: begin the address with https://"},
+    [REASON_BODY_TOO_BIG] = {"body_too_big", 0, 413, "the request's body is over the size limit"},
+    [REASON_HEADERS_TOO_BIG] = {"headers_too_big", 0, 431,
+                                "the request's address and headers are over the size limit"},
 };
 
 const reason_facts *reason_describe(reason self) {

@@ -17,6 +17,8 @@
 
 #define DEFAULT_PORT "8404"
 
+enum { MOST_METRICS_CLIENTS = 8 };
+
 struct gateway {
     gateway_settings settings;
     access_rules rules;
@@ -50,17 +52,24 @@ static void write_metrics(gateway *self, buffer *out) {
     }
 }
 
-static void answer_metrics(void *context, const request *req, response *out) {
-    if (strcmp(req->path, "/metrics") != 0) {
-        response_begin(out, 404);
-        response_end_with_text(out, "text/plain", "the metrics are at /metrics\n");
-        return;
+static void answer_metrics(void *context, http_connection *client, const request *req) {
+    response reply = {0};
+    if (req->fault != REASON_NONE && req->fault != REASON_BODY_TOO_BIG) {
+        response_refuse(&reply, req->fault);
+    } else if (req->method != METHOD_GET && req->method != METHOD_HEAD) {
+        response_refuse(&reply, REASON_METHOD_NOT_ALLOWED);
+    } else if (strcmp(req->path, "/metrics") != 0) {
+        response_begin(&reply, 404);
+        response_end_with_text(&reply, "text/plain", "the metrics are at /metrics\n");
+    } else {
+        buffer text = {0};
+        write_metrics(context, &text);
+        response_begin(&reply, 200);
+        response_end_with_text(&reply, "text/plain; version=0.0.4; charset=utf-8",
+                               buffer_text(&text));
+        buffer_free(&text);
     }
-    buffer text = {0};
-    write_metrics(context, &text);
-    response_begin(out, 200);
-    response_end_with_text(out, "text/plain; version=0.0.4; charset=utf-8", buffer_text(&text));
-    buffer_free(&text);
+    http_connection_respond(client, &reply);
 }
 
 bool gateway_check_settings(const gateway_settings *settings, buffer *error) {
@@ -129,7 +138,9 @@ static bool open_metrics(gateway *self, uv_loop_t *loop, buffer *error) {
     if (listener < 0) {
         return false;
     }
-    self->metrics_server = http_server_open(loop, listener, answer_metrics, self);
+    http_server_settings served = {
+        .handle = answer_metrics, .context = self, .most_clients = MOST_METRICS_CLIENTS};
+    self->metrics_server = http_server_open(loop, listener, &served);
     endpoint_write_url(&place, false, &self->metrics_url);
     buffer_add_text(&self->metrics_url, "metrics");
     return true;

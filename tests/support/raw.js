@@ -53,9 +53,25 @@ export async function responseOn(socket) {
   return readResponse(Buffer.concat(chunks));
 }
 
+/** A list that grows by each whole answer on a connection that is kept alive. */
+export function responsesOn(socket) {
+  const answers = [];
+  let unread = Buffer.alloc(0);
+  socket.on("data", (chunk) => {
+    unread = Buffer.concat([unread, chunk]);
+    for (let next = readResponse(unread); next; next = readResponse(unread)) {
+      const size = Number(next.headers["content-length"] ?? 0);
+      if (next.body.length < size) return;
+      answers.push({ ...next, body: next.body.subarray(0, size) });
+      unread = next.body.subarray(size);
+    }
+  });
+  return answers;
+}
+
 export async function ask(t, daemon, path, headers = {}, method = "GET") {
   const socket = await connect(t, daemon);
-  socket.write(requestText(path, headers, method));
+  socket.write(requestText(path, { Connection: "close", ...headers }, method));
   return responseOn(socket);
 }
 
@@ -210,12 +226,14 @@ export const HANDSHAKE = {
 
 /**
  * Sends a handshake, and waits for its `response`. Unless `answers` is false, the viewer answers
- * WebSocket pings and a Close.
+ * WebSocket pings and a Close. `socket` is a connection to use, and `early` goes in the same write.
  */
-export async function knock(t, daemon, { query = "", json, headers, answers = true } = {}) {
-  const viewer = new RawViewer(await connect(t, daemon), answers);
+export async function knock(t, daemon, options = {}) {
+  const { query = "", json, headers, answers = true, socket, early = Buffer.alloc(0) } = options;
+  const viewer = new RawViewer(socket ?? (await connect(t, daemon)), answers);
   const form = json ? { "Sec-WebSocket-Protocol": "meadow.v1.json" } : {};
-  viewer.socket.write(requestText(`/ws?${query}`, { ...HANDSHAKE, ...form, ...headers }));
+  const text = requestText(`/ws?${query}`, { ...HANDSHAKE, ...form, ...headers });
+  viewer.socket.write(Buffer.concat([Buffer.from(text), early]));
   await until(() => viewer.response || viewer.socket.ended, "the answer to a handshake");
   return viewer;
 }

@@ -5,7 +5,7 @@ import { describe, it, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { meadowd, scratchFile, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
-import { connect, frame, HANDSHAKE, join, OPCODE, requestText } from "../support/raw.js";
+import { connect, frame, HANDSHAKE, join, knock, OPCODE, requestText } from "../support/raw.js";
 
 const ON_LINUX = { skip: process.platform !== "linux" };
 
@@ -60,17 +60,18 @@ describe("slow readers", { concurrency: true }, () => {
     });
 
     it(`one that talks but never reads is evicted (${flags.join(" ")})`, async (t) => {
-      const daemon = await startDaemon(t, [...wordy(t), ...flags, "--silence-timeout", "1"]);
-      const deaf = await join(t, daemon, { json: true });
+      // Were this process kept off the cores for the whole timeout, the reason would be "silent".
+      const daemon = await startDaemon(t, [...wordy(t), ...flags, "--silence-timeout", "4"]);
+      const deaf = await knock(t, daemon, { json: true });
       deaf.socket.pause();
-      const talking = setInterval(() => deaf.send({ type: "pet" }), 50).unref();
+      const talking = setInterval(() => deaf.send({ type: "pet" }), 200).unref();
       t.after(() => clearInterval(talking));
       await untilMetric(daemon, 'closes_total{reason="stalled"}', 1);
       await untilMetric(daemon, "requests", 0);
     });
   }
 
-  it("a download that stalls is dropped, and at once if its peer goes on sending", async (t) => {
+  it("a download that stalls is dropped, even if its peer goes on sending", async (t) => {
     const parts = Array.from({ length: 5000 }, (_, i) => ({
       name: `stone ${i}`.padEnd(47, "-"),
       position: [i / 7e3, 0, 0],
@@ -82,18 +83,23 @@ describe("slow readers", { concurrency: true }, () => {
       "4",
     ]);
     const [quiet, noisy] = [await connect(t, daemon), await connect(t, daemon)];
-    for (const socket of [quiet, noisy]) socket.write(requestText("/scenes/test.json"));
-    await untilMetric(daemon, "http_responses_total", 2);
+    for (const socket of [quiet, noisy]) {
+      socket.write(requestText("/scenes/test.json").repeat(100));
+    }
+    await until(async () => (await readMetrics(daemon)).http_responses_total >= 2, "two answers");
     noisy.write("more");
-    await untilMetric(daemon, "requests", 1);
     await untilMetric(daemon, "requests", 0);
+    assert.ok(
+      (await readMetrics(daemon)).sent_bytes_total < 2_000_000,
+      "the kernel would take 8 MB",
+    );
   });
 });
 
-test("a well-behaved viewer loses no frame amid every kind of bad peer", async (t) => {
+async function amidBadPeers(t, flags) {
   const seed = process.env.MEADOW_TEST_SEED ?? String(Date.now());
   t.diagnostic(`MEADOW_TEST_SEED=${seed}`);
-  const daemon = await startDaemon(t, ["--workers", "1", ...METRICS]);
+  const daemon = await startDaemon(t, ["--workers", "1", ...METRICS, ...flags]);
   const witness = await join(t, daemon);
   const repeated = (bytes, count) => Buffer.concat(Array(count).fill(bytes));
   const handshake = Buffer.from(requestText("/ws", HANDSHAKE));
@@ -133,7 +139,11 @@ test("a well-behaved viewer loses no frame amid every kind of bad peer", async (
   await untilMetric(daemon, "viewers", 1);
   await witness.moreFrames(2);
   assert.deepEqual([witness.gaps, witness.closed], [[], null]);
-});
+}
+
+test("a well-behaved viewer loses no frame amid every kind of bad peer", (t) =>
+  amidBadPeers(t, []));
+test("nor does one over TLS", (t) => amidBadPeers(t, ["--lan"]));
 
 test("two thousand viewers join at once, and join again, while another loses no frame", async (t) => {
   const daemon = await startDaemon(t, [sceneFile(t, {}), ...METRICS, "--rate", "10"]);

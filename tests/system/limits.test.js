@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
-import { meadowd, run, startDaemon, until } from "../support/daemon.js";
+import { meadowd, outputOf, run, scratch, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
-import { ask, connect, frame, join, knock, OPCODE, responseOn, verdict } from "../support/raw.js";
+import {
+  ask,
+  closeFrame,
+  connect,
+  frame,
+  join,
+  knock,
+  OPCODE,
+  responseOn,
+  verdict,
+} from "../support/raw.js";
 
 const BEHIND_PROXY = ["--trust-proxy", "127.0.0.1"];
 const ADMITTED = [101, undefined];
@@ -115,6 +126,75 @@ describe("the limits", { concurrency: 6 }, () => {
       ],
     ));
 
+  it("a home's /56 has twice one address's share, and a site's /48 eight times", (t) => {
+    const enter = (network, i) => from(`2001:db8:${network}::1`, { query: `room=r${i}` });
+    const homes = Array.from({ length: 6 }, (_, i) => [enter(`0:${i + 1}00`, i + 2), ADMITTED]);
+    return expectVerdicts(
+      t,
+      [...BEHIND_PROXY, "--max-rooms-per-address", "1"],
+      [
+        [enter("0:1", 0), ADMITTED],
+        [enter("0:2", 1), ADMITTED],
+        [enter("0:ff", 2), [429, "address_rooms"]],
+        [enter("0:ff", 1), ADMITTED],
+        ...homes,
+        [enter("0:ff00", 8), [429, "address_rooms"]],
+        [enter("1:0", 8), ADMITTED],
+      ],
+    );
+  });
+
+  it("one address cannot pass through room after room, but may go back, or to main", async (t) => {
+    const daemon = await startDaemon(t, [...BEHIND_PROXY, ...METRICS, "--log-level", "debug"]);
+    const pass = async (address, room) => {
+      const viewer = await knock(t, daemon, from(address, { query: `room=${room}` }));
+      viewer.socket.destroy();
+      await untilMetric(daemon, "viewers", 0);
+      return verdict(viewer.response);
+    };
+    for (let i = 0; i < 30; i++) assert.deepEqual(await pass("192.0.2.1", `r${i}`), ADMITTED);
+    assert.deepEqual(await pass("192.0.2.1", "more"), [429, "address_new_rooms"]);
+    assert.deepEqual(await pass("192.0.2.1", "r29"), ADMITTED);
+    assert.deepEqual(await pass("192.0.2.1", "main"), ADMITTED);
+    assert.deepEqual(await pass("192.0.2.2", "more"), ADMITTED);
+    assert.doesNotMatch(daemon.stderr, /192\.0\.2/);
+  });
+
+  it("one address plants ten times a day in a room, and nothing kept holds it", async (t) => {
+    const kept = scratch(t);
+    const folders = ["--state", `${kept}/state`, "--record", `${kept}/record`];
+    const daemon = await startDaemon(t, [...BEHIND_PROXY, ...folders, "--log-level", "debug"]);
+    let x = 0;
+    async function plant(address, query, tries = 1) {
+      const viewer = await join(t, daemon, from(address, { json: true, query }));
+      const answers = () =>
+        viewer.frames
+          .flatMap(({ events }) => events ?? [])
+          .filter(
+            (event) => /^plant/.test(event.kind) && event.viewer === viewer.of("hello")[0].viewer,
+          );
+      x += 60;
+      for (let i = 1; i <= tries; i++) {
+        viewer.send({ type: "plant", x: 300 + x, y: 820 });
+        await until(() => answers().length === i, "the garden's answer");
+      }
+      viewer.socket.write(closeFrame(1000));
+      await viewer.closing();
+      return answers().map(({ kind, why }) => why ?? kind);
+    }
+    assert.deepEqual(await plant("192.0.2.1", "", 3), ["planted", "too_soon", "too_soon"]);
+    for (let i = 1; i < 10; i++) assert.deepEqual(await plant("192.0.2.1"), ["planted"]);
+    assert.deepEqual(await plant("192.0.2.1"), ["daily_limit"]);
+    assert.deepEqual(await plant("192.0.2.1", "room=other"), ["planted"]);
+    assert.deepEqual(await plant("192.0.2.2"), ["planted"]);
+    await daemon.stop();
+    const files = (await outputOf("find", [kept, "-type", "f"])).trim().split("\n");
+    assert.ok(files.length >= 3);
+    for (const bytes of [Buffer.from(daemon.stderr), ...files.map((file) => readFileSync(file))]) {
+      assert.ok(!bytes.includes("192.0.2") && !bytes.includes(Buffer.from([192, 0, 2, 1])));
+    }
+  });
+
   it("a room's name has a greatest length", async (t) => {
     for (const [flags, most] of [
       [[], 64],
@@ -145,6 +225,26 @@ describe("the limits", { concurrency: 6 }, () => {
         [page("http://localhost"), ADMITTED],
         [page(null), ADMITTED],
         [page("https://other.example"), [403, "origin_not_allowed"]],
+      ],
+    );
+  });
+
+  it("origins are compared as origins, whose usual port may be left out", (t) => {
+    const page = (Origin, Host = "meadow.example") => ({ headers: { Origin, Host } });
+    const REFUSED = [403, "origin_not_allowed"];
+    return expectVerdicts(
+      t,
+      ["--allow-origin", "HTTPS://Listed.example:443/,http://[::1]:80"],
+      [
+        [page("https://site.example", "site.example:443"), ADMITTED],
+        [page("http://site.example", "Site.example:80"), ADMITTED],
+        [page("https://listed.example"), ADMITTED],
+        [page("http://[::1]"), ADMITTED],
+        [page("http://site.example", "site.example:443"), REFUSED],
+        [page("https://site.example:8443", "site.example"), REFUSED],
+        [page("http://listed.example"), REFUSED],
+        [page("https://listed.example:80"), REFUSED],
+        [page("null", "null"), REFUSED],
       ],
     );
   });

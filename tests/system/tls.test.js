@@ -3,7 +3,17 @@ import { copyFileSync, writeFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
 import { describe, it } from "node:test";
 import { meadowd, run, scratch, startDaemon, until } from "../support/daemon.js";
-import { ask, connect, join, knock, responseOn, verdict } from "../support/raw.js";
+import {
+  ask,
+  closeFrame,
+  connect,
+  frame,
+  join,
+  knock,
+  OPCODE,
+  responseOn,
+  verdict,
+} from "../support/raw.js";
 
 /** A certificate and key for `name`, as the flags that give them. */
 async function makePair(t, name, ...more) {
@@ -44,9 +54,35 @@ describe("TLS", { concurrency: true }, () => {
     const viewer = await join(t, daemon);
     const plain = await connect(t, { ...daemon, url: "http:" });
     plain.write("GET / HTTP/1.1\r\n\r\n");
-    assert.equal(await responseOn(plain), null);
+    assert.deepEqual(verdict(await responseOn(plain)), [400, "https_required"]);
     await viewer.moreFrames(5);
     assert.deepEqual(viewer.gaps, []);
+  });
+
+  it("a session resumes on any worker", async (t) => {
+    const daemon = await startDaemon(t, ["--lan", "--workers", "3"]);
+    for (const maxVersion of ["TLSv1.2", "TLSv1.3"]) {
+      const first = await connect(t, daemon, { maxVersion });
+      await join(t, daemon, { socket: first }); // by now its ticket has come
+      for (let i = 0; i < 3; i++) {
+        const socket = await connect(t, daemon, { maxVersion, session: first.getSession() });
+        assert.ok(socket.isSessionReused(), maxVersion);
+        await join(t, daemon, { socket });
+      }
+    }
+  });
+
+  it("the library's own pongs and Close come whole among the frames", async (t) => {
+    const daemon = await startDaemon(t, ["--lan", "--rate", "60"]);
+    const viewer = await join(t, daemon, { answers: false });
+    for (let i = 1; i <= 20; i++) {
+      viewer.socket.write(frame(OPCODE.ping, `ping ${i}`));
+      await until(() => String(viewer.pongs.at(-1)) === `ping ${i}`, "the pong");
+    }
+    viewer.socket.write(closeFrame(1000));
+    assert.deepEqual(await viewer.closing(), [1000, ""]);
+    await until(() => viewer.socket.ended, "the end");
+    assert.deepEqual([viewer.gaps, viewer.afterClose], [[], 0]);
   });
 
   it("the whole chain is presented", async (t) => {

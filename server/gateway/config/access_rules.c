@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 
@@ -66,17 +67,38 @@ void access_rules_free(access_rules *self) {
     *self = (access_rules){0};
 }
 
+/* Takes SCHEME:// off an origin, and returns the scheme. */
+static string_view take_scheme(string_view *origin) {
+    string_view scheme = string_view_take_first(origin, ':');
+    string_view_take_first(origin, '/');
+    string_view_take_first(origin, '/');
+    return scheme;
+}
+
+static string_view without_usual_port(string_view authority, string_view scheme) {
+    const char *usual = string_view_equals_any_case(scheme, "https") ? "443" : "80";
+    string_view host = authority;
+    return string_view_equals(string_view_take_last(&host, ':'), usual) ? host : authority;
+}
+
+static bool are_alike(string_view a, string_view b) {
+    return a.size == b.size && strncasecmp(a.text, b.text, a.size) == 0;
+}
+
 bool access_rules_allows_origin(const access_rules *self, const char *origin, const char *host) {
     if (!origin || self->origin_count == 0) {
         return true;
     }
+    string_view authority = string_view_of(origin);
+    string_view scheme = take_scheme(&authority);
+    authority = without_usual_port(authority, scheme);
     for (size_t i = 0; i < self->origin_count; i++) {
-        if (string_view_equals(self->origins[i], "*") ||
-            string_view_equals_any_case(self->origins[i], origin)) {
+        string_view listed = self->origins[i];
+        if (string_view_equals(listed, "*") ||
+            (are_alike(take_scheme(&listed), scheme) &&
+             are_alike(without_usual_port(listed, scheme), authority))) {
             return true;
         }
     }
-    const char *slashes = strstr(origin, "://");
-    return host && slashes &&
-           string_view_equals_any_case(string_view_of(slashes + strlen("://")), host);
+    return authority.size && are_alike(without_usual_port(string_view_of(host), scheme), authority);
 }

@@ -13,8 +13,10 @@ typedef struct asset_body {
  *   assets/NAME-HASH.EXT  immutable
  *   embed.js              revalidated, by `hash`
  *   page.html             a template, never served by this name. The gateway fills in {{root}} (the
- *                         way back up to the server's root, such as "./" or "../../"), {{scene}},
- *                         {{room}} and {{home}}, each escaped for an HTML attribute. */
+ *                         way back up to the server's root, such as "./" or "../../"), {{title}},
+ *                         {{path}}, {{scene}}, {{room}} and {{home}}, each escaped for HTML. It
+ * keeps
+ *                         {{#NAME}}...{{/}} only if the scene is NAME. */
 typedef struct asset {
     const char *path;
     const char *content_type;

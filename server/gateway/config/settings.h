@@ -24,6 +24,8 @@ typedef struct gateway_limits {
     unsigned viewers_per_address;      /* --max-viewers-per-address */
     unsigned json_viewers_per_address; /* --max-json-viewers-per-address; may be 0 */
     unsigned rooms_per_address;        /* --max-rooms-per-address */
+    unsigned new_rooms_per_address;    /* --max-new-rooms-per-address: in a minute */
+    unsigned plantings_per_address;    /* --max-plantings-per-address: in a day, in one room */
     unsigned requests;                 /* --max-requests: connections that are not yet viewers */
     unsigned requests_per_address;     /* --max-requests-per-address */
     unsigned room_name_length;         /* --max-room-name; at most FEED_NAME_MAX */

@@ -14,10 +14,16 @@ typedef struct admission {
     limiter *limiter;
 } admission;
 
-/* The room that the query names. Every byte of `*room` is set, so that it can be hashed and
- * compared. */
-reason admission_find_room(const gateway_settings *settings, scene_cache *scenes,
-                           const request *req, room_address *room);
+/* The scene that the query names, or the default. False if there is no such scene. */
+bool admission_find_scene(const admission *self, const request *req, char name[FEED_NAME_MAX + 1]);
 
-/* Checks a WebSocket handshake. On REASON_NONE, `*held` has become a viewer's permit. */
-reason admission_check(const admission *self, const request *req, permit *held, room_address *room);
+/* Whether it is meant as a WebSocket handshake, right or wrong. */
+bool admission_is_handshake(const request *req);
+
+/* Checks a handshake. On REASON_NONE, `*held` has become a viewer's permit, and every byte of
+ * `*room` is set, so that it can be hashed and compared. */
+reason admission_admit(const admission *self, const request *req, permit *held, room_address *room);
+
+/* Why a browser's handshake with this query and origin would be refused, if it would. A browser
+ * hides that from the page, which can ask in this way. */
+reason admission_foretell(const admission *self, const request *req, const permit *held);

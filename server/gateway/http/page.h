@@ -1,12 +1,13 @@
-/* The daemon's own page, from its template. */
+/* The daemon's own page, from its template. Every value goes in as text. */
 #pragma once
 
 #include "base/buffer.h"
 #include "gateway/config/asset.h"
 
 typedef struct page {
-    const char *path; /* the request's, from which {{root}} is worked out */
-    const char *scene, *room, *home;
+    const char *path; /* the request's, as it was sent; "" if it could not be read */
+    const char *root; /* where a proxy says that it serves us, such as "/meadow/"; may be NULL */
+    const char *title, *scene, *room, *home;
 } page;
 
 void page_write(const page *self, asset_body template, buffer *out);

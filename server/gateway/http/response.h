@@ -1,7 +1,7 @@
-/* An HTTP answer, after which the connection closes: a page needs few files, and a connection kept
- * for more would hold a descriptor that a viewer could use. */
+/* An answer to an HTTP request. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -11,24 +11,33 @@
 
 /* `{0}` is an empty response. */
 typedef struct response {
-    buffer head;         /* with the body too, if that was made for this request */
-    const uint8_t *body; /* what is left to send of a body that many share */
+    unsigned status;
+    buffer head; /* whole header lines, less those that response_write_head adds */
+    const uint8_t *body;
     size_t body_size;
     shared_buffer *held; /* keeps `body`, unless that is built in */
+    bool closes;         /* the connection, even if the client would keep it */
 } response;
 
 void response_free(response *self);
 
-/* Starts the head. The caller may add whole header lines to it before one of the ends. */
+/* The caller may then add lines to `head`. An answer that has a body needs one of the two ends. */
 void response_begin(response *self, unsigned status);
+
+/* The caller sets `body`, `body_size` and `held`. */
 void response_end(response *self, const char *content_type, size_t content_length);
+
+/* The body is a copy of `text`, and is not to be cached. */
 void response_end_with_text(response *self, const char *content_type, const char *text);
 
-/* A whole answer that names the reason, in a header and at the start of the body. */
+/* Begins an answer with the reason's status, and its name in a header that any page may read. */
+void response_begin_refusal(response *self, reason why);
+
+/* A whole such answer, whose body is the reason in plain text. */
 void response_refuse(response *self, reason why);
 
-/* Sends that answer, if it goes at once, on a plain socket that is about to be closed. */
-void response_send_refusal(int socket, reason why);
+/* Appends all that goes before the body. `idle_s` is how long the connection will then be kept. */
+void response_write_head(const response *self, unsigned idle_s, buffer *out);
 
-/* For HEAD. */
-void response_drop_body(response *self);
+/* Sends a refusal, if it goes at once, on a plain socket that is about to be closed. */
+void response_send_refusal(int socket, reason why);

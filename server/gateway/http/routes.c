@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-#include "gateway/http/admission.h"
 #include "gateway/http/page.h"
+#include "gateway/http/url.h"
 
+#define HEALTH_PATH "/healthz"
 #define CACHE_FOR_EVER "public, max-age=31536000, immutable"
 #define CACHE_REVALIDATE "no-cache"
 /* An author's SVG may have scripts, and its address may be opened. */
@@ -54,25 +55,25 @@ static bool has_cached(const char *if_none_match, const char *hash) {
 
 /* The tag is weak because it is the same in every encoding. */
 static void answer_file(const request *req, const asset *file, const char *caching, response *out) {
-    bool is_cached = has_cached(req->if_none_match, file->hash);
+    bool is_cached = has_cached(req->headers[HEADER_IF_NONE_MATCH], file->hash);
     response_begin(out, is_cached ? 304 : 200);
     buffer_printf(&out->head,
                   "Cache-Control: %s\r\nETag: W/\"%s\"\r\nVary: Accept-Encoding\r\n"
                   "Access-Control-Allow-Origin: *\r\n"
+                  "Access-Control-Expose-Headers: ETag\r\n"
                   "Cross-Origin-Resource-Policy: cross-origin\r\n",
                   caching, file->hash);
     if (strcmp(file->content_type, "image/svg+xml") == 0) {
         buffer_add_text(&out->head, "Content-Security-Policy: " SVG_POLICY "\r\n");
     }
     if (is_cached) {
-        buffer_add_text(&out->head, "\r\n");
         return;
     }
     asset_body body = file->plain;
-    if (file->brotli.bytes && accepts(req->accept_encoding, "br")) {
+    if (file->brotli.bytes && accepts(req->headers[HEADER_ACCEPT_ENCODING], "br")) {
         body = file->brotli;
         buffer_add_text(&out->head, "Content-Encoding: br\r\n");
-    } else if (file->gzip.bytes && accepts(req->accept_encoding, "gzip")) {
+    } else if (file->gzip.bytes && accepts(req->headers[HEADER_ACCEPT_ENCODING], "gzip")) {
         body = file->gzip;
         buffer_add_text(&out->head, "Content-Encoding: gzip\r\n");
     }
@@ -107,11 +108,10 @@ static bool find_scene_by_path(scene_cache *scenes, const char *path, download *
            scene_cache_download_whole(scenes, name, found);
 }
 
-static bool try_files(const routes *self, const request *req, response *out) {
-    const char *path = req->path + 1;
+static bool try_files(const routes *self, const request *req, const char *path, response *out) {
     bool is_immutable = strncmp(path, "assets/", strlen("assets/")) == 0;
     const char *caching = is_immutable ? CACHE_FOR_EVER : CACHE_REVALIDATE;
-    const asset *file = find_asset(self->settings, path);
+    const asset *file = find_asset(self->admission.settings, path);
     if (file && strcmp(path, "page.html") != 0) {
         answer_file(req, file, caching, out);
         return true;
@@ -126,14 +126,14 @@ static bool try_files(const routes *self, const request *req, response *out) {
     return false;
 }
 
-/* libwebsockets shows us /a//b as /a/b, so there our page climbs too few folders to its files. Each
- * redirection climbs one more. */
-static bool try_one_folder_up(const routes *self, const request *req, response *out) {
-    const char *tail = strstr(req->path, "/assets/");
+/* A proxy that merges slashes shows us /a//b as /a/b. Unless it says where our root is, our page
+ * there climbs too few folders to its files. Each redirection climbs one more. */
+static bool try_one_folder_up(const routes *self, const char *path, response *out) {
+    const char *tail = strstr(path, "/assets/");
     while (tail && strstr(tail + 1, "/assets/")) {
         tail = strstr(tail + 1, "/assets/");
     }
-    const asset *file = tail ? find_asset(self->settings, tail + 1) : NULL;
+    const asset *file = tail ? find_asset(self->admission.settings, tail + 1) : NULL;
     if (file) {
         response_begin(out, 302);
         buffer_printf(&out->head, "Location: ../../%s\r\n", file->path);
@@ -142,63 +142,98 @@ static bool try_one_folder_up(const routes *self, const request *req, response *
     return file != NULL;
 }
 
-static void answer_page(const routes *self, const request *req, unsigned status,
-                        const room_address *room, response *out) {
-    const gateway_settings *settings = self->settings;
+static void end_with_page(const routes *self, const request *req, page filled, response *out) {
+    const gateway_settings *settings = self->admission.settings;
     const asset *template = find_asset(settings, "page.html");
-    page filled = {req->path, room->scene, room->room, settings->home ? settings->home : "/"};
+    filled.path = req->path[0] || req->fault != REASON_NONE ? req->path : "/";
+    filled.root = req->headers[HEADER_ROOT];
+    filled.home = settings->home ? settings->home : "/";
     buffer html = {0};
     page_write(&filled, template ? template->plain : (asset_body){0}, &html);
-    response_begin(out, status);
     buffer_add_text(&out->head, "Content-Security-Policy: " PAGE_POLICY "\r\n");
     response_end_with_text(out, "text/html; charset=utf-8", buffer_text(&html));
     buffer_free(&html);
 }
 
-static void answer_not_found(const routes *self, const request *req, response *out) {
-    answer_page(self, req, 404, &(room_address){.scene = "404", .room = "main"}, out);
+static void end_with_missing_page(const routes *self, const request *req, response *out) {
+    end_with_page(self, req, (page){.title = "Page not found", .scene = "404", .room = "main"},
+                  out);
 }
 
-static reason answer_front(const routes *self, const request *req, response *out) {
-    room_address room;
-    reason why = admission_find_room(self->settings, feed_scene_cache(self->rooms), req, &room);
-    if (why == REASON_UNKNOWN_SCENE) {
-        answer_not_found(self, req, out);
-        return REASON_NONE;
+/* The room may be any text: the page makes a name of it. */
+static bool try_front_page(const routes *self, const request *req, response *out) {
+    char scene[FEED_NAME_MAX + 1];
+    if (!admission_find_scene(&self->admission, req, scene)) {
+        return false;
     }
-    if (why == REASON_NONE) {
-        answer_page(self, req, 200, &room, out);
+    buffer room = {0};
+    if (!url_find_parameter(req->query, "room", &room)) {
+        buffer_add_text(&room, "main");
     }
-    return why;
+    response_begin(out, 200);
+    end_with_page(self, req, (page){.title = "Meadow", .scene = scene, .room = buffer_text(&room)},
+                  out);
+    buffer_free(&room);
+    return true;
 }
 
-static reason route(const routes *self, const request *req, response *out) {
-    if (req->method == METHOD_OTHER) {
+static void answer_health(const routes *self, response *out) {
+    bool is_stalled = feed_is_stalled(self->rooms);
+    response_begin(out, is_stalled ? 503 : 200);
+    buffer_add_text(&out->head, "Access-Control-Allow-Origin: *\r\n");
+    const char *running = feed_is_degraded(self->rooms) ? "degraded" : "ok";
+    response_end_with_text(out, "text/plain; charset=utf-8", is_stalled ? "stalled" : running);
+}
+
+static bool try_path(const routes *self, const request *req, const char *path, response *out) {
+    if (strcmp(path, "/") == 0) {
+        return try_front_page(self, req, out);
+    }
+    if (strcmp(path, HEALTH_PATH) == 0) {
+        answer_health(self, out);
+        return true;
+    }
+    return try_files(self, req, path + 1, out) || try_one_folder_up(self, path, out);
+}
+
+/* No route reads a body, so one that was too big to read does no harm. */
+static reason find_refusal(const routes *self, const request *req, const char *path,
+                           const permit *held) {
+    if (req->fault != REASON_NONE && req->fault != REASON_BODY_TOO_BIG) {
+        return req->fault;
+    }
+    if (req->method != METHOD_GET && req->method != METHOD_HEAD &&
+        (req->method != METHOD_OPTIONS || strcmp(path, HEALTH_PATH) != 0)) {
         return REASON_METHOD_NOT_ALLOWED;
     }
-    if (strcmp(req->path, ADMISSION_PATH) == 0) {
-        return REASON_UPGRADE_REQUIRED;
-    }
-    if (strcmp(req->path, "/") == 0) {
-        return answer_front(self, req, out);
-    }
-    if (strcmp(req->path, "/healthz") == 0) {
-        response_begin(out, 200);
-        response_end_with_text(out, "text/plain; charset=utf-8",
-                               feed_is_degraded(self->rooms) ? "degraded" : "ok");
-    } else if (!try_files(self, req, out) && !try_one_folder_up(self, req, out)) {
-        answer_not_found(self, req, out);
+    if (strcmp(path, ADMISSION_PATH) == 0) {
+        reason why = admission_foretell(&self->admission, req, held);
+        return why == REASON_NONE ? REASON_UPGRADE_REQUIRED : why;
     }
     return REASON_NONE;
 }
 
-reason routes_answer(const routes *self, const request *req, response *out) {
-    reason why = route(self, req, out);
-    if (why != REASON_NONE) {
+/* A person can meet these by a link or a form, and so needs a way home. */
+static bool is_met_by_people(reason why, const char *path) {
+    return strcmp(path, ADMISSION_PATH) != 0 &&
+           (why == REASON_BAD_REQUEST || why == REASON_HEADERS_TOO_BIG ||
+            why == REASON_METHOD_NOT_ALLOWED);
+}
+
+reason routes_answer(const routes *self, const request *req, const permit *held, response *out) {
+    buffer normal = {0};
+    url_normalize_path(req->path, &normal);
+    const char *path = buffer_text(&normal);
+    reason why = find_refusal(self, req, path, held);
+    if (is_met_by_people(why, path)) {
+        response_begin_refusal(out, why);
+        end_with_missing_page(self, req, out);
+    } else if (why != REASON_NONE) {
         response_refuse(out, why);
+    } else if (!try_path(self, req, path, out)) {
+        response_begin(out, 404);
+        end_with_missing_page(self, req, out);
     }
-    if (req->method == METHOD_HEAD) {
-        response_drop_body(out);
-    }
+    buffer_free(&normal);
     return why;
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "feed/feed.h"
-#include "gateway/config/settings.h"
+#include "gateway/http/admission.h"
 #include "gateway/http/request.h"
 #include "gateway/http/response.h"
 
 typedef struct routes {
-    const gateway_settings *settings;
+    admission admission;
     feed *rooms;
 } routes;
 
-/* Fills an empty response. Returns why the request was refused, if it was. */
-reason routes_answer(const routes *self, const request *req, response *out);
+/* Fills an empty response, for any request at all. Returns why it was refused, if it was. */
+reason routes_answer(const routes *self, const request *req, const permit *held, response *out);

@@ -18,6 +18,7 @@ enum {
     DESCRIPTORS_OF_WORKER = 6,
     DESCRIPTORS_OF_FILES = 2048, /* a recording and a checkpoint for each room */
     DESCRIPTORS_FOR_AUTO_WORKER = 64,
+    DESCRIPTORS_OF_BRIDGE = 2, /* for each viewer under TLS, besides its socket */
 
     /* When descriptors are short, these parts of them are kept from the viewers. */
     SHARE_OF_FILES = 32,
@@ -114,15 +115,17 @@ capacity_plan capacity_divide(const gateway_settings *settings, unsigned cores,
         self.workers = (unsigned)least(least(cores, MOST_AUTO_WORKERS), affordable);
     }
     uint64_t own = DESCRIPTORS_OF_DAEMON + DESCRIPTORS_OF_WORKER * self.workers;
-    uint64_t wanted = (uint64_t)limits->viewers + limits->requests;
+    uint64_t of_bridge = settings->tls_certificate || settings->lan ? DESCRIPTORS_OF_BRIDGE : 0;
+    uint64_t wanted = limits->viewers * (1 + of_bridge) + limits->requests;
     self.descriptors = least(hard_limit, own + DESCRIPTORS_OF_FILES + wanted);
     own += least(DESCRIPTORS_OF_FILES, self.descriptors / SHARE_OF_FILES);
-    if (self.descriptors < own + 2) {
+    if (self.descriptors < own + 2 + of_bridge) {
         return self;
     }
-    self.connections = (unsigned)least(wanted, self.descriptors - own);
-    uint64_t for_requests = least(limits->requests, 1 + self.connections / SHARE_OF_REQUESTS);
-    self.viewers = (unsigned)least(limits->viewers, self.connections - for_requests);
+    uint64_t shared = least(wanted, self.descriptors - own);
+    uint64_t for_requests = least(limits->requests, 1 + shared / SHARE_OF_REQUESTS);
+    self.viewers = (unsigned)least(limits->viewers, (shared - for_requests) / (1 + of_bridge));
+    self.connections = (unsigned)(shared - self.viewers * of_bridge);
     return self;
 }
 

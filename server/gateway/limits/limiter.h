@@ -41,6 +41,17 @@ reason limiter_admit_request(limiter *self, ip_address peer, permit *issued);
 reason limiter_admit_viewer(limiter *self, permit *held, ip_address client,
                             const room_address *room, message_form form);
 
+/* What limiter_admit_viewer would say. */
+reason limiter_check_viewer(limiter *self, const permit *held, ip_address client,
+                            const room_address *room, message_form form);
+
+/* Whether a request's connection may stay open after its answer. That is so while half the places
+ * for requests are free, so idle connections never keep anyone out. */
+bool limiter_allows_idling(limiter *self, const permit *held);
+
+/* Counts a viewer's planting against its address and room, unless the day's have been used up. */
+bool limiter_admit_planting(limiter *self, const permit *held);
+
 /* Makes a viewer a request again, whatever the limit on those. */
 void limiter_end_viewing(limiter *self, permit *held);
 void limiter_release(limiter *self, permit *held);

@@ -13,12 +13,41 @@
 
 enum { DAY_S = 24 * 60 * 60, SELF_SIGNED_LIFE_DAYS = 365, SERIAL_BITS = 127 };
 
-/* The pair is kept in an SSL_CTX that serves no connection, since OpenSSL checks what goes in. */
+/* Every worker uses the one context, and so one key for tickets: a session resumes on any of them.
+ * A reload makes a new context, and the old one lasts as long as its sessions. */
 struct certificate {
     const char *chain_path, *key_path;
     uv_mutex_t lock; /* over `pair` */
     SSL_CTX *pair;
 };
+
+static int choose_protocol(SSL *session, const uint8_t **chosen, uint8_t *chosen_size,
+                           const uint8_t *offered, unsigned offered_size, void *context) {
+    (void)session, (void)context;
+    static const uint8_t SPOKEN[] = "\x08http/1.1";
+    return SSL_select_next_proto((uint8_t **)chosen, chosen_size, SPOKEN, sizeof SPOKEN - 1,
+                                 offered, offered_size) == OPENSSL_NPN_NEGOTIATED
+               ? SSL_TLSEXT_ERR_OK
+               : SSL_TLSEXT_ERR_NOACK;
+}
+
+/* Sessions resume by ticket alone, so that visitors who have gone take no memory. */
+static SSL_CTX *create_context(void) {
+    SSL_CTX *context = SSL_CTX_new(TLS_server_method());
+    if (!context) {
+        abort(); /* out of memory */
+    }
+    SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+    SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF |
+                                     SSL_OP_CIPHER_SERVER_PREFERENCE | SSL_OP_PRIORITIZE_CHACHA);
+    SSL_CTX_set_ciphersuites(/* cheapest first */
+                             context, "TLS_AES_128_GCM_SHA256:TLS_AES_256_GCM_SHA384:TLS_CHACHA20_"
+                                      "POLY1305_SHA256");
+    SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN);
+    SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+    SSL_CTX_set_alpn_select_cb(context, choose_protocol, NULL);
+    return context;
+}
 
 static certificate *certificate_of(SSL_CTX *pair, const char *chain_path, const char *key_path) {
     if (!pair) {
@@ -57,7 +86,7 @@ static SSL_CTX *read_pair(const char *chain_path, const char *key_path, buffer *
         !check_readable("--tls-key", key_path, error)) {
         return NULL;
     }
-    SSL_CTX *pair = SSL_CTX_new(TLS_server_method());
+    SSL_CTX *pair = create_context();
     SSL_CTX_set_default_passwd_cb_userdata(pair, ""); /* or it would ask at the terminal */
     if (SSL_CTX_use_PrivateKey_file(pair, key_path, SSL_FILETYPE_PEM) != 1) {
         buffer_printf(error, "--tls-key: %s holds no PEM private key without a passphrase",
@@ -117,10 +146,10 @@ static bool fill_in(X509 *leaf, EVP_PKEY *key, const char *host) {
 }
 
 certificate *certificate_self_sign(const char *host, buffer *error) {
-    SSL_CTX *pair = SSL_CTX_new(TLS_server_method());
+    SSL_CTX *pair = create_context();
     EVP_PKEY *key = EVP_EC_gen("P-256");
     X509 *leaf = X509_new();
-    if (!pair || !key || !leaf || !fill_in(leaf, key, host) ||
+    if (!key || !leaf || !fill_in(leaf, key, host) ||
         SSL_CTX_use_cert_and_key(pair, leaf, key, NULL, 1) != 1) {
         buffer_add_text(error, "--lan: cannot make a certificate");
         pair = fail_with_cause(pair, error);
@@ -153,21 +182,12 @@ bool certificate_reload(certificate *self, buffer *error) {
     return true;
 }
 
-static int present(SSL *session, void *context) {
-    certificate *self = context;
-    STACK_OF(X509) *chain = NULL;
+SSL *certificate_start_session(certificate *self) {
     uv_mutex_lock(&self->lock);
-    SSL_CTX_get0_chain_certs(self->pair, &chain);
-    int is_set = SSL_use_cert_and_key(session, SSL_CTX_get0_certificate(self->pair),
-                                      SSL_CTX_get0_privatekey(self->pair), chain, 1);
+    SSL *session = SSL_new(self->pair);
     uv_mutex_unlock(&self->lock);
-    return is_set;
-}
-
-/* Sessions resume by ticket alone, so that visitors who have gone take no memory. */
-void certificate_serve(certificate *self, SSL_CTX *context) {
-    SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
-    SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION);
-    SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
-    SSL_CTX_set_cert_cb(context, present, self);
+    if (!session) {
+        abort(); /* out of memory */
+    }
+    return session;
 }

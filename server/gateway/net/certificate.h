@@ -23,5 +23,5 @@ void certificate_destroy(certificate *self);
 /* Reads the files again, if it came from any. On failure nothing changes. */
 bool certificate_reload(certificate *self, buffer *error);
 
-/* Has every handshake of `context` present this certificate. */
-void certificate_serve(certificate *self, SSL_CTX *context);
+/* The server's side of a new session, which presents the current certificate. */
+SSL *certificate_start_session(certificate *self);

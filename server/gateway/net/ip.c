@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 
-enum { V4_PREFIX_BYTES = 12, V4_BITS = 32, V6_BITS = 128, V6_SUBNET_BYTES = 8 };
+enum { V4_PREFIX_BYTES = 12, V4_BITS = 32, V6_BITS = 128 };
 
 static const ip_address V4_PREFIX = {{[10] = 0xff, [11] = 0xff}};
 
@@ -29,9 +29,13 @@ bool ip_read(ip_address *self, string_view text) {
             uv_inet_pton(AF_INET6, copy, self->bytes) == 0);
 }
 
-ip_address ip_limit_key(ip_address self) {
-    if (memcmp(self.bytes, V4_PREFIX.bytes, V4_PREFIX_BYTES) != 0) {
-        memset(self.bytes + V6_SUBNET_BYTES, 0, sizeof self.bytes - V6_SUBNET_BYTES);
+bool ip_is_v4(ip_address self) {
+    return memcmp(self.bytes, V4_PREFIX.bytes, V4_PREFIX_BYTES) == 0;
+}
+
+ip_address ip_keep_prefix(ip_address self, unsigned v6_bits) {
+    if (!ip_is_v4(self)) {
+        memset(self.bytes + v6_bits / 8, 0, sizeof self.bytes - v6_bits / 8);
     }
     return self;
 }

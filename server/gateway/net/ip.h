@@ -26,9 +26,10 @@ typedef struct ip_set {
 ip_address ip_from_socket(const struct sockaddr *address);
 bool ip_read(ip_address *self, string_view text);
 
-/* What limits count as one address: all of IPv4, or the first 64 bits of IPv6, since one
- * subscriber is given a whole /64. */
-ip_address ip_limit_key(ip_address self);
+bool ip_is_v4(ip_address self);
+
+/* The first `v6_bits` of an IPv6 address, in whole bytes, or all of an IPv4 one. */
+ip_address ip_keep_prefix(ip_address self, unsigned v6_bits);
 
 /* The client behind `peer`: the last address in X-Forwarded-For that is not itself one of
  * `proxies`. Only proxies are believed, and what is no address counts as the one address "::". */

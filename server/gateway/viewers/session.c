@@ -8,6 +8,7 @@ enum {
     PINGS_BEFORE_SILENCE = 3,
     MOST_DRAINING_MS = 3 * MS_PER_S, /* in case the pong never comes */
     MOST_WAITING_PINGS = 256,
+    PLANTING_MS = 60 * MS_PER_S, /* in which a garden takes one mark from a viewer */
 
     /* Each so many inputs in one message count as another message, or one viewer could pack in half
      * a million a second. */
@@ -90,6 +91,16 @@ static bool stop_draining(session *self) {
     return was_draining;
 }
 
+/* We cannot tell whether a planting succeeds, but at most one in a minute does. So all of a
+ * minute's tries count as one. */
+static bool may_plant(session *self, const session_context *context, uint64_t now_ms) {
+    if (now_ms >= self->planting_until_ms &&
+        limiter_admit_planting(context->limiter, self->permit)) {
+        self->planting_until_ms = now_ms + PLANTING_MS;
+    }
+    return now_ms < self->planting_until_ms;
+}
+
 /* Returns whether there is now something to write. */
 static bool apply_input(session *self, const session_context *context, const input *sent,
                         uint64_t now_ms) {
@@ -100,7 +111,9 @@ static bool apply_input(session *self, const session_context *context, const inp
         check_lag(self, context, sent->ping.step, now_ms);
         return true;
     }
-    feed_input(self->room->subscription, self->id, sent);
+    static const input DENIED = {.type = INPUT_PLANT_DENIED};
+    bool is_denied = sent->type == INPUT_PLANT && !may_plant(self, context, now_ms);
+    feed_input(self->room->subscription, self->id, is_denied ? &DENIED : sent);
 
     /* A page states its settings as it connects, with nobody doing anything. */
     if (self->has_sent_input || sent->type != INPUT_VIEWER) {

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "gateway/limits/limiter.h"
 #include "gateway/limits/message_assembler.h"
 #include "gateway/metrics/counters.h"
 #include "gateway/viewers/pacer.h"
@@ -14,6 +15,7 @@
 /* What the sessions of one thread share. */
 typedef struct session_context {
     const gateway_settings *settings;
+    limiter *limiter;
     counters *counters;
     const pacer *pacer;
     buffer scratch, output;
@@ -37,9 +39,11 @@ typedef struct session {
     buffer pings; /* the times of those of its pings that await a pong, as doubles */
 
     uint32_t id;
-    uint64_t received_ms; /* anything at all from it */
-    uint64_t pinged_ms;   /* our last WebSocket ping */
-    uint64_t synced_ms;   /* its last keyframe, or the start of draining */
+    const permit *permit;
+    uint64_t received_ms;       /* anything at all from it */
+    uint64_t pinged_ms;         /* our last WebSocket ping */
+    uint64_t synced_ms;         /* its last keyframe, or the start of draining */
+    uint64_t planting_until_ms; /* until when its plantings have been paid for */
     message_assembler assembler;
 } session;
 
@@ -50,7 +54,8 @@ typedef struct session_result {
     bool has_output;
 } session_result;
 
-/* Joins the room. Set `room`, `id`, `form` and `batch_offset` first, and zero the rest. */
+/* Joins the room. Set `room`, `id`, `permit`, `form` and `batch_offset` first, and zero the rest.
+ */
 void session_start(session *self, const session_context *context, uint64_t now_ms);
 void session_end(session *self, const session_context *context);
 

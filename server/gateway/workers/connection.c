@@ -5,36 +5,57 @@
 
 #include "base/memory.h"
 
-enum { MS_PER_S = 1000, CLOSING_MS = 2000, RESPONSE_STUCK_MS = 500 };
+enum { CLOSING_MS = 2000 };
 
-static void release(connection_set *set, permit *held) {
-    limiter_release(set->limiter, held);
-    counter_add(&set->counters->released, 1);
+static void on_bridge_unblocked(void *owner) {
+    connection *self = owner;
+    if (self->is_blocked) {
+        lws_callback_on_writable(self->socket);
+    }
 }
 
-void connection_adopt(connection_set *set, struct lws_vhost *host, int socket, permit held) {
-    struct lws *adopted = lws_adopt_socket_vhost(host, socket);
-    if (!adopted) { /* the library has closed it */
-        release(set, &held);
-        return;
-    }
+connection *connection_create(connection_set *set, permit held, transport *stream,
+                              const int pair[2], int *library_socket) {
     connection *self = memory_take(1, sizeof *self);
-    *self = (connection){.socket = adopted, .set = set, .permit = held};
+    *self = (connection){.set = set, .permit = held};
     TAILQ_INSERT_TAIL(&set->all, self, set_link);
-    lws_set_opaque_user_data(adopted, self);
-    connection_enter_phase(self, PHASE_REQUEST);
+    if (transport_is_tls(stream)) {
+        self->bridge = tls_bridge_open(set->loop, stream, pair[0], on_bridge_unblocked, self);
+        *library_socket = pair[1];
+    } else {
+        *library_socket = transport_release(stream);
+    }
+    return self;
+}
+
+void connection_attach(connection *self, struct lws *socket) {
+    self->socket = socket;
+    lws_set_opaque_user_data(socket, self);
+    if (self->bridge) {
+        tls_bridge_flush(self->bridge); /* the answer must go before any frame */
+    }
 }
 
 void connection_free(connection *self) {
-    response_free(&self->reply);
-    release(self->set, &self->permit);
+    buffer_free(&self->close_frame);
+    if (self->bridge) {
+        tls_bridge_close(self->bridge);
+    }
+    if (self->socket) {
+        lws_set_opaque_user_data(self->socket, NULL);
+    }
+    limiter_release(self->set->limiter, &self->permit);
+    counter_add(&self->set->counters->released, 1);
     TAILQ_REMOVE(&self->set->all, self, set_link);
-    lws_set_opaque_user_data(self->socket, NULL);
     free(self);
 }
 
+static int socket_to_viewer(const connection *self) {
+    return self->bridge ? transport_socket(self->bridge->outer) : lws_get_socket_fd(self->socket);
+}
+
 void connection_limit_send_buffer(const connection *self, int bytes) {
-    setsockopt(lws_get_socket_fd(self->socket), SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
+    setsockopt(socket_to_viewer(self), SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
 }
 
 /* The library's timers are one sorted list, so each that is set costs as many steps as there are
@@ -49,7 +70,13 @@ void connection_enter_phase(connection *self, connection_phase phase) {
 bool connection_write(connection *self, const uint8_t *bytes, size_t size) {
     counter_add(&self->set->counters->writes, 1);
     counter_add(&self->set->counters->bytes_sent, (int64_t)size);
-    return lws_write(self->socket, (uint8_t *)bytes, size, LWS_WRITE_HTTP) >= 0;
+    return self->bridge ? tls_bridge_write(self->bridge, bytes, size)
+                        : lws_write(self->socket, (uint8_t *)bytes, size, LWS_WRITE_HTTP) >= 0;
+}
+
+bool connection_is_writable(const connection *self) {
+    return self->bridge ? !transport_is_blocked(self->bridge->outer)
+                        : !lws_partial_buffered(self->socket);
 }
 
 /* The direct write. The library's manual allows writing only from its writable callback, which
@@ -59,68 +86,29 @@ bool connection_write(connection *self, const uint8_t *bytes, size_t size) {
  *   - It holds no part of an earlier write. It would queue more without bound; this way a slow
  *     reader costs one write's worth, and its frames wait in the ring.
  *   - The socket is not a stream of HTTP/2. We do not offer that, but there the rest would not do.
- */
+ * Under TLS the bridge does the writing, and the first two hold for it. */
 bool connection_request_write(connection *self) {
-    struct lws *socket = self->socket;
-    if (self->set->writes_directly && !lws_partial_buffered(socket) &&
-        lws_get_network_wsi(socket) == socket) {
+    if (self->set->writes_directly && connection_is_writable(self) &&
+        (self->bridge || lws_get_network_wsi(self->socket) == self->socket)) {
         return true;
     }
     if (!self->is_blocked) {
         self->is_blocked = true;
         self->since_ms = uv_now(self->set->loop);
-        lws_callback_on_writable(socket);
+        lws_callback_on_writable(self->socket);
     }
     return false;
 }
 
-void connection_evict(connection *self) {
-    int socket = lws_get_socket_fd(self->socket);
-    if (self->is_blocked || lws_partial_buffered(self->socket)) {
+void connection_check_closing(connection *self, uint64_t now_ms) {
+    if (now_ms - self->since_ms < CLOSING_MS) {
+        return;
+    }
+    if (self->is_blocked || !connection_is_writable(self)) {
         /* Or the kernel would go on offering what it holds to a peer that takes nothing. */
         struct linger at_once = {.l_onoff = 1};
-        setsockopt(socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+        setsockopt(socket_to_viewer(self), SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
     }
-    shutdown(socket, SHUT_RDWR); /* or the library would wait to flush what it holds */
+    shutdown(lws_get_socket_fd(self->socket), SHUT_RDWR); /* or the library would wait to flush */
     lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
-}
-
-static void time_out_request(connection *self) {
-    counter_add(&self->set->counters->refusals[REASON_HANDSHAKE_TIMEOUT], 1);
-    if (!self->set->is_tls) {
-        response_send_refusal(lws_get_socket_fd(self->socket), REASON_HANDSHAKE_TIMEOUT);
-    }
-    connection_enter_phase(self, PHASE_CLOSING);
-    connection_evict(self);
-}
-
-/* While it answers, the library reads nothing but still polls for it, so a peer that sends more and
- * takes nothing would keep the loop spinning. */
-static bool has_unread_input(const connection *self) {
-    char byte;
-    return recv(lws_get_socket_fd(self->socket), &byte, 1, MSG_PEEK | MSG_DONTWAIT) >= 0;
-}
-
-void connection_check_timeouts(connection *self, const gateway_limits *limits, uint64_t now_ms) {
-    uint64_t silence_ms = (uint64_t)limits->silence_s * MS_PER_S;
-    uint64_t age_ms = now_ms - self->since_ms;
-    switch (self->phase) {
-    case PHASE_REQUEST:
-        if (age_ms >= (uint64_t)limits->handshake_s * MS_PER_S) {
-            time_out_request(self);
-        }
-        break;
-    case PHASE_RESPONSE:
-        if (age_ms >= silence_ms || (age_ms >= RESPONSE_STUCK_MS && has_unread_input(self))) {
-            connection_evict(self);
-        }
-        break;
-    case PHASE_CLOSING:
-        if (age_ms >= CLOSING_MS) {
-            connection_evict(self);
-        }
-        break;
-    default:
-        break;
-    }
 }

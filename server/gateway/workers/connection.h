@@ -1,4 +1,4 @@
-/* One socket in libwebsockets' hands, from the moment that a worker adopts it until it is gone. */
+/* One WebSocket in libwebsockets' hands, from its handshake until it is gone. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,15 +8,14 @@
 #include <libwebsockets.h>
 #include <uv.h>
 
-#include "gateway/http/response.h"
 #include "gateway/limits/limiter.h"
 #include "gateway/viewers/session.h"
+#include "gateway/workers/tls_bridge.h"
 
 typedef enum connection_phase {
-    PHASE_REQUEST,  /* its request has not all come */
-    PHASE_RESPONSE, /* `reply` is an HTTP response on its way out */
-    PHASE_VIEWING,  /* it has `session` */
-    PHASE_CLOSING,  /* `reply` is a Close frame, unless that has gone; nothing may follow it */
+    PHASE_JOINING, /* the library has yet to answer its handshake */
+    PHASE_VIEWING, /* it has `session` */
+    PHASE_CLOSING, /* it has `close_frame`, unless that has gone; nothing may follow it */
 } connection_phase;
 
 typedef TAILQ_HEAD(connection_list, connection) connection_list;
@@ -26,16 +25,16 @@ typedef struct connection_set {
     uv_loop_t *loop;
     counters *counters;
     limiter *limiter;
-    bool is_tls, writes_directly;
+    bool writes_directly;
     connection_list all;
 } connection_set;
 
 typedef struct connection {
     struct lws *socket;
+    tls_bridge *bridge; /* NULL without TLS */
     connection_set *set;
-    uint64_t since_ms; /* when the phase began, a response last moved, or it became blocked */
-    uint8_t phase;     /* a connection_phase */
-    bool is_blocked;   /* a viewer with output that could not be written */
+    uint8_t phase;   /* a connection_phase */
+    bool is_blocked; /* it has output that could not be written */
 
     /* A viewer's place in the fan-out. */
     uint8_t queue;
@@ -45,14 +44,20 @@ typedef struct connection {
 
     union {
         session session;
-        response reply;
+        buffer close_frame;
     };
+    uint64_t since_ms; /* when the phase began, or it became blocked */
     TAILQ_ENTRY(connection) set_link;
     permit permit;
 } connection;
 
-/* Takes over the socket and the permit. */
-void connection_adopt(connection_set *set, struct lws_vhost *host, int socket, permit held);
+/* Takes over the permit and `stream`, and under TLS the pair. Sets the socket to give the library.
+ */
+connection *connection_create(connection_set *set, permit held, transport *stream,
+                              const int pair[2], int *library_socket);
+
+/* libwebsockets has answered the handshake. */
+void connection_attach(connection *self, struct lws *socket);
 
 /* libwebsockets has finished with the socket. It must not be viewing. */
 void connection_free(connection *self);
@@ -60,15 +65,15 @@ void connection_free(connection *self);
 void connection_enter_phase(connection *self, connection_phase phase);
 void connection_limit_send_buffer(const connection *self, int bytes);
 
-/* Whether a WebSocket may be written to now. If not, its writable callback will come. */
+/* Whether it may be written to now. If not, its writable callback will come. */
 bool connection_request_write(connection *self);
 
-/* Hands bytes to libwebsockets, which keeps what the kernel does not take. False if the socket has
- * failed; libwebsockets then closes it. */
+/* In that callback, whether it is really so. If not, the callback will come again. */
+bool connection_is_writable(const connection *self);
+
+/* What the kernel does not take is kept. False if the socket has failed; it is then closed soon. */
 bool connection_write(connection *self, const uint8_t *bytes, size_t size);
 
-/* Closes it at once. May free it; never call it from a callback of libwebsockets. */
-void connection_evict(connection *self);
-
-/* Applies the time limits of every phase but viewing. May free it. */
-void connection_check_timeouts(connection *self, const gateway_limits *limits, uint64_t now_ms);
+/* Drops one that is closing, if its time is up. May free it; never call it from a callback of
+ * libwebsockets. */
+void connection_check_closing(connection *self, uint64_t now_ms);

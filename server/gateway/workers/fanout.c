@@ -62,9 +62,9 @@ void fanout_write(fanout *self, connection *viewer) {
         if (size && !connection_write(viewer, output, size)) {
             fanout_remove(self, viewer, REASON_LOST);
         }
-    } else if (viewer->phase == PHASE_CLOSING && viewer->reply.head.size) {
-        connection_write(viewer, viewer->reply.head.bytes, viewer->reply.head.size);
-        response_free(&viewer->reply);
+    } else if (viewer->phase == PHASE_CLOSING && viewer->close_frame.size) {
+        connection_write(viewer, viewer->close_frame.bytes, viewer->close_frame.size);
+        buffer_free(&viewer->close_frame);
     }
 }
 
@@ -180,6 +180,7 @@ void fanout_add(fanout *self, connection *viewer, const room_address *address) {
     connection_enter_phase(viewer, PHASE_VIEWING);
     viewer->session = (session){.room = &room->stream,
                                 .id = feed_next_viewer(self->rooms),
+                                .permit = &viewer->permit,
                                 .form = (uint8_t)viewer->permit.form,
                                 .batch_offset = (uint8_t)room->next_batch_offset++};
     session_start(&viewer->session, &self->sessions, loop_time_ms(self));
@@ -215,7 +216,7 @@ void fanout_remove(fanout *self, connection *viewer, reason why) {
     session_end(&viewer->session, &self->sessions);
     leave_topic(self, viewer);
     limiter_end_viewing(viewer->set->limiter, &viewer->permit);
-    viewer->reply = (response){0};
+    viewer->close_frame = (buffer){0};
     connection_enter_phase(viewer, PHASE_CLOSING);
 }
 
@@ -223,7 +224,7 @@ void fanout_remove(fanout *self, connection *viewer, reason why) {
 void fanout_disconnect(fanout *self, connection *viewer, reason why, const char *detail) {
     if (viewer->phase == PHASE_VIEWING) {
         fanout_remove(self, viewer, why);
-        websocket_add_close(&viewer->reply.head, why, detail);
+        websocket_add_close(&viewer->close_frame, why, detail);
         flush(self, viewer);
     }
 }

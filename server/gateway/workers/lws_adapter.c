@@ -10,8 +10,8 @@ enum {
     /* Takes no memory. Unset, the size above would cap each write. */
     SEND_BYTES = 1024 * 1024,
 
-    /* Where the library insists on a timer, ours runs out first. */
-    TIMER_MARGIN_S = 5,
+    /* It sees only the handshakes that we write. */
+    HEADER_BYTES = 512,
 
     KEEP_OPEN = 0,
     CLOSE_NOW = -1,
@@ -34,11 +34,17 @@ static void rename_fault(lws_adapter *self, connection *client) {
     lws_close_reason(socket, facts->close_code, (uint8_t *)text, strlen(text));
 }
 
-/* If we began the handshake, this completes it. If the viewer did, the library answers. */
-static int on_peer_close(lws_adapter *self, connection *client) {
-    bool is_answer = client->phase == PHASE_CLOSING && client->reply.head.size == 0;
+/* If we began the handshake, this completes it. If the viewer did, the library answers with the
+ * same payload, which will not do if that is half a code. */
+static int on_peer_close(lws_adapter *self, connection *client, size_t size) {
+    if (size == 1) {
+        fanout_disconnect(self->fanout, client, REASON_PROTOCOL_ERROR, NULL);
+        fanout_write(self->fanout, client);
+        return CLOSE_NOW;
+    }
+    bool is_answer = client->phase == PHASE_CLOSING && client->close_frame.size == 0;
     fanout_remove(self->fanout, client, REASON_LEFT);
-    response_free(&client->reply);
+    buffer_free(&client->close_frame);
     return is_answer ? CLOSE_NOW : KEEP_OPEN;
 }
 
@@ -51,24 +57,6 @@ static void on_chunk(lws_adapter *self, connection *client, const uint8_t *bytes
 static int dispatch(lws_adapter *self, connection *client, enum lws_callback_reasons event,
                     char *data, size_t size) {
     switch (event) {
-    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        /* The library offers only "yes" and "hang up". But it reads the header again afterwards,
-         * and takes a request whose protocol it does not know for plain HTTP. */
-        if (!request_handler_upgrade(self->requests, client, data, &self->admitted)) {
-            data[0] = '-';
-        }
-        return KEEP_OPEN;
-    case LWS_CALLBACK_HTTP:
-        return request_handler_respond(self->requests, client) ? KEEP_OPEN : CLOSE_NOW;
-    case LWS_CALLBACK_HTTP_WRITEABLE:
-        return client->phase != PHASE_RESPONSE || request_handler_continue(client) ? KEEP_OPEN
-                                                                                   : CLOSE_NOW;
-    case LWS_CALLBACK_ESTABLISHED:
-        if (client->phase != PHASE_REQUEST || !client->permit.is_viewer) {
-            return CLOSE_NOW;
-        }
-        fanout_add(self->fanout, client, &self->admitted);
-        return KEEP_OPEN;
     case LWS_CALLBACK_RECEIVE:
         on_chunk(self, client, (const uint8_t *)data, size);
         return KEEP_OPEN;
@@ -76,10 +64,12 @@ static int dispatch(lws_adapter *self, connection *client, enum lws_callback_rea
         fanout_receive_pong(self->fanout, client);
         return KEEP_OPEN;
     case LWS_CALLBACK_SERVER_WRITEABLE:
-        fanout_write(self->fanout, client);
+        if (connection_is_writable(client)) {
+            fanout_write(self->fanout, client);
+        }
         return KEEP_OPEN;
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
-        return on_peer_close(self, client);
+        return on_peer_close(self, client, size);
     case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
         rename_fault(self, client);
         return KEEP_OPEN;
@@ -93,14 +83,23 @@ static int dispatch(lws_adapter *self, connection *client, enum lws_callback_rea
     }
 }
 
+static int on_established(lws_adapter *self, struct lws *socket) {
+    connection *client = self->joining;
+    if (!client) {
+        return CLOSE_NOW;
+    }
+    self->joining = NULL;
+    connection_attach(client, socket);
+    fanout_add(self->fanout, client, self->joining_room);
+    return KEEP_OPEN;
+}
+
 static int on_event(struct lws *socket, enum lws_callback_reasons event, void *session, void *data,
                     size_t size) {
+    (void)session;
     switch (event) {
-    case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS: {
-        const lws_adapter *self = lws_context_user(lws_get_context(socket));
-        certificate_serve(self->certificate, session);
-        return KEEP_OPEN;
-    }
+    case LWS_CALLBACK_ESTABLISHED:
+        return on_established(lws_context_user(lws_get_context(socket)), socket);
     case LWS_CALLBACK_PROTOCOL_INIT: /* these come with a stand-in for a socket */
     case LWS_CALLBACK_PROTOCOL_DESTROY:
     case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_CLIENT_VERIFY_CERTS:
@@ -116,8 +115,8 @@ static int on_event(struct lws *socket, enum lws_callback_reasons event, void *s
     }
 }
 
-/* The first also serves HTTP, and viewers who name no subprotocol. We keep nothing in a session,
- * but without one the library would not tell us when it begins a Close. */
+/* The first also serves viewers who name no subprotocol. We keep nothing in a session, but
+ * without one the library would not tell us when it begins a Close. */
 #define PROTOCOL(called)                                                    \
     {                                                                       \
         .name = (called), .callback = on_event, .per_session_data_size = 1, \
@@ -133,9 +132,8 @@ static const struct lws_protocols PROTOCOLS[] = {
 /* No pings by the library, and so no timer for each viewer. */
 static const lws_retry_bo_t NO_IDLE_CHECKS = {0};
 
-bool lws_adapter_open(lws_adapter *self, uv_loop_t *loop, unsigned handshake_s, buffer *error) {
+bool lws_adapter_open(lws_adapter *self, uv_loop_t *loop, buffer *error) {
     lws_set_log_level(0, NULL); /* its lines would quote peers unescaped */
-    unsigned timer_s = handshake_s + TIMER_MARGIN_S;
     void *loops[] = {loop};
     struct lws_context_creation_info info = {
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
@@ -147,20 +145,9 @@ bool lws_adapter_open(lws_adapter *self, uv_loop_t *loop, unsigned handshake_s, 
         .user = self,
         .uid = -1,
         .gid = -1,
-        .alpn = "http/1.1",
-        .max_http_header_data2 = REQUEST_MOST_BYTES,
-        .timeout_secs = timer_s,
-        .timeout_secs_ah_idle = timer_s,
+        .max_http_header_data = HEADER_BYTES,
         .retry_and_idle_policy = &NO_IDLE_CHECKS,
     };
-    if (self->certificate) {
-        info.options |=
-            LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
-
-        /* We are never a client. Left to itself, the library would load every root certificate for
-         * each worker, and free only the last worker's. */
-        info.provided_client_ssl_ctx = self->unused_client = SSL_CTX_new(TLS_client_method());
-    }
     self->context = lws_create_context(&info);
     if (!self->context) {
         buffer_add_text(error, "libwebsockets cannot start on libuv: is its plugin installed? "
@@ -183,8 +170,34 @@ void lws_adapter_close(lws_adapter *self, uv_loop_t *loop) {
         }
         uv_run(loop, UV_RUN_DEFAULT);
     }
-    SSL_CTX_free(self->unused_client);
     *self = (lws_adapter){0};
+}
+
+/* The library is shown a handshake of our own making, so its HTTP parser meets nothing odd. It
+ * answers before the adoption returns. */
+void lws_adapter_adopt(lws_adapter *self, const handshake *accepted) {
+    buffer text = {0};
+    buffer_printf(&text,
+                  "GET / HTTP/1.1\r\nHost: meadow\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+                  "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\n",
+                  accepted->key);
+    if (accepted->names_subprotocol) {
+        buffer_printf(&text, "Sec-WebSocket-Protocol: %s\r\n",
+                      accepted->permit.form == FORM_JSON ? SUBPROTOCOL_JSON : SUBPROTOCOL_BINARY);
+    }
+    buffer_add_text(&text, "\r\n");
+    buffer_add(&text, accepted->unread.bytes, accepted->unread.size);
+
+    int socket;
+    self->joining = connection_create(self->connections, accepted->permit, accepted->stream,
+                                      accepted->pair, &socket);
+    self->joining_room = &accepted->room;
+    lws_adopt_socket_vhost_readbuf(self->host, socket, buffer_text(&text), text.size);
+    if (self->joining) { /* it could not answer, and closes the socket */
+        connection_free(self->joining);
+        self->joining = NULL;
+    }
+    buffer_free(&text);
 }
 
 bool lws_adapter_allows_direct_write(const char *version) {

@@ -1,30 +1,21 @@
-/* HTTP through libwebsockets: reads a connection's one request, and answers it or lets it upgrade.
+/* A worker's HTTP: it answers requests, and passes to libwebsockets the handshakes that may join.
  */
 #pragma once
 
-#include <stdbool.h>
-
-#include "gateway/http/admission.h"
+#include "gateway/http/http_connection.h"
 #include "gateway/http/routes.h"
-#include "gateway/workers/connection.h"
-
-/* Holds the strings of the request that is being handled. */
-typedef struct request_store {
-    char bytes[2 * REQUEST_MOST_BYTES];
-    size_t used;
-} request_store;
+#include "gateway/net/certificate.h"
+#include "gateway/workers/lws_adapter.h"
 
 typedef struct request_handler {
     routes routes;
-    admission admission;
-    request_store store;
+    certificate *certificate; /* NULL without TLS */
+    lws_adapter *lws;
+    http_pool pool;
 } request_handler;
 
-/* A request asks to change protocol. If that is allowed, sets the room that it may join. If not, go
- * on as if it had not asked. */
-bool request_handler_upgrade(request_handler *self, connection *client, const char *protocol,
-                             room_address *room);
+/* Set the first three fields first. */
+void request_handler_init(request_handler *self, uv_loop_t *loop, counters *counts);
 
-/* These two return false when the connection should close, the response being out. */
-bool request_handler_respond(request_handler *self, connection *client);
-bool request_handler_continue(connection *client);
+/* Takes over a socket that has just been accepted, and its permit. */
+void request_handler_add_socket(request_handler *self, int socket, permit held);

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "gateway/workers/lws_adapter.h"
+#include "gateway/workers/request_handler.h"
 
 enum {
     /* A burst of handshakes is let in a little at a time, with frames in between. */
@@ -63,6 +63,10 @@ static load_sample read_load(worker *self) {
                          (self->connections.writes_directly ? writing_ns : busy_ns) / span_ns};
 }
 
+static bool has_connections(const worker *self) {
+    return !TAILQ_EMPTY(&self->connections.all) || self->requests.pool.count;
+}
+
 /* One timer serves every connection, and stops when there are none. */
 static void sweep(uv_timer_t *timer) {
     worker *self = timer->data;
@@ -73,10 +77,11 @@ static void sweep(uv_timer_t *timer) {
         if (each->phase == PHASE_VIEWING) {
             fanout_check_timers(self->fanout, each, self->swept_ns);
         } else {
-            connection_check_timeouts(each, &self->settings->limits, now_ms);
+            connection_check_closing(each, now_ms);
         }
     }
-    if (TAILQ_EMPTY(&self->connections.all)) {
+    http_pool_check_timeouts(&self->requests.pool);
+    if (!has_connections(self)) {
         uv_timer_stop(timer);
         self->pacer = pacer_make(self->pacer.setting);
     }
@@ -104,7 +109,7 @@ static void adopt_some(worker *self) {
         if (!next) {
             return;
         }
-        connection_adopt(&self->connections, self->lws.host, next->socket, next->permit);
+        request_handler_add_socket(&self->requests, next->socket, next->permit);
         free(next);
     }
     uv_async_send(&self->wake);
@@ -113,7 +118,8 @@ static void adopt_some(worker *self) {
 /* Whatever has not answered its Close by then is ended when the library is closed. */
 static void stop_when_done(uv_timer_t *timer) {
     worker *self = timer->data;
-    if (TAILQ_EMPTY(&self->connections.all) || uv_now(&self->loop) >= self->stop_by_ms) {
+    if (!has_connections(self) || uv_now(&self->loop) >= self->stop_by_ms) {
+        http_pool_close(&self->requests.pool);
         uv_timer_stop(timer);
         uv_stop(&self->loop);
     }
@@ -126,13 +132,9 @@ static void begin_stopping(worker *self) {
     }
     for (connection *each = TAILQ_FIRST(&self->connections.all), *next; each; each = next) {
         next = TAILQ_NEXT(each, set_link);
-        if (each->phase == PHASE_REQUEST) {
-            connection_enter_phase(each, PHASE_CLOSING);
-            connection_evict(each);
-        } else {
-            fanout_disconnect(self->fanout, each, REASON_SHUTTING_DOWN, NULL);
-        }
+        fanout_disconnect(self->fanout, each, REASON_SHUTTING_DOWN, NULL);
     }
+    http_pool_drain(&self->requests.pool);
     uv_update_time(&self->loop);
     self->stop_by_ms = uv_now(&self->loop) + STOPPING_MS;
     uv_timer_start(&self->sweep, stop_when_done, 0, STOPPING_CHECK_MS);
@@ -179,18 +181,19 @@ worker *worker_create(const worker_config *config, buffer *error) {
     self->connections = (connection_set){.loop = &self->loop,
                                          .counters = &self->counters,
                                          .limiter = config->limiter,
-                                         .is_tls = config->certificate != NULL,
                                          .writes_directly = config->writes_directly};
     TAILQ_INIT(&self->connections.all);
-    session_context sessions = {
-        .settings = settings, .counters = &self->counters, .pacer = &self->pacer};
+    session_context sessions = {.settings = settings,
+                                .limiter = config->limiter,
+                                .counters = &self->counters,
+                                .pacer = &self->pacer};
     self->fanout = fanout_create(&self->loop, config->rooms, sessions);
-    self->requests.routes = (routes){settings, config->rooms};
-    self->requests.admission =
-        (admission){settings, config->rules, feed_scene_cache(config->rooms), config->limiter};
-    self->lws = (lws_adapter){
-        .requests = &self->requests, .fanout = self->fanout, .certificate = config->certificate};
-    if (!lws_adapter_open(&self->lws, &self->loop, settings->limits.handshake_s, error)) {
+    admission door = {settings, config->rules, feed_scene_cache(config->rooms), config->limiter};
+    self->requests = (request_handler){
+        .routes = {door, config->rooms}, .certificate = config->certificate, .lws = &self->lws};
+    request_handler_init(&self->requests, &self->loop, &self->counters);
+    self->lws = (lws_adapter){.connections = &self->connections, .fanout = self->fanout};
+    if (!lws_adapter_open(&self->lws, &self->loop, error)) {
         worker_destroy(self);
         return NULL;
     }

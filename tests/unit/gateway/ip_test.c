@@ -40,10 +40,11 @@ static void what_is_no_network_is_refused(void **state) {
 }
 
 static void ipv6_counts_by_its_first_64_bits_and_ipv4_by_all(void **state) {
-    ip_address home = ip_limit_key(address("2001:db8:0:1::1"));
-    assert_true(same(home, ip_limit_key(address("2001:db8:0:1:ffff::9"))));
-    assert_false(same(home, ip_limit_key(address("2001:db8:0:2::1"))));
-    assert_false(same(ip_limit_key(address("192.0.2.1")), ip_limit_key(address("192.0.2.2"))));
+    ip_address home = ip_keep_prefix(address("2001:db8:0:1::1"), 64);
+    assert_true(same(home, ip_keep_prefix(address("2001:db8:0:1:ffff::9"), 64)));
+    assert_false(same(home, ip_keep_prefix(address("2001:db8:0:2::1"), 64)));
+    assert_false(
+        same(ip_keep_prefix(address("192.0.2.1"), 64), ip_keep_prefix(address("192.0.2.2"), 64)));
 }
 
 static void forwarded_addresses_are_believed_only_as_far_as_proxies_wrote_them(void **state) {

@@ -10,7 +10,7 @@ static const access_rules NO_RULES = {0};
 static const room_address ROOMS[] = {{"meadow", "a"}, {"meadow", "b"}, {"404", "a"}};
 
 static ip_address numbered(unsigned number) {
-    return (ip_address){{0x20, 0x01, 0x0d, 0xb8, 0, 0, (uint8_t)(number >> 8), (uint8_t)number}};
+    return (ip_address){{0x20, 0x01, 0x0d, 0xb8, (uint8_t)(number >> 8), (uint8_t)number}};
 }
 
 static reason join(limiter *counts, permit *held, unsigned from, size_t room) {

@@ -4,7 +4,7 @@ set(data ${CMAKE_INSTALL_DATADIR}/meadow)
 
 install(TARGETS meadowd meadow-bot)
 install(DIRECTORY scenes scripts DESTINATION ${data})
-install(FILES nginx/404.html nginx/cluster.conf DESTINATION ${data}/nginx)
+install(FILES nginx/404.html nginx/404.css nginx/loader.js nginx/cluster.conf DESTINATION ${data}/nginx)
 install(DIRECTORY nats DESTINATION ${data})
 
 # The manual keeps the source tree's shape, so that its links still lead somewhere.

@@ -23,15 +23,16 @@ const viewersAre = (observer, count) =>
 const onElement = (page, act, argument) => page.locator("meadow-scene").evaluate(act, argument);
 
 scene.inBrowser("embedded", (open) => {
-  for (const [type, view] of [
-    ["text/javascript", "404"],
-    ["module", "meadow"],
+  for (const [type, view, worker] of [
+    ["text/javascript", "404", "off"],
+    ["module", "meadow", ""],
   ]) {
     it(`as ${type} from another origin, the ${view} view obeys a strict policy`, async (t) => {
       const daemon = await serveScene(t, { ...BARE_SCENE, view });
       const { host } = new URL(daemon.url);
       const policy = `default-src 'none'; script-src ${host}; connect-src ${host} ws://${host}; require-trusted-types-for 'script'`;
-      const html = `<script type="${type}" src="${daemon.url}embed.js"></script>${FALLBACK}`;
+      const html = `<script type="${type}" src="${daemon.url}embed.js"></script>
+        <meadow-scene worker="${worker}"><p>Nothing here.</p></meadow-scene>`;
       const site = await startSite(t, { 404: html }, { policy });
       const watch = `window.violations = [];
         addEventListener("securitypolicyviolation", (it) => violations.push(it.blockedURI))`;
@@ -40,7 +41,9 @@ scene.inBrowser("embedded", (open) => {
         prepare: (it) => it.addInitScript(watch),
       });
       await waitFor(page, ({ pictures }) => pictures > 2, "pictures");
-      assert.deepEqual(await page.evaluate(() => window.violations), []);
+      // A page can learn that it may not have a worker only by asking for one.
+      const refusals = worker === "off" ? [] : ["blob"];
+      assert.deepEqual(await page.evaluate(() => window.violations), refusals);
       assert.ok(await page.getByText("Nothing here.").isHidden());
       assert.equal(
         await page.locator(".cloud").evaluate((it) => getComputedStyle(it).cursor),

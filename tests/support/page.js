@@ -5,8 +5,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { build } from "esbuild";
 import { launchChromium } from "./chromium.js";
-import { scratch, startDaemon, until } from "./daemon.js";
+import { root, scratch, startDaemon, until } from "./daemon.js";
 
 /** The whole stage and no more, at a size that is cheap to draw. */
 export const SMALL = { width: 480, height: 300 };
@@ -18,15 +19,19 @@ export const BARE_SCENE = {
 };
 
 /** Without a GPU a landscape is nearly all that a page costs, so most tests go without one. */
-const BLANK_VIEW = `export function createView({ surface }) {
+const BLANK_VIEW = `import { runnerOf, serve } from "./drawing/runner";
+export const runView = runnerOf(({ surface }) => {
   surface.addLayer();
   return { draw() {}, describe: () => ({}), dispose() {} };
-}`;
+});
+if (!self.document) serve(runView);`;
 
-function blankTheViews(context) {
+async function blankTheViews(context) {
+  const stdin = { contents: BLANK_VIEW, resolveDir: join(root, "clients/web/src") };
+  const { outputFiles } = await build({ stdin, bundle: true, format: "esm", write: false });
   const headers = { "Content-Type": "text/javascript", "Access-Control-Allow-Origin": "*" };
-  const answer = (route) => route.fulfill({ headers, body: BLANK_VIEW });
-  return context.route(/assets\/(lake|meadow)-\w+\.js$/, answer);
+  const answer = (route) => route.fulfill({ headers, body: outputFiles[0].text });
+  return context.route(/assets\/view-\w+-\w+\.js/, answer);
 }
 
 /**

@@ -33,7 +33,11 @@ function mockTime(t) {
 }
 
 function startLink(t) {
-  const rig = { wait: mockTime(t), sockets: [], steps: [], endings: [] };
+  const rig = { wait: mockTime(t), sockets: [], steps: [], endings: [], probes: [] };
+  t.mock.method(globalThis, "fetch", async (url) => {
+    rig.probes.push(String(url));
+    return { status: rig.health };
+  });
   globalThis.WebSocket = class {
     static OPEN = 1;
     sent = [];
@@ -139,4 +143,23 @@ test("connections that die young wait ever longer, and a steady one starts afres
     return waitedS;
   };
   assert.deepEqual([100, 100, 100, 6000].map(waitAfter), [1, 2, 4, 1]);
+});
+
+test("after two sockets have failed, no other is opened until /healthz answers", async (t) => {
+  const rig = startLink(t);
+  const retry = async () => {
+    rig.link.hurry();
+    await new Promise(setImmediate);
+  };
+  rig.health = 502;
+  rig.sockets[0].onclose({ reason: "" });
+  rig.wait(1010);
+  rig.sockets[1].onclose({ reason: "" });
+  for (let tries = 0; tries < 3; tries++) await retry();
+  assert.equal(rig.sockets.length, 2);
+  assert.deepEqual(new Set(rig.probes), new Set(["https://example.org/a/b/healthz"]));
+  rig.health = 200;
+  rig.link.hurry();
+  await new Promise(setImmediate);
+  assert.equal(rig.sockets.length, 3);
 });

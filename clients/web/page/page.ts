@@ -1,14 +1,12 @@
 /** The daemon's own page: the element fills the window, and the address bar keeps up with it. */
 
 import { DEFAULT_ROOT } from "../src/element/embed";
-import { preloadView } from "../src/views/list";
 
 const element = document.querySelector("meadow-scene") as HTMLElement;
 const query = new URLSearchParams(location.search);
 const isMissing = location.pathname !== DEFAULT_ROOT.pathname;
 let scene = element.getAttribute("scene") ?? "";
 
-preloadView(scene);
 for (const flag of ["debug", "inspect"]) element.toggleAttribute(flag, query.has(flag));
 element.toggleAttribute("missing", isMissing);
 element.setAttribute("controls", "default switch");

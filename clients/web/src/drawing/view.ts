@@ -6,6 +6,7 @@
 import type { Point, Viewport } from "../math/coordinates";
 import type { Scene, SkyState, State, WorldEvent } from "../world/generated";
 import type { Surface } from "./surface";
+import type { TimeSlicer } from "./time_slicer";
 
 /** What an author has done with the pointer under `inspect`, in CSS pixels. */
 export interface Inspection {
@@ -45,7 +46,17 @@ export interface Moment {
   readonly local?: Local;
 }
 
+/** For the `?debug` panel and for tests, such as the quality level. */
+export type Facts = Readonly<Record<string, string | number>>;
+
 export interface View {
+  /** Precedes the first `draw`, and does in short spells what would make that one long. */
+  prepare?(
+    moment: Moment,
+    viewport: Viewport,
+    frameMs: number,
+    yieldIfDue: TimeSlicer,
+  ): Promise<void>;
   /**
    * Paints the whole picture. `frameMs` is the time since the last one; 0 for a still picture.
    * If `isPaced`, pictures are being spaced out on purpose, and that time does not measure the machine.
@@ -53,8 +64,7 @@ export interface View {
   draw(moment: Moment, viewport: Viewport, frameMs: number, isPaced?: boolean): void;
   /** Asked after each `draw`. */
   report?(): Report;
-  /** Facts for the `?debug` panel and for tests, such as the quality level. */
-  describe(): Readonly<Record<string, string | number>>;
+  describe(): Facts;
   /** Frees what the collector would be slow to, such as a WebGL context. */
   dispose(): void;
 }
@@ -70,9 +80,9 @@ export interface ViewSetup {
   readonly inspect: boolean;
   /** Asks for one more `draw`, for when no frame loop runs, as after a lost context. */
   readonly repaint: () => void;
-  /** Aborts if the view is no longer wanted while it is being made. */
+  /** Aborts when the view is no longer wanted, perhaps while it is being made. */
   readonly signal: AbortSignal;
 }
 
-/** Each view's `index.ts` exports one of these as `createView`, and is loaded on demand. */
+/** Each view's `index.ts` exports one of these as `createView`, and bundler/scripts.js lists them. */
 export type CreateView = (setup: ViewSetup) => View | Promise<View>;

@@ -1,6 +1,6 @@
 /** What `<meadow-scene>` reports about itself, to the debug panel, to tests and to a host page. */
 
-import type { Moment } from "../drawing/view";
+import type { Facts, Moment } from "../drawing/view";
 import type { Link } from "../link/link";
 import type { Viewport } from "../math/coordinates";
 import type { Stage } from "../stage/stage";
@@ -26,7 +26,7 @@ export interface Diagnostics {
   readonly viewport?: Viewport;
   readonly drawnAtMs?: number;
   /** What the view says of itself. */
-  readonly view?: Readonly<Record<string, string | number>>;
+  readonly view?: Facts;
 }
 
 export function diagnose(link: Link | undefined, isLive: boolean, stage: Stage): Diagnostics {
@@ -46,7 +46,7 @@ export function diagnose(link: Link | undefined, isLive: boolean, stage: Stage):
     moment: picture.moment,
     viewport: picture.viewport,
     drawnAtMs: picture.atMs,
-    view: stage.views.showing?.view.describe(),
+    view: stage.views.showing?.view.facts,
     ...Object.assign({}, ...stage.widgets.map((widget) => widget.describe?.())),
   };
 }

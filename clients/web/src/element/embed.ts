@@ -12,13 +12,20 @@ import style from "./style.css";
 import type { Trouble } from "./trouble";
 
 /** The attributes that are also properties. */
-const REFLECTED = ["scene", "room", "server", "home", "controls"];
+const REFLECTED = ["scene", "room", "server", "home", "controls", "poster"];
 
 /** This code is served from assets/, under whatever prefix the server has. */
 export const DEFAULT_ROOT = new URL("..", import.meta.url);
 
 export class MeadowScene extends HTMLElement {
-  static readonly observedAttributes = [...REFLECTED, "debug", "inspect", "missing", "lang"];
+  static readonly observedAttributes = [
+    ...REFLECTED,
+    "debug",
+    "inspect",
+    "missing",
+    "lang",
+    "worker",
+  ];
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #fallback: HTMLSlotElement;
   readonly #switch = new SceneSwitch(this);
@@ -130,6 +137,8 @@ export class MeadowScene extends HTMLElement {
         debug: this.hasAttribute("debug"),
         inspect: this.hasAttribute("inspect"),
         missing: this.hasAttribute("missing"),
+        worker: this.getAttribute("worker") !== "off",
+        poster: this.getAttribute("poster"),
         controls: (this.getAttribute("controls") ?? "default").toLowerCase().split(/[\s,]+/),
         language: this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang,
         strings: this.#strings,

@@ -1,5 +1,6 @@
 /** One element's time in a page: it joins the room while it can be seen, and shows what it receives. */
 
+import type { Presence } from "../link/connection";
 import type { Epoch } from "../link/epoch";
 import { type Address, Link, routeTo } from "../link/link";
 import { Stage } from "../stage/stage";
@@ -13,9 +14,15 @@ import { eventAsJson, type JsonState, stateAsJson } from "../wire/json_form";
 import { showDebugPanel } from "./debug_panel";
 import { type Diagnostics, diagnose } from "./diagnostics";
 import { type PageConditions, watchPage } from "./page_watcher";
+import { Placeholder } from "./placeholder";
 import { readTrouble, type Trouble, TroubleReporter } from "./trouble";
 
 const APPEAR_MS = 700;
+/** How long the placeholder waits for the socket, and then for the picture. */
+const JOIN_PATIENCE_MS = 3000;
+const BUILD_PATIENCE_MS = 10_000;
+/** A picture that has been off the screen for this long is given up, with all that it holds. */
+const RELEASE_MS = 2000;
 const LEFT: Trouble = {
   reason: "left",
   detail: "the element is off the screen, or has another room",
@@ -24,6 +31,7 @@ const LEFT: Trouble = {
 /** The element's attributes. */
 export interface Settings extends Address, StageSettings {
   readonly debug: boolean;
+  readonly poster: string | null;
   /** The names of the controls that may show. */
   readonly controls: readonly string[];
   readonly language: string;
@@ -48,6 +56,7 @@ export interface SessionListener {
 export class Session {
   readonly #listener: SessionListener;
   readonly #frame: HTMLElement;
+  readonly #placeholder: Placeholder;
   readonly #stage: Stage;
   readonly #controls: Controls;
   readonly #strings = new Strings();
@@ -61,11 +70,13 @@ export class Session {
   #shown?: Epoch;
   #shownRoom?: string;
   #viewers = 0;
+  #releaseTimer?: number;
   #hideDebugPanel?: () => void;
 
   constructor(host: HTMLElement, root: ShadowRoot, settings: Settings, listener: SessionListener) {
     this.#listener = listener;
     this.#settings = settings;
+    this.#placeholder = new Placeholder(root);
     this.#frame = add(root, "div", "frame", { hidden: "" });
     this.#troubles = new TroubleReporter(listener.complain);
     keepPointersFromFocusing(this.#frame);
@@ -75,16 +86,24 @@ export class Session {
       togglePause: () => listener.pause(!this.#still),
       roomLink: () => pageLink(this.#settings.root),
     });
-    this.#stage = new Stage(this.#frame, WIDGETS, {
-      frame: this.#frame,
-      controls: this.#controls,
-      strings: this.#strings,
-      signal,
-      settings: () => this.#settings,
-      isLive: () => this.#shown !== undefined,
-      send: (...inputs) => this.send(...inputs),
-      emit: listener.emit,
-    });
+    this.#stage = new Stage(
+      this.#frame,
+      WIDGETS,
+      {
+        frame: this.#frame,
+        controls: this.#controls,
+        strings: this.#strings,
+        signal,
+        settings: () => this.#settings,
+        isLive: () => this.#shown !== undefined,
+        send: (...inputs) => this.send(...inputs),
+        emit: listener.emit,
+      },
+      {
+        foresee: (scene) => this.#placeholder.paintSky(scene),
+        pictured: () => this.#appear(),
+      },
+    );
     watchPage(host, signal, {
       changed: (conditions) => {
         if (this.#conditions?.onScreen && !conditions.onScreen) dropFocus(this.#frame);
@@ -119,6 +138,7 @@ export class Session {
     if (roomOf(old) !== roomOf(settings) || old.inspect !== settings.inspect) this.#leave();
     this.#hideDebugPanel?.();
     if (settings.debug) this.#hideDebugPanel = showDebugPanel(this.#frame, () => this.readout);
+    this.#placeholder.usePoster(settings.poster);
     this.#controls.list(settings.controls);
     this.#strings.use(settings.language, settings.strings);
     this.#stage.configure();
@@ -130,6 +150,8 @@ export class Session {
     this.#hideDebugPanel?.();
     this.#stage.clear();
     this.#leave();
+    clearTimeout(this.#releaseTimer);
+    this.#placeholder.remove();
     this.#frame.remove();
   }
 
@@ -147,13 +169,35 @@ export class Session {
     this.#controls.showPaused(this.#still);
     if (!onScreen) {
       this.#leave();
+      this.#releaseTimer ??= setTimeout(() => this.#release(), RELEASE_MS);
       return;
     }
+    clearTimeout(this.#releaseTimer);
+    this.#releaseTimer = undefined;
     this.#link?.announce(presence);
-    this.#link ??= new Link(this.#settings, presence, {
+    this.#link ??= this.#join(presence);
+  }
+
+  #join(presence: Presence): Link {
+    const { root, scene } = this.#settings;
+    if (this.#frame.hidden) this.#placeholder.show(JOIN_PATIENCE_MS);
+    if (scene) this.#stage.views.expect(root, scene);
+    return new Link(this.#settings, presence, {
       frame: (epoch) => this.#receive(epoch),
       ended: (reason) => this.#lose(reason),
     });
+  }
+
+  #release(): void {
+    this.#empty();
+    this.#placeholder.show();
+  }
+
+  #empty(): void {
+    this.#shownRoom = undefined;
+    this.#stage.clear();
+    this.#frame.hidden = true;
+    this.#listener.showFallback(true);
   }
 
   #receive(epoch: Epoch): void {
@@ -166,6 +210,7 @@ export class Session {
 
   async #show(epoch: Epoch): Promise<void> {
     this.#received = epoch;
+    if (this.#frame.hidden) this.#placeholder.show(BUILD_PATIENCE_MS);
     try {
       await this.#stage.load(epoch);
       if (this.#received !== epoch) return;
@@ -176,8 +221,6 @@ export class Session {
     const isNewConnection = !this.#shown;
     this.#shown = epoch;
     this.#shownRoom = roomOf(this.#settings);
-    if (this.#frame.hidden) this.#appear();
-    this.#listener.showFallback(false);
     this.#controls.showTrouble(undefined);
     if (!isNewConnection) return;
     this.#troubles.forget();
@@ -190,6 +233,8 @@ export class Session {
 
   #appear(): void {
     this.#frame.hidden = false;
+    this.#listener.showFallback(false);
+    this.#placeholder.giveWay(APPEAR_MS);
     this.#controls.wake();
     if (!this.#still) this.#frame.animate({ opacity: [0, 1] }, APPEAR_MS);
   }
@@ -201,10 +246,8 @@ export class Session {
     this.#forget(readTrouble(reason || "the connection was lost", "lost"));
     this.#controls.showTrouble("rejoining");
     if (this.#shownRoom === roomOf(this.#settings)) return;
-    this.#shownRoom = undefined;
-    this.#stage.clear();
-    this.#frame.hidden = true;
-    this.#listener.showFallback(true);
+    this.#empty();
+    this.#placeholder.hide();
   }
 
   #leave(): void {

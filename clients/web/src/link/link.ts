@@ -6,6 +6,12 @@ import { Connection, type ConnectionListener, type Presence } from "./connection
 
 /** A connection that lasts this long starts the back-off afresh. */
 const STEADY_MS = 5000;
+/** Firefox holds each socket back for longer after each that failed, up to a minute. So from this
+ * many in a row, none is opened until the daemon has answered a plain request. */
+const MISSES_BEFORE_PROBING = 2;
+const PROBE_PATIENCE_MS = 10_000;
+/** What a proxy answers for a daemon that is down. */
+const DOWN = [502, 503, 504];
 
 export interface Address {
   /** The server's root, ending in a slash. */
@@ -23,14 +29,24 @@ export function routeTo({ root, scene, room }: Address, route: string): URL {
   return url;
 }
 
+function isAnswering(root: URL, signal: AbortSignal): Promise<boolean> {
+  return fetch(new URL("healthz", root), { signal, cache: "no-store" }).then(
+    ({ status }) => !DOWN.includes(status),
+    () => false,
+  );
+}
+
 export class Link {
   readonly address: Address;
   readonly #listener: ConnectionListener;
   #presence: Presence;
   #connection?: Connection;
+  #probe?: AbortController;
   /** Whether frames are coming. */
   #live = false;
   #failures = 0;
+  /** Attempts in a row that brought no frame. */
+  #misses = 0;
   #liveSinceMs = 0;
   #retryTimer?: number;
 
@@ -59,8 +75,25 @@ export class Link {
 
   /** Connects now, unless it is connected or nobody is looking. */
   hurry(): void {
-    if (this.#connection || this.#presence.hidden) return;
+    if (this.#connection || this.#probe || this.#presence.hidden) return;
     clearTimeout(this.#retryTimer);
+    if (this.#misses < MISSES_BEFORE_PROBING) this.#connect();
+    else this.#connectIfUp();
+  }
+
+  async #connectIfUp(): Promise<void> {
+    const probe = new AbortController();
+    this.#probe = probe;
+    const timer = setTimeout(() => probe.abort(), PROBE_PATIENCE_MS);
+    const isUp = await isAnswering(this.address.root, probe.signal);
+    clearTimeout(timer);
+    if (this.#probe !== probe) return;
+    this.#probe = undefined;
+    if (isUp) this.#connect();
+    else this.fail("");
+  }
+
+  #connect(): void {
     const address = routeTo(this.address, "ws");
     address.protocol = address.protocol.replace("http", "ws");
     try {
@@ -80,6 +113,7 @@ export class Link {
   /** Gives this connection up, and tries again later. */
   fail(reason: string): void {
     if (this.#live && performance.now() - this.#liveSinceMs > STEADY_MS) this.#failures = 0;
+    this.#misses = this.#live ? 0 : this.#misses + 1;
     this.close();
     this.#retryTimer = setTimeout(() => this.hurry(), backoffMs(this.#failures++, Math.random()));
     this.#listener.ended(reason);
@@ -88,7 +122,8 @@ export class Link {
   close(): void {
     clearTimeout(this.#retryTimer);
     this.#connection?.close();
-    this.#connection = undefined;
+    this.#probe?.abort();
+    this.#connection = this.#probe = undefined;
     this.#live = false;
   }
 }

@@ -4,6 +4,8 @@ import type { Moment, Report } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
 import type { Point, Viewport } from "../math/coordinates";
 import { add } from "../ui/dom";
+import type { Scene } from "../world/generated";
+import { Cadence } from "./cadence";
 import { describeScene } from "./description";
 import { StageMapping } from "./mapping";
 import { Pointer } from "./pointer";
@@ -24,6 +26,20 @@ export interface DrawnPicture {
   readonly atMs: number;
 }
 
+/** What to draw next. */
+interface Instant {
+  readonly moment: Moment;
+  readonly atMs: number;
+  readonly frameMs: number;
+}
+
+export interface StageListener {
+  /** A scene's file has come, and its picture is yet to be made. */
+  foresee(scene: Scene): void;
+  /** The stage was empty, and now has a picture. */
+  pictured(): void;
+}
+
 export class Stage {
   readonly views: ViewLoader;
   /** From back to front. */
@@ -32,23 +48,40 @@ export class Stage {
   pictures = 0;
   readonly #element: HTMLElement;
   readonly #session: SessionServices;
+  readonly #listener: StageListener;
+  readonly #cadence: Cadence;
   readonly #mapping = new StageMapping();
   readonly #pointer: Pointer;
   #report: Report = {};
   #visible = false;
   #still = false;
   #viewIsStale = false;
-  #request?: number;
+  #isWanted = false;
+  #isLooping = false;
+  /** The next picture has been kept waiting on purpose. */
+  #isPaced = false;
   #loopedAtMs?: number;
   #following?: { readonly widget: Widget; readonly untilMs: number };
 
-  constructor(frame: HTMLElement, kinds: readonly WidgetKind[], session: SessionServices) {
+  constructor(
+    frame: HTMLElement,
+    kinds: readonly WidgetKind[],
+    session: SessionServices,
+    listener: StageListener,
+  ) {
     const inspects = () => session.settings().inspect;
     const stage = add(frame, "div", "stage", { part: "stage" });
     frame.prepend(stage); // under the controls, and before them for the Tab key
     this.#element = stage;
     this.#session = session;
-    this.views = new ViewLoader(stage, { inspects, repaint: () => this.repaint() });
+    this.#listener = listener;
+    this.#cadence = new Cadence(session.signal);
+    this.views = new ViewLoader(stage, {
+      inspects,
+      mayUseWorker: () => session.settings().worker,
+      foresee: listener.foresee,
+      repaint: () => this.repaint(),
+    });
     const host: WidgetHost = {
       ...session,
       stage,
@@ -75,6 +108,7 @@ export class Stage {
     this.#visible = visible;
     this.#still = still;
     this.#loopedAtMs = undefined;
+    this.#cadence.touch();
     if (!visible) this.#pointer.cancel();
     this.#schedule();
   }
@@ -159,52 +193,85 @@ export class Stage {
   }
 
   #schedule(): void {
-    if (!this.#visible || !this.views.showing) return;
-    this.#request ??= requestAnimationFrame((nowMs) => {
-      this.#request = undefined;
-      const { showing } = this.views;
-      if (!this.#visible || !showing) return;
-      if (this.#still) this.#drawStill(showing, nowMs);
-      else this.#drawMoving(showing, nowMs);
+    this.#isWanted = true;
+    if (!this.#isLooping) this.#loop();
+  }
+
+  /** One picture at a time: the next is composed only when the view has drawn the last. */
+  async #loop(): Promise<void> {
+    this.#isLooping = true;
+    try {
+      await undefined; // what is changed together is drawn together
+      while (this.#isWanted && this.#visible && this.views.showing) {
+        if (this.#still) await this.#drawStill();
+        else await this.#drawMoving(this.views.showing);
+      }
+    } finally {
+      this.#isLooping = false;
+    }
+  }
+
+  async #drawMoving(showing: Showing): Promise<void> {
+    const { gapMs } = this.#cadence;
+    const waitMs = (this.#loopedAtMs ?? -gapMs) + gapMs - performance.now();
+    if (waitMs > 0) {
+      await new Promise((resolve) => setTimeout(resolve, Math.ceil(waitMs)));
+      this.#isPaced = true;
+      return; // anything may have changed meanwhile
+    }
+    await this.#drawView(showing, () => {
+      const atMs = performance.now();
+      const frameMs = Math.max(1, atMs - (this.#loopedAtMs ?? atMs - FIRST_FRAME_MS));
+      this.#loopedAtMs = atMs;
+      // Parallax would slide the stage under a hand that is holding still.
+      if (this.#holder) this.#mapping.gaze = this.#mapping.parallax;
+      this.#mapping.ease(frameMs);
+      this.#pan(atMs, frameMs);
+      return { moment: this.views.moment(showing, atMs, this.#mapping.parallax), atMs, frameMs };
     });
   }
 
-  #drawMoving(showing: Showing, nowMs: number): void {
-    this.#schedule();
-    const frameMs = Math.max(1, nowMs - (this.#loopedAtMs ?? nowMs - FIRST_FRAME_MS));
-    this.#loopedAtMs = nowMs;
-    // Parallax would slide the stage under a hand that is holding still.
-    if (this.#holder) this.#mapping.gaze = this.#mapping.parallax;
-    this.#mapping.ease(frameMs);
-    this.#pan(nowMs, frameMs);
-    const moment = this.views.moment(showing, nowMs, this.#mapping.parallax);
-    this.#drawView(showing, moment, nowMs, frameMs);
-    this.#drawWidgets(moment, frameMs);
-  }
-
   /** The view is drawn again only if it must be, and then from the same moment. */
-  #drawStill(showing: Showing, nowMs: number): void {
+  async #drawStill(): Promise<void> {
+    const atMs = await new Promise<number>(requestAnimationFrame);
+    const { showing } = this.views;
+    if (!this.#visible || !this.#still || !showing) return;
+    this.#isWanted = false;
     this.#settle();
-    this.#pan(nowMs, this.#holder ? FIRST_FRAME_MS : Number.POSITIVE_INFINITY);
+    this.#pan(atMs, this.#holder ? FIRST_FRAME_MS : Number.POSITIVE_INFINITY);
     const last = this.picture;
     const moment =
       last?.showing === showing
         ? last.moment
-        : this.views.moment(showing, nowMs, this.#mapping.parallax);
+        : this.views.moment(showing, atMs, this.#mapping.parallax);
     const viewport = JSON.stringify(this.#mapping.viewport(devicePixelRatio));
     if (this.#viewIsStale || viewport !== JSON.stringify(last?.viewport)) {
-      this.#drawView(showing, moment, nowMs, 0);
+      await this.#drawView(showing, () => ({ moment, atMs, frameMs: 0 }));
+    } else {
+      this.#drawWidgets(moment, 0);
     }
-    this.#drawWidgets(moment, 0);
   }
 
-  #drawView(showing: Showing, moment: Moment, atMs: number, frameMs: number): void {
-    const viewport = this.#mapping.viewport(devicePixelRatio);
-    this.#viewIsStale = false;
+  /** The widgets follow once the view has drawn, so that they and the picture show one moment. */
+  async #drawView(showing: Showing, choose: () => Instant): Promise<void> {
+    let composed: (Instant & { viewport: Viewport }) | undefined;
+    const compose = () => {
+      composed = { ...choose(), viewport: this.#mapping.viewport(devicePixelRatio) };
+      const { moment, viewport, frameMs } = composed;
+      const local = Object.assign({}, ...this.widgets.map((widget) => widget.tell?.(moment)));
+      const isPaced = this.#isPaced;
+      this.#viewIsStale = this.#isPaced = false;
+      return { moment: { ...moment, local }, viewport, frameMs, isPaced };
+    };
+    const report = await this.views.draw(showing, compose, this.#still);
+    if (!report || !composed || showing !== this.views.showing) return;
+    const { moment, viewport, atMs, frameMs } = composed;
+    const isFirst = !this.picture;
     this.picture = { showing, moment, viewport, atMs };
     this.pictures++;
-    const local = Object.assign({}, ...this.widgets.map((widget) => widget.tell?.(moment)));
-    this.#report = this.views.draw(showing, { ...moment, local }, viewport, frameMs);
+    this.#report = report;
+    if (isFirst) this.#listener.pictured();
+    this.#drawWidgets(moment, this.#still ? 0 : frameMs);
   }
 
   #drawWidgets(moment: Moment, frameMs: number): void {

@@ -1,27 +1,26 @@
 /** Loads the view that an epoch's scene asks for, and goes on showing the old one until it is ready. */
 
-import { Surface } from "../drawing/surface";
-import type { Moment, Report, View } from "../drawing/view";
+import type { Shot } from "../drawing/runner";
+import type { Moment, Report } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
-import type { Point, Viewport } from "../math/coordinates";
+import { fetchScene, guessScene, type SceneFile } from "../link/scene_file";
+import type { Point } from "../math/coordinates";
 import { easeFrom, type Phases } from "../time/rhythms";
 import { add } from "../ui/dom";
-import { VIEWS } from "../views/list";
 import type { Scene } from "../world/generated";
-import { InspectionPad } from "./inspection";
-import { LayerStack } from "./layer_stack";
+import { RunningView } from "./running_view";
 
 const CROSSFADE_MS = 500;
+/** A worker's first picture reaches the screen a little after the news of it does. */
+const HANDOVER_MS = 100;
+/** How long a `hello` waits for the scene that was asked for by name, before it asks for its own. */
+const GUESS_PATIENCE_MS = 1000;
 
 interface LoadedView {
   /** Equal for two epochs that the same view can show. */
   readonly key: string;
   readonly scene: Scene;
-  readonly host: HTMLElement;
-  readonly view: View;
-  readonly surface: Surface;
-  readonly stack: LayerStack;
-  readonly pad?: InspectionPad;
+  readonly view: RunningView;
 }
 
 export interface Showing extends LoadedView {
@@ -30,6 +29,9 @@ export interface Showing extends LoadedView {
 
 export interface ViewLoaderListener {
   inspects(): boolean;
+  mayUseWorker(): boolean;
+  /** A scene's file has come, and its picture is yet to be made. */
+  foresee(scene: Scene): void;
   repaint(): void;
 }
 
@@ -38,13 +40,26 @@ export class ViewLoader {
   readonly #layer: HTMLElement;
   readonly #listener: ViewLoaderListener;
   #loading?: AbortController;
+  #guess?: Promise<SceneFile | undefined>;
+  /** Started for the scene that was guessed. */
+  #spare?: RunningView;
   /** Stays on the screen until its successor has been drawn. */
-  #outgoing?: LoadedView;
+  #outgoing?: RunningView;
   #ease = (phases: Phases, _nowMs: number) => phases;
 
   constructor(parent: HTMLElement, listener: ViewLoaderListener) {
     this.#layer = add(parent, "div", "views", { role: "img" });
     this.#listener = listener;
+  }
+
+  /** Gets the scene of this name and its view's code, so that a first `load` need wait for neither. */
+  async expect(root: URL, name: string): Promise<void> {
+    if (this.showing) return;
+    const guess = guessScene(root, name);
+    this.#guess = guess;
+    const file = await guess;
+    if (!file || guess !== this.#guess) return;
+    this.#spare = this.#viewFor(file.scene);
   }
 
   /** Resolves once `epoch` is showing. Another `load` or a `clear` before then makes it reject. */
@@ -56,14 +71,14 @@ export class ViewLoader {
     const key = JSON.stringify([address, epoch.hello.geography, this.#listener.inspects()]);
     const old = this.showing;
     const loaded = old?.key === key ? old : await this.#create(key, root, epoch, signal);
-    if (signal.aborted) discard(loaded);
+    if (signal.aborted) loaded.view.end();
     signal.throwIfAborted();
     const nowMs = performance.now();
     const phases = epoch.phases(loaded.scene, nowMs);
     this.#ease = easeFrom(old ? this.#phases(old, nowMs) : phases, phases, nowMs);
     if (old && old !== loaded) {
-      if (this.#outgoing) discard(old);
-      else this.#outgoing = old;
+      if (this.#outgoing) old.view.end();
+      else this.#outgoing = old.view;
     }
     this.showing = { ...loaded, epoch };
     return this.showing;
@@ -79,34 +94,47 @@ export class ViewLoader {
     return { ...showing.epoch.play(nowMs), clock: showing.epoch.clock.at(nowMs), phases, parallax };
   }
 
-  draw(showing: Showing, moment: Moment, viewport: Viewport, frameMs: number): Report {
-    const { host, view, surface, stack, pad } = showing;
-    host.toggleAttribute("hidden", false);
-    const local = { ...moment.local, inspection: pad?.inspection };
-    view.draw({ ...moment, local }, viewport, frameMs);
-    stack.arrange(surface.arrangement);
-    const report = view.report?.() ?? {};
-    pad?.showName(report.part ?? "");
-    this.#replaceOutgoing(showing, frameMs);
+  /** Gives nothing if no picture came of it. */
+  async draw(
+    { view }: Showing,
+    compose: () => Shot,
+    isStill: boolean,
+  ): Promise<Report | undefined> {
+    const report = await view.draw(compose);
+    const outgoing = this.#outgoing;
+    if (!report || !outgoing || outgoing === view) return report;
+    this.#outgoing = undefined;
+    const fades = outgoing.kind !== view.kind && !isStill;
+    const timing = fades ? CROSSFADE_MS : { duration: HANDOVER_MS, easing: "step-end" };
+    view.element.animate({ opacity: [0, 1] }, timing).onfinish = () => outgoing.end();
     return report;
   }
 
-  #replaceOutgoing({ host, scene }: Showing, frameMs: number): void {
-    const outgoing = this.#outgoing;
-    if (!outgoing) return;
-    this.#outgoing = undefined;
-    if (outgoing.scene.view === scene.view || frameMs === 0) discard(outgoing);
-    else host.animate({ opacity: [0, 1] }, CROSSFADE_MS).onfinish = () => discard(outgoing);
-  }
-
   clear(): void {
-    for (const loaded of [this.showing, this.#outgoing]) if (loaded) discard(loaded);
-    this.showing = this.#outgoing = undefined;
+    for (const view of [this.showing?.view, this.#outgoing, this.#spare]) view?.end();
+    this.showing = this.#outgoing = this.#spare = this.#guess = undefined;
     this.#loading?.abort();
   }
 
   #phases({ epoch, scene }: Showing, nowMs: number): Phases {
     return this.#ease(epoch.phases(scene, nowMs), nowMs);
+  }
+
+  #viewFor(scene: Scene): RunningView {
+    const spare = this.#spare;
+    this.#spare = undefined;
+    this.#listener.foresee(scene);
+    if (spare?.kind === scene.view) return spare;
+    spare?.end();
+    return new RunningView(this.#layer, scene.view, this.#listener.mayUseWorker());
+  }
+
+  async #sceneAt(path: string, root: URL, signal: AbortSignal): Promise<Scene> {
+    const tooLate = new Promise<undefined>((resolve) => setTimeout(resolve, GUESS_PATIENCE_MS));
+    const guessed = await Promise.race([this.#guess, tooLate]);
+    this.#guess = undefined;
+    if (guessed?.tag.includes(path)) return guessed.scene;
+    return (await fetchScene(new URL(path, root), signal)).scene;
   }
 
   async #create(
@@ -115,36 +143,21 @@ export class ViewLoader {
     { hello }: Epoch,
     signal: AbortSignal,
   ): Promise<LoadedView> {
-    const address = new URL(hello.scene, root);
-    const response = await fetch(address, { signal });
-    if (!response.ok) throw new Error(`${address} answered ${response.status}`);
-    const scene: Scene = await response.json();
-    const { createView } = await VIEWS[scene.view]();
+    const scene = await this.#sceneAt(hello.scene, root, signal);
     signal.throwIfAborted();
-    const host = add(this.#layer, "div", "view", { hidden: "" });
+    const view = this.#viewFor(scene);
     const { inspects, repaint } = this.#listener;
-    const stack = new LayerStack(host);
-    const surface = new Surface(stack.canvases);
-    const pad = inspects() ? new InspectionPad(host, repaint) : undefined;
+    const commission = { scene, root: root.href, geography: hello.geography, inspect: inspects() };
+    const abandon = () => view.end();
+    signal.addEventListener("abort", abandon);
     try {
-      const setup = {
-        surface,
-        root: root.href,
-        scene,
-        geography: hello.geography,
-        inspect: inspects(),
-        repaint,
-        signal,
-      };
-      return { key, scene, host, surface, stack, pad, view: await createView(setup) };
+      await view.build(commission, repaint);
+      return { key, scene, view };
     } catch (error) {
-      host.remove();
+      view.end();
       throw error;
+    } finally {
+      signal.removeEventListener("abort", abandon);
     }
   }
-}
-
-function discard({ view, host }: LoadedView): void {
-  view.dispose();
-  host.remove();
 }

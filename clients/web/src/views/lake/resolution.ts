@@ -1,13 +1,16 @@
 /** Chooses the canvas's size from the window and from how long frames take. It has no clock. */
 
-import { STAGE_HEIGHT, type Viewport, WIDEST } from "../../math/coordinates";
+import { STAGE_HEIGHT, STAGE_WIDTH, type Viewport, WIDEST } from "../../math/coordinates";
 
 /** Each step down halves the number of pixels. */
 const STEP = Math.SQRT1_2;
 /** Below this, scaling the canvas up costs a browser without a GPU all that a step saves. */
 const LEAST_ROWS = 800;
-/** The cached sheets of a taller canvas would take more memory than a phone gives a page. */
 const MOST_ROWS = 2600;
+/** A phone gives a page little memory, and all sheets take about 20 bytes for each pixel of one. */
+const PHONE_SHEET_PIXELS = 2.9e6;
+/** A phone's shorter side is less than this, in CSS pixels. */
+const PHONE_SIDE = 500;
 /** A screen that is held to 30 frames a second, to save power, is not slow. */
 const SLOW_MS = 40;
 const FAST_MS = 18;
@@ -28,8 +31,12 @@ export class Resolution {
   private patience = FIRST_PATIENCE;
 
   /** Canvas pixels for each CSS pixel. */
-  private ratio({ height, pixelRatio }: Viewport): number {
-    const best = Math.min(pixelRatio, MOST_ROWS / height);
+  private ratio({ width, height, pixelRatio }: Viewport): number {
+    // A sheet covers the whole stage, however little of it a narrow window shows.
+    const sheetArea = height * Math.max(width, (height * STAGE_WIDTH) / STAGE_HEIGHT);
+    const isPhone = Math.min(width, height) < PHONE_SIDE;
+    const affordable = isPhone ? Math.sqrt(PHONE_SHEET_PIXELS / sheetArea) : pixelRatio;
+    const best = Math.min(pixelRatio, affordable, MOST_ROWS / height);
     return Math.max(best * STEP ** this.steps, Math.min(best, LEAST_ROWS / height));
   }
 

@@ -1,0 +1,100 @@
+// Bundles the client's scripts. Each file holds all that it needs, so loading one never leads to
+// another: a round trip costs more than the little code that files then have in common.
+
+import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, transform } from "esbuild";
+
+const web = fileURLToPath(new URL("..", import.meta.url));
+
+/** For each `view` that a scene can ask for, its folder in src/views. */
+export const VIEWS = { meadow: "meadow", 404: "lake" };
+
+/** The code of a view's file, which serves both as a worker and as a module. */
+const viewEntry = (path) => `
+  import { runnerOf, serve } from "./src/drawing/runner";
+  import { createView } from ${JSON.stringify(path)};
+  export const runView = runnerOf(createView);
+  if (!self.document) serve(runView);`;
+
+/** An `import()` waits for whatever has a `then`. */
+const lazyStub = (name) => `
+  import { importFile } from "./src/link/own_files";
+  export const then = (...reactions) => importFile("${name}").then(...reactions);`;
+
+/** A style sheet that a script imports becomes a minified string, for a shadow root to adopt. */
+const styleSheetsAsText = {
+  name: "style sheets as text",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => ({
+      contents: await minifyStyle(readFileSync(path)),
+      loader: "text",
+    }));
+  },
+};
+
+/** Calls `found(name, path)` for what each `import()` names, and leaves it out of the bundle. */
+const lazyImports = (found) => ({
+  name: "lazy imports",
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
+      if (kind !== "dynamic-import") return undefined;
+      const target = path.startsWith(".") ? join(resolveDir, path) : path;
+      const name = (target === path ? path : relative(join(web, "src"), target)).replace(
+        /\W+/g,
+        "_",
+      );
+      found(name, target);
+      return { path: name, namespace: "lazy" };
+    });
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: lazyStub(path),
+      resolveDir: web,
+    }));
+  },
+});
+
+export async function minifyStyle(css) {
+  return (await transform(css, { loader: "css", minify: true })).code;
+}
+
+async function bundle(options) {
+  const { outputFiles } = await build({
+    absWorkingDir: web,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    minify: true,
+    legalComments: "eof", // three.js's licence travels with its code
+    write: false,
+    ...options,
+  });
+  return outputFiles[0].text;
+}
+
+/** The code of each file that is served from assets/, by its name. */
+export async function bundleScripts() {
+  const started = new Map();
+  const start = (name, input) => {
+    const plugins = [
+      styleSheetsAsText,
+      lazyImports((lazy, path) => start(lazy, { entryPoints: [path] })),
+    ];
+    if (!started.has(name)) started.set(name, bundle({ ...input, plugins }));
+  };
+  start("element", { entryPoints: ["src/element/embed.ts"] });
+  start("page", { entryPoints: ["page/page.ts"] });
+  for (const [view, folder] of Object.entries(VIEWS)) {
+    const contents = viewEntry(`./src/views/${folder}/index`);
+    start(`view-${view}`, { stdin: { contents, resolveDir: web } });
+  }
+  const scripts = [];
+  for (const [name, code] of started) scripts.push([name, await code]); // it grows meanwhile
+  return new Map(scripts.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+export function bundleEmbedScript(version) {
+  const define = { VERSION: JSON.stringify(version), VIEWS: JSON.stringify(Object.keys(VIEWS)) };
+  return bundle({ entryPoints: ["page/embed.ts"], format: "iife", define });
+}

@@ -5,7 +5,18 @@ import { createServer, request } from "node:http";
 import { connect } from "node:net";
 import { extname } from "node:path";
 
-const TYPES = { ".css": "text/css", ".js": "text/javascript" };
+const TYPES = { ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+
+/** Passes a WebSocket's handshake, and all that follows it, on to `path` at the daemon's `port`. */
+export function forwardSocket(t, asked, near, port, path) {
+  const far = connect(port, "127.0.0.1");
+  const headers = Object.entries(asked.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+  far.write(`GET ${path} HTTP/1.1\r\n${headers.join("")}\r\n`);
+  near.on("error", () => far.destroy());
+  far.on("error", () => near.destroy());
+  near.pipe(far).pipe(near);
+  t.after(() => near.destroy());
+}
 
 /**
  * Serves `files`, by path; any other address gets `files["404"]`. `policy` is its content security
@@ -31,15 +42,9 @@ export async function startSite(t, files, { policy, mount } = {}) {
     answer.writeHead(path in files ? 200 : 404).end(files[path] ?? files[404]);
   });
 
-  server.on("upgrade", (asked, near) => {
-    const far = connect(mount.port, "127.0.0.1");
-    const headers = Object.entries(asked.headers).map(([name, value]) => `${name}: ${value}\r\n`);
-    far.write(`GET ${unprefixed(asked)} HTTP/1.1\r\n${headers.join("")}\r\n`);
-    near.on("error", () => far.destroy());
-    far.on("error", () => near.destroy());
-    near.pipe(far).pipe(near);
-    t.after(() => near.destroy());
-  });
+  server.on("upgrade", (asked, near) =>
+    forwardSocket(t, asked, near, mount.port, unprefixed(asked)),
+  );
 
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => {

@@ -207,3 +207,10 @@ test("a rhythm eases over to a new world's phase, the short way round", () => {
   assertNear(ease(to, 1000).fresh, 2, 1e-9);
   assertNear(ease(to, 4000).breeze, 0.1, 1e-4);
 });
+
+test("a new rhythm may have a name that every object has", () => {
+  const scene = { rhythms: { constructor: { period: 4 } } };
+  const phases = phasesAhead(scene, {}, 1);
+  assertNear(phases.constructor, Math.PI / 2, 1e-9);
+  assertNear(easeFrom({}, phases, 0)(phases, 0).constructor, Math.PI / 2, 1e-9);
+});

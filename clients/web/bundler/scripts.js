@@ -67,6 +67,7 @@ async function bundle(options) {
     target: "es2022",
     minify: true,
     legalComments: "eof", // three.js's licence travels with its code
+    define: { global: "globalThis" }, // canvg's timer looks for Node's name in a worker
     write: false,
     ...options,
   });

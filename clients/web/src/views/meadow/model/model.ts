@@ -11,7 +11,7 @@ import { halfExtent } from "../space/default_camera";
 import { GRASS_COUNT, Ponds } from "../space/ponds";
 import type { Projected, Projection, Span } from "../space/projection";
 import type { Placed } from "../space/scatter";
-import { origin, scaleOf } from "../space/transform";
+import { applyToPoint, origin, scaleOf } from "../space/transform";
 import { magnitude } from "../space/vector";
 import { drawPanel, drawPatch, extentOf } from "./artwork_shapes";
 import { GrassShading } from "./grass_shading";
@@ -34,6 +34,7 @@ const SLACK = 30;
 const CALM_TRAVEL = 20;
 /** A part that moves less than this share of its radius never shows its back. */
 const STEADY_SHARE = 0.2;
+const MOST_BANK_BLADES = 300;
 const PARTS_PER_YIELD = 32;
 
 const PLANTS = {
@@ -119,6 +120,7 @@ export class Model {
   /** Those that its pieces have. */
   readonly skins: Skin[] = [];
   private readonly ponds: Ponds;
+  private bankBlades = 0;
   private readonly reflectionOf: ReturnType<Ponds["mirror"]>;
 
   /** It is empty until it has been built. */
@@ -166,7 +168,8 @@ export class Model {
     const placed = rig.placed[index];
     const { animation, size } = placed.part;
     const radius = (magnitude(size) * scaleOf(placed.rest)) / 2;
-    const rank = rankOf(placed, 2 * radius * context.projection.scaleAt(origin(placed.rest)));
+    const sown = rankOf(placed, 2 * radius * context.projection.scaleAt(origin(placed.rest)));
+    const rank = sown >= 0 && this.joinsBank(placed) ? -1 : sown;
     const sweep = rig.sweepOf(index, radius);
     const onlyLeans = rig.onlyLeans(index);
     const builder = new PartBuilder(context, placed, {
@@ -176,8 +179,18 @@ export class Model {
       rank,
       showsBack: this.orbits || sweep.travel > STEADY_SHARE * radius,
     });
-    const reflection = rank < 0 ? this.reflectionOf(sweep.centre, radius + sweep.slack) : undefined;
+    const reflection = sown < 0 ? this.reflectionOf(sweep.centre, radius + sweep.slack) : undefined;
     return [builder, { ...footprintOf(builder, sweep), reflection }];
+  }
+
+  /** Water hides the still grass, so the few live blades before it would be flecks on the pond.
+   * Those of its bank are therefore never thinned. */
+  private joinsBank({ part, rest }: Placed): boolean {
+    if (this.bankBlades >= MOST_BANK_BLADES) return false;
+    const tip = applyToPoint(rest, [0, part.size[1] / 2, 0]);
+    const joins = this.ponds.liesBehind(tip, this.air.projection.eye);
+    if (joins) this.bankBlades++;
+    return joins;
   }
 
   private addShape(builder: PartBuilder, footprint: Footprint): void {

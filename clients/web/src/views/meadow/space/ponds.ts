@@ -4,6 +4,7 @@ import type { Part, Vector } from "../../../world/generated";
 import type { Projection } from "./projection";
 import type { Placed } from "./scatter";
 import { applyToPoint, origin, scaleOf, type Transform } from "./transform";
+import { difference, scaled, sum } from "./vector";
 
 /** The mean radius of the shore, as a share of the pond's size. */
 export const SHORE = 0.46;
@@ -52,6 +53,12 @@ export class Ponds {
       const [x, , z] = applyToPoint(fromWorld, [foot[0], level, foot[2]]);
       return Math.hypot(x / placed.part.size[0], z / placed.part.size[2]) < SHORE;
     });
+  }
+
+  /** Whether, from `eye`, there is water behind a point. */
+  liesBehind(point: Vector, eye: Vector): boolean {
+    if (this.ponds.length === 0 || point[1] >= eye[1]) return false;
+    return this.covers(sum(eye, scaled(difference(point, eye), eye[1] / (eye[1] - point[1]))));
   }
 
   /** Gives where a ball's reflection is on the stage, if a pond can show any of it. */

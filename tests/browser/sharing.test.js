@@ -103,8 +103,9 @@ scene.inBrowser("pages in one room", (open) => {
 
     const { moment } = await waitFor(watching, (now) => crowd(now) >= 2 * before + 6, "a crowd");
     assertNear(moment.state.pointers[0].x, spot.x, 1);
-    assert.equal(await watching.locator(".light").count(), 1);
-    assert.equal(await pointing.locator(".light").count(), 0);
+    const { wisps } = await waitFor(watching, (now) => now.wisps[0]?.y > spot.y - 1, "the light");
+    assert.equal(wisps.length, 1);
+    assertNear(wisps[0].x, spot.x, 2);
   });
 
   it("a page keeps its breeze through a restart of the server, and rejoins by itself", async (t) => {

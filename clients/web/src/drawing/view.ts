@@ -21,12 +21,16 @@ export interface Local {
   readonly inspection?: Inspection;
   /** Under `inspect`, the sky that the sliders give. It stands in for the room's. */
   readonly sky?: SkyState;
+  /** In a still picture, the newest marks. They stand in for the moment's. */
+  readonly garden?: State["garden"];
 }
 
 /** What a view tells the widgets about the picture that it has just drawn. */
 export interface Report {
   /** Under `inspect`, the name of the part that is pointed at. */
   readonly part?: string;
+  /** The stage y of the horizon, in a view that has level ground. */
+  readonly horizon?: number;
 }
 
 /** All that one picture shows. */

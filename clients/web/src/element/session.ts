@@ -11,11 +11,14 @@ import { type Catalogue, Strings } from "../ui/strings";
 import { WIDGETS } from "../widgets/list";
 import type { Input } from "../wire/input";
 import { eventAsJson, type JsonState, stateAsJson } from "../wire/json_form";
+import type { State } from "../world/generated";
+import { companyOf } from "./company";
 import { showDebugPanel } from "./debug_panel";
 import { type Diagnostics, diagnose } from "./diagnostics";
 import { type PageConditions, watchPage } from "./page_watcher";
 import { Placeholder } from "./placeholder";
 import { readTrouble, type Trouble, TroubleReporter } from "./trouble";
+import { Visit } from "./visit";
 
 const APPEAR_MS = 700;
 /** How long the placeholder waits for the socket, and then for the picture. */
@@ -61,6 +64,7 @@ export class Session {
   readonly #controls: Controls;
   readonly #strings = new Strings();
   readonly #troubles: TroubleReporter;
+  readonly #visit = new Visit();
   readonly #ending = new AbortController();
   #settings: Settings;
   #conditions?: PageConditions;
@@ -204,13 +208,14 @@ export class Session {
     if (epoch !== this.#received) this.#show(epoch);
     this.#stage.receive(epoch);
     if (!this.#shown) return;
-    this.#count(epoch.state.viewers);
+    this.#count(epoch.state);
     for (const event of epoch.frame.events) this.#listener.emit("world", eventAsJson(event));
   }
 
   async #show(epoch: Epoch): Promise<void> {
     this.#received = epoch;
     if (this.#frame.hidden) this.#placeholder.show(BUILD_PATIENCE_MS);
+    if (this.#visit.begin(roomOf(this.#settings), epoch)) this.#link?.send({ type: "resume" });
     try {
       await this.#stage.load(epoch);
       if (this.#received !== epoch) return;
@@ -261,14 +266,17 @@ export class Session {
     const wasLive = this.#shown !== undefined;
     this.#received = this.#shown = undefined;
     this.#viewers = 0;
-    this.#controls.showViewers(0);
+    this.#controls.showCompany();
+    this.#visit.end();
     if (wasLive) this.#listener.emit("disconnect", why);
   }
 
-  #count(viewers: number): void {
+  #count(state: State): void {
+    const { viewers } = state;
+    const scene = this.#stage.views.showing?.scene;
+    if (viewers > 0 && scene) this.#controls.showCompany(companyOf(state, scene));
     if (viewers === this.#viewers || viewers === 0) return;
     this.#viewers = viewers;
-    this.#controls.showViewers(viewers);
     this.#listener.emit("viewers", { count: viewers });
   }
 }

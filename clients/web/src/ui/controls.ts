@@ -32,7 +32,7 @@ export class Controls {
   readonly #row: HTMLElement;
   readonly #buttons: Button[] = [];
   #listed: readonly string[] = [];
-  #viewers = 0;
+  #company?: readonly [StringKey, number];
   #standingNotice?: StringKey;
   #passingNotice = "";
   #restTimer?: number;
@@ -54,7 +54,7 @@ export class Controls {
     frame.addEventListener("pointermove", () => this.wake());
     frame.addEventListener("pointerdown", () => this.wake());
     strings.watch(() => {
-      this.showViewers(this.#viewers);
+      this.#writeCompany();
       this.showTrouble(this.#standingNotice);
     });
   }
@@ -83,10 +83,11 @@ export class Controls {
     this.#restTimer = setTimeout(() => this.#frame.classList.add("resting"), REST_MS);
   }
 
-  /** 0 when it is not known. */
-  showViewers(count: number): void {
-    this.#viewers = count;
-    setText(this.#count, count ? this.#strings.get("viewers", { count }) : "");
+  /** The count's words and its number; nothing when it is not known. */
+  showCompany(company?: readonly [StringKey, number]): void {
+    if (String(company) === String(this.#company)) return;
+    this.#company = company;
+    this.#writeCompany();
   }
 
   showPaused(paused: boolean): void {
@@ -105,6 +106,11 @@ export class Controls {
     this.showTrouble(this.#standingNotice);
     clearTimeout(this.#noticeTimer);
     if (key) this.#noticeTimer = setTimeout(() => this.say(), NOTICE_MS);
+  }
+
+  #writeCompany(): void {
+    const [key, count = 0] = this.#company ?? [];
+    setText(this.#count, key ? this.#strings.get(key, { count }) : "");
   }
 
   /** A finger cannot hover. Its tap brings faded controls back, and must not also press one. */

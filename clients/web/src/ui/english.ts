@@ -20,7 +20,43 @@ export const ENGLISH = {
   findCloud: "Show where the cloud is",
 
   // Visitors
-  viewers: { one: "Just you here", other: "{count} here" },
+  viewers: "{count} here",
+  visitsToday: { one: "{count} visit today", other: "{count} visits today" },
+  visitsYesterday: { one: "{count} visit yesterday", other: "{count} visits yesterday" },
+  welcome: "Welcome",
+  hideVisitors: "Hide other visitors",
+  greet: "Greet the others",
+  greeted: "Another visitor greets you.",
+  wave: "Wave",
+  heart: "Send a heart",
+  note: "Send a tune",
+  star: "Send a star",
+
+  // The garden
+  flowerPlant: "Plant a flower",
+  flowerPlanted: "Planted. It buds within the hour, and blooms tomorrow.",
+  flowerFirst: "Plant the first flower",
+  flowerCount: { one: "{count} flower planted", other: "{count} flowers planted" },
+  lanternPlant: "Float a lantern",
+  lanternPlanted: "Your lantern is afloat, for everyone who comes after you.",
+  lanternFirst: "Float the first lantern",
+  lanternCount: { one: "{count} lantern afloat", other: "{count} lanterns afloat" },
+  plantMarker: "Arrow keys choose the place. Enter confirms it, and Escape cancels.",
+  plantWait: {
+    one: "Yours is still settling in. You can add another in a second.",
+    other: "Yours is still settling in. You can add another in {count} seconds.",
+  },
+  plantTooSoon: "Yours is still settling in. You can add another in a minute.",
+  plantDailyLimit: "That is plenty for one day, thank you. Come back tomorrow.",
+  plantNoPlace: "Sorry, there is no open place for one here.",
+  plantNoStorage: "Sorry, this site cannot keep any more just now.",
+
+  // Hints for a first visit
+  throwHint: "Grab the cloud, and throw it",
+  flowerHint: "Tap the grass to plant a flower",
+  lanternHint: "Tap the water to float a lantern",
+  lookHint: "Drag to look around",
+  greetHint: "The little lights are other visitors. Tap one to wave",
 
   // The picture, for a screen reader
   pictureOfMeadow: "{name}: a landscape at dusk, shared by everyone here.",

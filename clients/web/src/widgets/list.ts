@@ -2,8 +2,17 @@
 
 import type { WidgetKind } from "../stage/widget";
 import { CloudWidget } from "./cloud/widget";
+import { GardenWidget } from "./garden/widget";
 import { GateWidget } from "./gate/widget";
+import { HintsWidget } from "./hints/widget";
 import { PanWidget } from "./pan/widget";
-import { PointersWidget } from "./pointers/widget";
+import { VisitorsWidget } from "./visitors/widget";
 
-export const WIDGETS: readonly WidgetKind[] = [GateWidget, PointersWidget, CloudWidget, PanWidget];
+export const WIDGETS: readonly WidgetKind[] = [
+  GardenWidget,
+  VisitorsWidget,
+  GateWidget,
+  CloudWidget,
+  PanWidget,
+  HintsWidget,
+];

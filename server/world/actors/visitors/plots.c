@@ -15,10 +15,11 @@ static const double BOAT_HEIGHT = 50;   /* with the angler's knees */
 static const double GLEAM_REACH = 110;  /* of the gate's reflection */
 
 /* On the ground. Further than this many times the nearest ground in view, a flower is a speck. */
-static const double FARTHEST = 3.6;
-static const double MARGIN = 10;    /* stage units, around a part */
-static const double FLATNESS = 0.1; /* a part this low for its width is water or a path */
-enum { LAWN_COUNT = 200 };          /* so many copies of a part are ground cover */
+static const double FARTHEST = 4.4;
+static const double MARGIN = 4;        /* stage units, around a part */
+static const double LEAFY_GIRTH = 0.5; /* how much of its box a plant is taken to fill */
+static const double FLATNESS = 0.1;    /* a part this low for its width is water or a path */
+enum { LAWN_COUNT = 200 };             /* so many copies of a part are ground cover */
 
 static place plot_place(int column, int row) {
     return (place){column * PLOT_WIDTH, row * PLOT_HEIGHT};
@@ -97,12 +98,13 @@ static bool is_in_the_way(const scene_part *part) {
     return !is_plant && !is_lawn && !(part->object && part->object->is_body);
 }
 
-static outline outline_of(const camera *lens, const resting_part *each) {
+static outline outline_of(const camera *lens, const resting_part *each, double girth) {
     outline seen = {{DBL_MAX, DBL_MAX}, {-DBL_MAX, -DBL_MAX}, DBL_MAX, -DBL_MAX};
     const double *size = each->part->size;
     for (int corner = 0; corner < 8; corner++) {
-        vector within = {size[0] * ((corner & 1) - 0.5), size[1] * ((corner >> 1 & 1) - 0.5),
-                         size[2] * ((corner >> 2) - 0.5)};
+        vector within = {girth * size[0] * ((corner & 1) - 0.5),
+                         size[1] * ((corner >> 1 & 1) - 0.5),
+                         girth * size[2] * ((corner >> 2) - 0.5)};
         vector point = vector_sum(each->rest.origin, transform_vector(&each->rest, within));
         point.y = fmax(point.y, 0);
         /* A corner behind the eye is brought just ahead of it, and taken to be below the stage. */
@@ -115,6 +117,11 @@ static outline outline_of(const camera *lens, const resting_part *each) {
         seen.farthest_depth = fmax(seen.farthest_depth, depth);
     }
     return seen;
+}
+
+static bool outline_has(const outline *self, place at) {
+    return at.x >= self->least.x - MARGIN && at.x <= self->most.x + MARGIN &&
+           at.y >= self->least.y - MARGIN && at.y <= self->most.y + MARGIN;
 }
 
 /* Whether a point of the ground is under a flat part, or within `margin` metres of its edge. */
@@ -133,19 +140,21 @@ static void keep_off(void *context, const resting_part *each) {
     survey *self = context;
     const double *size = each->part->size;
     vector half = rest_half_extent(each);
-    outline seen = outline_of(&self->lens, each);
-    bool is_buried = each->rest.origin.y + half.y < 0;
-    if (each->part->shape == SHAPE_GROUP || is_buried || seen.farthest_depth <= 0) {
+    part_shape shape = each->part->shape;
+    double top = each->rest.origin.y + half.y;
+    bool is_flat = shape == SHAPE_POND || (size[1] <= FLATNESS * fmin(size[0], size[2]) &&
+                                           top <= 2 * FLATNESS * fmin(half.x, half.z));
+    bool is_leafy = shape == SHAPE_FERN || shape == SHAPE_BUSH || shape == SHAPE_PINE;
+    outline seen = outline_of(&self->lens, each, is_leafy && !is_flat ? LEAFY_GIRTH : 1);
+    if (shape == SHAPE_GROUP || top < 0 || seen.farthest_depth <= 0) {
         return;
     }
-    bool is_flat = each->part->shape == SHAPE_POND ||
-                   (size[1] <= FLATNESS * fmin(size[0], size[2]) &&
-                    each->rest.origin.y + half.y <= 2 * FLATNESS * fmin(half.x, half.z));
     for (int row = row_of(seen.least.y - MARGIN); row <= row_of(seen.most.y + MARGIN); row++) {
         int last = self->open.rows[row] ? column_of(seen.most.x + MARGIN) : -1;
         for (int column = column_of(seen.least.x - MARGIN); column <= last; column++) {
+            place at = plot_place(column, row);
             vector point;
-            if (!camera_find_level(&self->lens, plot_place(column, row), 0, &point)) {
+            if (!outline_has(&seen, at) || !camera_find_level(&self->lens, at, 0, &point)) {
                 continue;
             }
             double depth = camera_depth(&self->lens, point);

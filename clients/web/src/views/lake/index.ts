@@ -4,6 +4,7 @@ import { type Canvas, type Context2D, contextOf } from "../../drawing/canvas";
 import type { CreateView, Moment, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
 import { actorsOf } from "../../world/cast";
+import { withNewestMarks } from "../../world/garden";
 import * as painters from "./actors/list";
 import type { Painter } from "./paper/painter";
 import { Picture } from "./picture";
@@ -38,12 +39,8 @@ class LakeView implements View {
     });
   }
 
-  draw(
-    { state, events, time, phases, parallax }: Moment,
-    viewport: Viewport,
-    frameMs: number,
-    isPaced = false,
-  ): void {
+  draw(moment: Moment, viewport: Viewport, frameMs: number, isPaced = false): void {
+    const { state, events, time, phases, parallax } = withNewestMarks(moment);
     if (frameMs > 0 && !isPaced) this.resolution.record(frameMs, viewport);
     const picture = this.pictureFor(this.resolution.size(viewport), frameMs);
     const wind = windOf(this.setup.scene.rhythms.breeze, phases.breeze ?? 0, state.gusts);

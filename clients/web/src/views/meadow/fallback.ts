@@ -6,11 +6,14 @@ import { dice } from "../../math/chance";
 import { blend, css, type Rgb, rgb, WHITE } from "../../math/color";
 import { parallaxShift, STAGE_HEIGHT, STAGE_WIDTH } from "../../math/coordinates";
 import { smooth, TURN_RAD } from "../../math/numbers";
+import { lightOf } from "../../sky/light";
 import { gustAt } from "../../world/formulas";
+import { withNewestMarks } from "../../world/garden";
 import { Actors } from "./actors/actors";
 import { Backdrop } from "./backdrop/backdrop";
 import { type Brush, brushFor, glow, wash } from "./backdrop/brush";
 import { traceFir } from "./backdrop/ridges";
+import { paintSprite } from "./model/sprites";
 import { Air, INK } from "./space/air";
 import { Projection, type Span, spanOf } from "./space/projection";
 import { scaled } from "./space/vector";
@@ -102,7 +105,15 @@ export function createFallback({ surface, scene, repaint }: ViewSetup): View {
       backdrop.show(viewport, moment.parallax);
       paintFirs(brush, field);
       for (let row = 1; row <= ROWS; row++) paintRow(brush, field, moment, (row / ROWS) ** 2);
-      for (const halo of actors.halos({ moment, projection: air.projection })) {
+      const light = lightOf(moment, scene);
+      const painting = {
+        scene,
+        moment: withNewestMarks(moment),
+        projection: air.projection,
+        light,
+      };
+      for (const sprite of actors.sprites(painting)) paintSprite(brush, sprite);
+      for (const halo of actors.halos(painting)) {
         const { radius, color } = halo;
         glow(brush, halo, [radius, radius], color, halo.strength, 4);
         glow(brush, halo, [radius / 7, radius / 7], blend(color, WHITE, 0.6), halo.core);

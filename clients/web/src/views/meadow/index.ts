@@ -3,6 +3,9 @@
 import { createTimeSlicer } from "../../drawing/time_slicer";
 import type { CreateView, Moment, Report, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
+import { lightOf } from "../../sky/light";
+import { withNewestMarks } from "../../world/garden";
+import type { Scene } from "../../world/generated";
 import { Actors } from "./actors/actors";
 import { loadArtwork } from "./artwork/artwork";
 import { Backdrop } from "./backdrop/backdrop";
@@ -23,6 +26,7 @@ import { placeParts } from "./space/scatter";
 const FRAMED_VISIBILITY = 8;
 
 class Meadow implements View {
+  private readonly scene: Scene;
   private readonly projection: Projection;
   private readonly actors: Actors;
   private readonly backdrop: Backdrop;
@@ -39,6 +43,7 @@ class Meadow implements View {
     model: Model,
   ) {
     const { rig, air } = model;
+    this.scene = scene;
     this.projection = air.projection;
     const startOver = () => {
       this.renderer.forget();
@@ -58,7 +63,15 @@ class Meadow implements View {
     const moment = this.inspector ? { ...given, parallax: NO_PARALLAX } : given;
     this.inspector?.update(moment, viewport);
     const projection = this.inspector?.projection ?? this.projection;
-    const actorHalos = this.actors.halos({ moment, projection });
+    const { scene } = this;
+    const painting = {
+      scene,
+      moment: withNewestMarks(moment),
+      projection,
+      light: lightOf(moment, scene),
+    };
+    const actorHalos = this.actors.halos(painting);
+    const sprites = this.actors.sprites(painting);
     // A still picture is costly, and an inspector asks for it again whenever the pointer moves.
     const { clock, time, parallax } = moment;
     const stillOf =
@@ -70,6 +83,7 @@ class Meadow implements View {
             moment.state.values,
             parallax,
             actorHalos,
+            sprites,
             viewport,
             projection,
           ]);
@@ -79,11 +93,18 @@ class Meadow implements View {
     if (frameMs > 0 && !isPaced) this.controller.record(frameMs);
     this.level = frameMs > 0 ? this.controller.level : 0;
     this.backdrop.show(viewport, parallax, projection.horizon);
-    this.renderer.draw({ moment, viewport, projection, quality: LEVELS[this.level], actorHalos });
+    this.renderer.draw({
+      moment,
+      viewport,
+      projection,
+      quality: LEVELS[this.level],
+      actorHalos,
+      sprites,
+    });
   }
 
   report(): Report {
-    return { part: this.inspector?.pointedAt };
+    return { part: this.inspector?.pointedAt, horizon: this.projection.horizon };
   }
 
   describe() {

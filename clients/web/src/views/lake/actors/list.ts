@@ -4,6 +4,7 @@ export { aircraftPainter } from "./aircraft";
 export { anglerPainter } from "./angler";
 export { catPainter } from "./cat";
 export { firefliesPainter } from "./fireflies";
+export { gardenPainter } from "./garden";
 export { gatePainter } from "./gate";
 export { jayPainter } from "./jay";
 export { petPainter } from "./pet";

@@ -78,13 +78,13 @@ export class Sheet {
     context.restore();
   }
 
-  /** Draws it turned and scaled as the pen is. */
-  warp({ context }: Pen): void {
+  /** Draws it turned and scaled as the pen is, and moved by (x, y). */
+  warp({ context }: Pen, x = 0, y = 0): void {
     const { canvas, left, top, scale } = this;
     context.drawImage(
       canvas,
-      left / scale,
-      top / scale,
+      x + left / scale,
+      y + top / scale,
       canvas.width / scale,
       canvas.height / scale,
     );

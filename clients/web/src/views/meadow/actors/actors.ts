@@ -3,6 +3,7 @@
 import { type Actor, actorsOf } from "../../../world/cast";
 import type { Scene } from "../../../world/generated";
 import type { Halo } from "../model/halos";
+import type { Sprite } from "../model/sprites";
 import * as painters from "./list";
 import type { Painter, Painting } from "./painter";
 
@@ -15,6 +16,13 @@ export class Actors {
 
   get mostHalos(): number {
     return this.actors.reduce((all, { painter, settings }) => all + painter.mostHalos(settings), 0);
+  }
+
+  sprites(painting: Painting): Sprite[] {
+    return this.actors.flatMap(({ painter, settings, stateIn }) => {
+      const state = stateIn(painting.moment.state);
+      return state ? (painter.sprites?.(painting, state, settings) ?? []) : [];
+    });
   }
 
   halos(painting: Painting): Halo[] {

@@ -1,17 +1,24 @@
 /** What a painter of the meadow view is given, and what it provides. */
 
 import type { Moment } from "../../../drawing/view";
+import type { Light } from "../../../sky/light";
 import type { PainterOfKind } from "../../../world/cast";
+import type { Scene } from "../../../world/generated";
 import type { Halo } from "../model/halos";
+import type { Sprite } from "../model/sprites";
 import type { Projection } from "../space/projection";
 
 export interface Painting {
+  readonly scene: Scene;
   readonly moment: Moment;
   readonly projection: Projection;
+  readonly light: Light;
 }
 
 /** Paints one kind of actor. It is called for each actor of the kind, with its state and settings. */
 export interface Painter<ActorState = unknown, Settings = unknown> extends PainterOfKind {
+  /** Flat pictures over the parts, from back to front. */
+  sprites?(painting: Painting, state: ActorState, settings: Settings): Sprite[];
   /** The most that `halos` ever gives. */
   mostHalos(settings: Settings): number;
   halos(painting: Painting, state: ActorState, settings: Settings): Halo[];

@@ -8,12 +8,14 @@ import { type Halo, PartHalos } from "../model/halos";
 import { LAYERS, type Layer } from "../model/mesh";
 import type { Model } from "../model/model";
 import { CHOSEN_LAYERS, type Choice } from "../model/pieces";
+import type { Sprite } from "../model/sprites";
 import { NO_PARALLAX, type Projection, type Span, spanOf } from "../space/projection";
 import { type Context, closeContext } from "./context";
 import { HaloMesh } from "./halo_mesh";
 import { chooseIn, createLayers, createMaterial, type Layers, twinOf } from "./layers";
 import type { Quality } from "./quality";
 import { Skins } from "./skins";
+import { SpriteMesh } from "./sprite_mesh";
 import { Uniforms } from "./uniforms";
 import { Water } from "./water";
 
@@ -39,6 +41,7 @@ export interface Shot {
   readonly projection: Projection;
   readonly quality: Quality;
   readonly actorHalos: readonly Halo[];
+  readonly sprites: readonly Sprite[];
 }
 
 export class Renderer {
@@ -55,6 +58,7 @@ export class Renderer {
   private readonly twins: Layers[Layer][];
   private readonly partHalos: PartHalos;
   private readonly halos: HaloMesh;
+  private readonly sprites = new SpriteMesh();
   /** For each thing that is kept from frame to frame, what it was made for. */
   private readonly madeFor = new Map<"choice" | "mirror" | "still", string>();
 
@@ -76,7 +80,7 @@ export class Renderer {
     this.restless.add(...this.twins);
     this.partHalos = new PartHalos(model.rig, model.air.projection);
     this.halos = new HaloMesh(this.partHalos.count + mostActorHalos);
-    this.scene.add(...Object.values(this.layers), this.halos.mesh);
+    this.scene.add(...Object.values(this.layers), this.sprites.mesh, this.halos.mesh);
   }
 
   get triangleCount(): number {
@@ -108,6 +112,7 @@ export class Renderer {
     this.resize(viewport.width * density, viewport.height * density);
     this.choose({ pass: isSplit ? "live" : "whole", grass: quality.grass, span: reach });
     const partHalos = this.partHalos.halos(moment, projection, moment.parallax);
+    this.sprites.show(shot.sprites, span);
     this.halos.show([...partHalos, ...shot.actorHalos], span);
     this.uniforms.setCamera(projection, span, moment.parallax, this.context.canvas);
     this.render(isSplit ? "live" : "whole");
@@ -119,7 +124,8 @@ export class Renderer {
       material[0].dispose();
     }
     this.skins.dispose();
-    for (const owned of [this.uniforms, this.water, this.halos, this.three]) owned.dispose();
+    for (const owned of [this.uniforms, this.water, this.sprites, this.halos, this.three])
+      owned.dispose();
     closeContext(this.context.gl);
   }
 
@@ -156,6 +162,7 @@ export class Renderer {
       this.layers[layer].visible = SHOWN[pass].includes(layer) && !isEmpty;
     }
     this.halos.mesh.visible = pass === "whole" || pass === "live";
+    this.sprites.mesh.visible = this.halos.mesh.visible && !this.sprites.isEmpty;
     // Without the ground to hide it, what is sunk into the ground is pressed up against it.
     this.uniforms.values.lowest.value = SHOWN[pass].includes("ground") ? NO_FLOOR : 0;
     this.uniforms.values.sheen.value = Number(pass === "whole" || pass === "live");

@@ -179,6 +179,25 @@ export function duskOf(scene: Scene): Light {
   return compute(scene, DUSK_SKY, 0);
 }
 
+/** About the most that any colour of a picture can differ between two lights, from 0 to 1. */
+export function changeBetween(one: Light, other: Light): number {
+  const colors = [
+    "zenith",
+    "middle",
+    "horizon",
+    "haze",
+    "afterglow",
+    "skylight",
+    "sunlight",
+  ] as const;
+  const shares = ["lamps", "glow", "clouds", "overcast", "fog", "wetness", "snow"] as const;
+  return Math.max(
+    ...colors.flatMap((key) => one[key].map((channel, at) => Math.abs(channel - other[key][at]))),
+    ...shares.map((key) => 0.5 * Math.abs(one[key] - other[key])),
+    ...SEASONS.map((season) => 0.5 * Math.abs(one.seasons[season] - other.seasons[season])),
+  );
+}
+
 /**
  * How bright the lightning is at the shared clock. It is one soft swell, seconds from the last.
  * Leave it out of a still picture, which is all that a viewer with reduced motion gets.

@@ -257,11 +257,13 @@ export class Stage {
     let composed: (Instant & { viewport: Viewport }) | undefined;
     const compose = () => {
       composed = { ...choose(), viewport: this.#mapping.viewport(devicePixelRatio) };
-      const { moment, viewport, frameMs } = composed;
-      const local = Object.assign({}, ...this.widgets.map((widget) => widget.tell?.(moment)));
+      const { moment: shared, viewport, frameMs } = composed;
+      const local = Object.assign({}, ...this.widgets.map((widget) => widget.tell?.(shared)));
+      const moment = { ...shared, local };
+      composed = { ...composed, moment };
       const isPaced = this.#isPaced;
       this.#viewIsStale = this.#isPaced = false;
-      return { moment: { ...moment, local }, viewport, frameMs, isPaced };
+      return { moment, viewport, frameMs, isPaced };
     };
     const report = await this.views.draw(showing, compose, this.#still);
     if (!report || !composed || showing !== this.views.showing) return;

@@ -79,6 +79,21 @@ export const ENGLISH = {
   tiltNoSensor: "This device reports no tilt.",
   tiltDenied: "This page may not use the motion sensors.",
 
+  // The sliders of ?inspect
+  hour: "Hour",
+  weather: "Weather",
+  season: "Season",
+  followRoom: "Follow the room",
+  clear: "clear",
+  fog: "fog",
+  rain: "rain",
+  storm: "storm",
+  snow: "snow",
+  spring: "spring",
+  summer: "summer",
+  autumn: "autumn",
+  winter: "winter",
+
   // The ways home
   goHome: "Go home",
   gate: "The gate. Enter it to go home.",

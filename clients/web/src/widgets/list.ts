@@ -6,6 +6,7 @@ import { GardenWidget } from "./garden/widget";
 import { GateWidget } from "./gate/widget";
 import { HintsWidget } from "./hints/widget";
 import { PanWidget } from "./pan/widget";
+import { SkyWidget } from "./sky/widget";
 import { VisitorsWidget } from "./visitors/widget";
 
 export const WIDGETS: readonly WidgetKind[] = [
@@ -15,4 +16,5 @@ export const WIDGETS: readonly WidgetKind[] = [
   CloudWidget,
   PanWidget,
   HintsWidget,
+  SkyWidget,
 ];

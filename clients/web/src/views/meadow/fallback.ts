@@ -1,22 +1,26 @@
-/** The meadow without WebGL: the same sky and ridges, firs, a field of swaying grass and the fireflies,
- * in Canvas 2D. It stands in for any scene, and draws none of its parts. */
+/** The meadow without WebGL: the same sky, ridges and weather, firs, a field of swaying grass and the
+ * fireflies, in Canvas 2D. It stands in for any scene, and draws none of its parts. */
 
 import type { Moment, View, ViewSetup } from "../../drawing/view";
 import { dice } from "../../math/chance";
-import { blend, css, type Rgb, rgb, WHITE } from "../../math/color";
+import { blend, css, product, type Rgb, rgb, WHITE } from "../../math/color";
 import { parallaxShift, STAGE_HEIGHT, STAGE_WIDTH } from "../../math/coordinates";
 import { smooth, TURN_RAD } from "../../math/numbers";
-import { lightOf } from "../../sky/light";
+import { paintDabs } from "../../sky/dabs";
+import { fallingAt } from "../../sky/falling";
+import { hasSky, type Light, lightningAt, lightOf } from "../../sky/light";
 import { gustAt } from "../../world/formulas";
 import { withNewestMarks } from "../../world/garden";
 import { Actors } from "./actors/actors";
 import { Backdrop } from "./backdrop/backdrop";
 import { type Brush, brushFor, glow, wash } from "./backdrop/brush";
+import { Lightning } from "./backdrop/lightning";
 import { traceFir } from "./backdrop/ridges";
 import { paintSprite } from "./model/sprites";
+import { colorByDay, turnOf } from "./nature/materials";
 import { Air, INK } from "./space/air";
 import { Projection, type Span, spanOf } from "./space/projection";
-import { scaled } from "./space/vector";
+import { scaled, sum } from "./space/vector";
 
 const CAMERA = { position: [0, 2, 0], target: [0, 3.2, -20], fov: 40 } as const;
 const ROWS = 9;
@@ -27,9 +31,21 @@ const MOST_PIXEL_RATIO = 1.5;
 
 interface Field {
   readonly air: Air;
+  readonly light: Light;
   readonly green: Rgb;
+  /** The deepest shade. */
+  readonly ink: Rgb;
   readonly span: Span;
   readonly phase: number;
+}
+
+/** The colour of grass that has this colour at dusk. */
+function grassUnder(light: Light, color: Rgb): Rgb {
+  const byDay = product(colorByDay(color, "grass"), sum(light.skylight, light.sunlight));
+  const lit = sum(product(color, light.afterglow), byDay);
+  const [red, green, blue, own] = turnOf("grass", light);
+  const turned = sum(scaled(lit, own), scaled([red, green, blue], 0.85 * lit[1]));
+  return blend(turned, product(light.tint, [0.56, 0.6, 0.68]), 0.9 * light.snow);
 }
 
 /** A bank of grass. `nearness` is 1 for the bottom one. */
@@ -39,7 +55,11 @@ function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number):
   const foot = air.sunset.y + (STAGE_HEIGHT + 30 - air.sunset.y) * nearness + shift.y;
   const tallest = 14 + 170 * nearness;
   const spacing = 5 + 13 * nearness;
-  const root = blend(blend(air.haze, field.green, nearness ** 0.35), INK, 0.75 * nearness ** 0.6);
+  const root = blend(
+    blend(air.haze, field.green, nearness ** 0.35),
+    field.ink,
+    0.75 * nearness ** 0.6,
+  );
   const tip = blend(air.haze, scaled(field.green, 1.5), 0.45 + 0.5 * nearness);
   brush.fillStyle = wash(brush, foot - tallest, foot, [
     [0, css(blend(tip, air.afterglow, 0.35))],
@@ -60,7 +80,7 @@ function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number):
       (all, each) => all + gustAt(each, x, foot) * Math.cos(each.heading),
       0,
     );
-    const lean = height * (roll(-0.25, 0.25) + 0.18 * (1 + wave) + 0.5 * gust);
+    const lean = height * (roll(-0.25, 0.25) + 0.18 * field.light.lean * (1 + wave) + 0.5 * gust);
     brush.moveTo(x - spacing / 2, foot + 1);
     brush.quadraticCurveTo(x - spacing / 2, foot - height / 2, x + lean, foot - height);
     brush.quadraticCurveTo(x + spacing / 3, foot - height / 2, x + spacing / 2, foot + 1);
@@ -71,10 +91,10 @@ function paintRow(brush: Brush, field: Field, moment: Moment, nearness: number):
 }
 
 /** Firs to both sides, taller the further out they stand. */
-function paintFirs(brush: Brush, { air, span }: Field): void {
+function paintFirs(brush: Brush, { air, span, ink }: Field): void {
   brush.fillStyle = wash(brush, air.sunset.y - 300, air.sunset.y + 30, [
-    [0, css(blend(air.haze, INK, 0.8))],
-    [1, css(blend(air.haze, INK, 0.45))],
+    [0, css(blend(air.haze, ink, 0.8 - 0.6 * air.murk))],
+    [1, css(blend(air.haze, ink, 0.45 - 0.35 * air.murk))],
   ]);
   for (
     let fir = Math.floor(span.left / FIR_SPACING) - 1;
@@ -90,34 +110,46 @@ function paintFirs(brush: Brush, { air, span }: Field): void {
   }
 }
 
-export function createFallback({ surface, scene, repaint }: ViewSetup): View {
-  const air = new Air(scene.sky, new Projection(CAMERA));
+export function createFallback({ surface, scene, inspect, repaint }: ViewSetup): View {
+  const lives = inspect || hasSky(scene);
+  const dusk = new Air(scene.sky, new Projection(CAMERA));
   const actors = new Actors(scene);
-  const backdrop = new Backdrop(surface, air, 0, repaint);
+  const backdrop = new Backdrop(surface, dusk, 0, repaint, lives);
   const { canvas } = surface.addLayer();
+  const lightning = lives ? new Lightning(surface) : undefined;
   return {
-    draw(moment, viewport) {
-      const span = spanOf(viewport);
-      const pixels = viewport.height * Math.min(viewport.pixelRatio, MOST_PIXEL_RATIO);
-      const brush = brushFor(canvas, span, pixels / STAGE_HEIGHT);
-      const phase = moment.phases.breeze ?? Object.values(moment.phases)[0] ?? 0;
-      const field = { air, green: rgb(scene.ground.patches), span, phase };
-      backdrop.show(viewport, moment.parallax);
-      paintFirs(brush, field);
-      for (let row = 1; row <= ROWS; row++) paintRow(brush, field, moment, (row / ROWS) ** 2);
+    draw(moment, viewport, frameMs) {
+      const { clock } = moment;
       const light = lightOf(moment, scene);
+      const air = dusk.under(light);
       const painting = {
         scene,
         moment: withNewestMarks(moment),
         projection: air.projection,
         light,
       };
+      const span = spanOf(viewport);
+      const pixels = viewport.height * Math.min(viewport.pixelRatio, MOST_PIXEL_RATIO);
+      const brush = brushFor(canvas, span, pixels / STAGE_HEIGHT);
+      const phase = moment.phases.breeze ?? Object.values(moment.phases)[0] ?? 0;
+      const green = grassUnder(light, rgb(scene.ground.patches));
+      const ink = blend(blend(INK, [0.06, 0.26, 0.22], light.day), air.haze, 0.5 * light.snow);
+      const field = { air, light, green, ink, span, phase };
+      backdrop.show(viewport, moment.parallax, {
+        light: lives ? light : undefined,
+        clock,
+        isStill: frameMs === 0,
+      });
+      lightning?.show(frameMs > 0 ? lightningAt(light, clock) : 0);
+      paintFirs(brush, field);
+      for (let row = 1; row <= ROWS; row++) paintRow(brush, field, moment, (row / ROWS) ** 2);
       for (const sprite of actors.sprites(painting)) paintSprite(brush, sprite);
       for (const halo of actors.halos(painting)) {
         const { radius, color } = halo;
         glow(brush, halo, [radius, radius], color, halo.strength, 4);
         glow(brush, halo, [radius / 7, radius / 7], blend(color, WHITE, 0.6), halo.core);
       }
+      paintDabs(brush, [...actors.dabs(painting), ...fallingAt(light, clock, phase, span)]);
     },
     describe: () => ({ renderer: "canvas" }),
     dispose() {},

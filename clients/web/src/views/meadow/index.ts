@@ -3,12 +3,14 @@
 import { createTimeSlicer } from "../../drawing/time_slicer";
 import type { CreateView, Moment, Report, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
-import { lightOf } from "../../sky/light";
+import { fallingAt } from "../../sky/falling";
+import { duskOf, hasSky, type Light, lightningAt, lightOf } from "../../sky/light";
 import { withNewestMarks } from "../../world/garden";
 import type { Scene } from "../../world/generated";
 import { Actors } from "./actors/actors";
 import { loadArtwork } from "./artwork/artwork";
 import { Backdrop } from "./backdrop/backdrop";
+import { Lightning } from "./backdrop/lightning";
 import { createFallback } from "./fallback";
 import { type Context, closeContext, openContext } from "./gl/context";
 import { LEVELS, QualityController } from "./gl/quality";
@@ -19,20 +21,23 @@ import { Rig } from "./model/rig";
 import { Air } from "./space/air";
 import { defaultCamera } from "./space/default_camera";
 import { clearPonds } from "./space/ponds";
-import { NO_PARALLAX, Projection } from "./space/projection";
+import { NO_PARALLAX, Projection, spanOf } from "./space/projection";
 import { placeParts } from "./space/scatter";
 
 /** In depths of the foreground: a large scene that is framed from far off is not lost in haze. */
 const FRAMED_VISIBILITY = 8;
 
 class Meadow implements View {
-  private readonly scene: Scene;
   private readonly projection: Projection;
   private readonly actors: Actors;
   private readonly backdrop: Backdrop;
   private readonly renderer: Renderer;
   private readonly controller: QualityController;
   private readonly inspector: Inspector | undefined;
+  private readonly scene: Scene;
+  private readonly dusk: Light;
+  /** Only under a living sky. */
+  private readonly lightning: Lightning | undefined;
   private level: number;
   /** What the last picture showed, if it was a still one. */
   private stillOf = "";
@@ -43,16 +48,24 @@ class Meadow implements View {
     model: Model,
   ) {
     const { rig, air } = model;
-    this.scene = scene;
     this.projection = air.projection;
+    this.scene = scene;
+    this.dusk = duskOf(scene);
     const startOver = () => {
       this.renderer.forget();
       this.stillOf = "";
       repaint();
     };
-    this.backdrop = new Backdrop(surface, air, inspect ? STAGE_HEIGHT / 2 : 0, startOver);
+    this.backdrop = new Backdrop(
+      surface,
+      air,
+      inspect ? STAGE_HEIGHT / 2 : 0,
+      startOver,
+      model.lives,
+    );
+    this.lightning = model.lives ? new Lightning(surface) : undefined;
     this.actors = new Actors(scene);
-    this.renderer = new Renderer(context, model, this.backdrop, this.actors.mostHalos);
+    this.renderer = new Renderer(context, model, this.backdrop, this.actors.mostHalos, this.dusk);
     this.controller = new QualityController(context.isSoftware);
     this.level = this.controller.level;
     this.inspector = inspect ? new Inspector(rig, this.projection) : undefined;
@@ -63,12 +76,13 @@ class Meadow implements View {
     const moment = this.inspector ? { ...given, parallax: NO_PARALLAX } : given;
     this.inspector?.update(moment, viewport);
     const projection = this.inspector?.projection ?? this.projection;
+    const light = this.lightning ? lightOf(moment, this.scene) : this.dusk;
     const { scene } = this;
     const painting = {
       scene,
       moment: withNewestMarks(moment),
       projection,
-      light: lightOf(moment, scene),
+      light,
     };
     const actorHalos = this.actors.halos(painting);
     const sprites = this.actors.sprites(painting);
@@ -81,6 +95,7 @@ class Meadow implements View {
             clock,
             time,
             moment.state.values,
+            light.sky,
             parallax,
             actorHalos,
             sprites,
@@ -92,13 +107,23 @@ class Meadow implements View {
 
     if (frameMs > 0 && !isPaced) this.controller.record(frameMs);
     this.level = frameMs > 0 ? this.controller.level : 0;
-    this.backdrop.show(viewport, parallax, projection.horizon);
+    this.backdrop.show(
+      viewport,
+      parallax,
+      { light: this.lightning && light, clock, isStill: frameMs === 0 },
+      projection.horizon,
+    );
+    this.lightning?.show(frameMs > 0 ? lightningAt(light, clock) : 0);
+    const falling = fallingAt(light, clock, moment.phases.breeze ?? 0, spanOf(viewport));
+    const dabs = [...this.actors.dabs(painting), ...falling];
     this.renderer.draw({
       moment,
       viewport,
       projection,
       quality: LEVELS[this.level],
+      light,
       actorHalos,
+      dabs,
       sprites,
     });
   }
@@ -133,7 +158,12 @@ async function modelOf({ scene, root, inspect, signal }: ViewSetup): Promise<Mod
     { ...scene.sky, visibility: Math.max(scene.sky.visibility, least) },
     projection,
   );
-  const model = new Model(new Rig(clearPonds(placed), scene.rhythms), air, inspect);
+  const model = new Model(
+    new Rig(clearPonds(placed), scene.rhythms),
+    air,
+    inspect,
+    inspect || hasSky(scene),
+  );
   const artwork = await loadArtwork(placed, projection, { root, signal });
   await model.build(scene.ground, yieldIfDue, artwork);
   return model;

@@ -99,10 +99,12 @@ export function paintBody(canvas: Canvas, palette: Palette, density: number): vo
   blur("transparent", 0);
 
   // Each coat is lifted a little, and leaves a crescent of the one beneath along the underside.
+  context.save();
   context.clip();
   fill(FRONT_PUFFS, fade(10, 58, palette.shade, palette.underglow));
   blur(palette.shade, 5);
   fill(FRONT_PUFFS, fade(-20, 56, palette.middle, palette.shade), -3.5);
   blur(palette.middle, 9);
   fill(FRONT_PUFFS, fade(-30, 50, palette.light, palette.middle), -13);
+  context.restore();
 }

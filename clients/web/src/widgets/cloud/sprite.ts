@@ -9,6 +9,7 @@ import type { CloudState } from "../../world/generated";
 import { paintBody, palettesFor } from "./body";
 import { type Expression, paintFace } from "./face";
 import { HALF_SIZE, type Wall } from "./flight";
+import { paintWeathering, type Weathering } from "./weathering";
 
 const RAINDROPS = 11;
 /** It blinks on the room's clock, so for everyone at once, at uneven intervals. */
@@ -34,6 +35,7 @@ export class CloudSprite {
   readonly #strings: Strings;
   #density = 0;
   #color?: string;
+  #weathering?: Weathering;
   #expression?: Expression;
   #last?: CloudState;
 
@@ -60,6 +62,12 @@ export class CloudSprite {
   setColor(color?: string): void {
     if (color === this.#color) return;
     this.#color = color;
+    this.#repaint();
+  }
+
+  setWeathering(weathering?: Weathering): void {
+    if (JSON.stringify(weathering) === JSON.stringify(this.#weathering)) return;
+    this.#weathering = weathering;
     this.#repaint();
   }
 
@@ -110,6 +118,10 @@ export class CloudSprite {
       const [fair, stormy] = palettesFor(this.#color);
       paintBody(this.#fair, fair, density);
       paintBody(this.#stormy, stormy, density);
+      if (this.#weathering) {
+        paintWeathering(this.#fair, this.#weathering, Boolean(this.#color));
+        paintWeathering(this.#stormy, this.#weathering, true);
+      }
     }
     paintFace(this.#face, expression, density);
     this.#density = density;

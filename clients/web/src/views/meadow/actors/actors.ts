@@ -1,5 +1,6 @@
 /** Runs the painters for all of a scene's actors. */
 
+import type { Dab } from "../../../sky/dabs";
 import { type Actor, actorsOf } from "../../../world/cast";
 import type { Scene } from "../../../world/generated";
 import type { Halo } from "../model/halos";
@@ -29,6 +30,13 @@ export class Actors {
     return this.actors.flatMap(({ painter, settings, stateIn }) => {
       const state = stateIn(painting.moment.state);
       return state ? painter.halos(painting, state, settings) : [];
+    });
+  }
+
+  dabs(painting: Painting): Dab[] {
+    return this.actors.flatMap(({ painter, settings, stateIn }) => {
+      const state = stateIn(painting.moment.state);
+      return state && painter.dabs ? painter.dabs(painting, state, settings) : [];
     });
   }
 }

@@ -1,6 +1,7 @@
 /** What a painter of the meadow view is given, and what it provides. */
 
 import type { Moment } from "../../../drawing/view";
+import type { Dab } from "../../../sky/dabs";
 import type { Light } from "../../../sky/light";
 import type { PainterOfKind } from "../../../world/cast";
 import type { Scene } from "../../../world/generated";
@@ -22,4 +23,6 @@ export interface Painter<ActorState = unknown, Settings = unknown> extends Paint
   /** The most that `halos` ever gives. */
   mostHalos(settings: Settings): number;
   halos(painting: Painting, state: ActorState, settings: Settings): Halo[];
+  /** Ellipses of plain colour, over the parts. */
+  dabs?(painting: Painting, state: ActorState, settings: Settings): Dab[];
 }

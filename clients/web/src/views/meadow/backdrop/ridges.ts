@@ -1,8 +1,9 @@
 /** Paints the ridges on the horizon: bare mountains far off, then hills of firs in the mist. */
 
 import { dice, noise } from "../../../math/chance";
-import { blend, css } from "../../../math/color";
-import { smooth } from "../../../math/numbers";
+import { blend, css, product, type Rgb } from "../../../math/color";
+import { clamp, smooth } from "../../../math/numbers";
+import type { Light } from "../../../sky/light";
 import { type Air, GLOW_REACH, GLOW_SHARE, INK } from "../space/air";
 import type { Span } from "../space/projection";
 import { type Brush, glow, wash } from "./brush";
@@ -13,6 +14,8 @@ export const RIDGES_BELOW = 60;
 const OUTLINE_STEP = 4;
 /** Ridges nearer than this, from 0 to 1, are wooded. */
 const WOODED_FROM = 0.4;
+const FAR_BLUE: Rgb = [0.8, 0.83, 0.93];
+const WOODS: Rgb = [0.14, 0.38, 0.38];
 
 interface Ridge {
   readonly index: number;
@@ -57,19 +60,56 @@ function paintFirs(brush: Brush, ridge: Ridge, air: Air, { left, right }: Span):
   }
 }
 
+/** On the farthest ridge, which is all that the canvas has so far, down to a ragged line. */
+function paintSnowCaps(
+  brush: Brush,
+  air: Air,
+  { seasons, snow, tint }: Light,
+  { left, right }: Span,
+): void {
+  const cover = Math.max(seasons.winter + 0.5 * seasons.spring, snow);
+  if (cover === 0) return;
+  const line = air.sunset.y - 185 + 62 * cover;
+  brush.globalCompositeOperation = "source-atop";
+  brush.fillStyle = css(
+    blend(tint, air.horizon, 0.3),
+    0.8 * smooth(0, 0.4, cover) * clamp(1 - air.murk) * (0.45 + 0.55 * (air.light?.day ?? 0)),
+  );
+  brush.beginPath();
+  brush.moveTo(left, line - RIDGES_ABOVE);
+  for (
+    let x = OUTLINE_STEP * Math.floor(left / OUTLINE_STEP);
+    x < right + OUTLINE_STEP;
+    x += OUTLINE_STEP
+  ) {
+    brush.lineTo(x, line + 44 * (noise(x / 26, 40) * noise(x / 70, 41) - 0.3));
+  }
+  brush.lineTo(right, line - RIDGES_ABOVE);
+  brush.fill();
+  brush.globalCompositeOperation = "source-over";
+}
+
 function paintRidge(brush: Brush, ridge: Ridge, air: Air, span: Span): void {
   const { nearness } = ridge;
   const horizon = air.sunset.y;
-  const distant = blend(air.middle, air.horizon, 0.2);
+  const { day = 0, night = 0 } = air.light ?? {};
+  // At dusk the farthest hills take the colour of the sky above. By day they are a deeper blue.
+  const distant = blend(
+    blend(air.middle, air.horizon, 0.2),
+    product(air.haze, FAR_BLUE),
+    Math.max(day, night),
+  );
   const crest = blend(
-    blend(distant, air.haze, smooth(-0.3, 0.6, nearness)),
-    INK,
-    0.34 * nearness ** 1.3,
+    blend(distant, air.haze, smooth(-0.3, 0.6, nearness) * (1 - 0.6 * day)),
+    blend(INK, WOODS, day),
+    0.34 * nearness ** 1.3 + 0.16 * day * nearness ** 0.6,
   );
   const mist = blend(blend(air.haze, air.horizon, 0.42), air.haze, nearness ** 0.7);
+  const murk = clamp(air.murk * (1.25 - 0.3 * nearness));
+  const veil = blend(air.horizon, air.haze, nearness);
   brush.fillStyle = wash(brush, horizon - (125 - 95 * nearness), horizon - 25 + 40 * nearness, [
-    [0, css(crest)],
-    [1, css(mist)],
+    [0, css(blend(crest, veil, murk))],
+    [1, css(blend(mist, veil, murk))],
   ]);
   brush.beginPath();
   const first = OUTLINE_STEP * Math.floor(span.left / OUTLINE_STEP);
@@ -80,6 +120,7 @@ function paintRidge(brush: Brush, ridge: Ridge, air: Air, span: Span): void {
   brush.lineTo(first, horizon + RIDGES_BELOW);
   brush.fill();
   if (nearness > WOODED_FROM) paintFirs(brush, ridge, air, span);
+  else if (ridge.index === 0 && air.light) paintSnowCaps(brush, air, air.light, span);
 }
 
 /** Needs a clear canvas: the afterglow tints whatever is already on it. */
@@ -88,6 +129,7 @@ export function paintRidges(brush: Brush, air: Air, span: Span): void {
   for (let index = 0; index < count; index++) {
     const isLast = index === count - 1;
     paintRidge(brush, { index, nearness: isLast ? 1 : index / (count - 1) }, air, span);
+    if (air.glow === 0) continue;
     brush.globalCompositeOperation = "source-atop";
     const share = (isLast ? GLOW_SHARE : 0.14) * air.glow;
     glow(brush, air.sunset, [GLOW_REACH, 1.6 * RIDGES_ABOVE], air.afterglow, share);

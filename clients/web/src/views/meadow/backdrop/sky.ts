@@ -1,9 +1,10 @@
-/** Paints the sky: its gradient, the afterglow, stars, the moon and a few low streaks of cloud. */
+/** Paints the sky: its gradient, the afterglow, stars, the sun, the moon and a few low streaks of cloud. */
 
 import { type Dice, dice } from "../../../math/chance";
 import { blend, css, WHITE } from "../../../math/color";
 import { type Point, STAGE_HEIGHT, STAGE_WIDTH } from "../../../math/coordinates";
-import { smooth, TURN_RAD } from "../../../math/numbers";
+import { clamp, smooth, TURN_RAD } from "../../../math/numbers";
+import { DUSK_SKY } from "../../../sky/held_sky";
 import type { Air } from "../space/air";
 import type { Span } from "../space/projection";
 import { type Brush, glow, wash } from "./brush";
@@ -14,6 +15,7 @@ const SKY_HEIGHT = 600;
 const WIDEST: Span = { left: -1200, right: STAGE_WIDTH + 1200 };
 const MOST_STARS = 1500;
 const STREAKS = 30;
+const SUN_RADIUS = 30;
 
 function paintGradient(brush: Brush, air: Air, { left, right }: Span): void {
   const { zenith, middle, horizon, sunset } = air;
@@ -27,6 +29,7 @@ function paintGradient(brush: Brush, air: Air, { left, right }: Span): void {
     [1, css(horizon)],
   ]);
   brush.fillRect(left, -STAGE_HEIGHT, right - left, 3 * STAGE_HEIGHT);
+  if (air.glow === 0) return;
   const centre = { x: sunset.x, y: sunset.y - 40 };
   glow(brush, centre, [1000, 310], horizon, 0.7 * air.glow, 1.3);
   glow(brush, centre, [460, 190], blend(air.sunColor, [1, 0.97, 0.8], 0.7), 0.95 * air.glow, 1.4);
@@ -43,13 +46,20 @@ function paintSparkle(brush: Brush, { x, y }: Point, reach: number): void {
 }
 
 function paintStars(brush: Brush, air: Air, moon: Point, moonRadius: number): void {
+  const { stars: out = 1, night = 0 } = air.light ?? {};
+  if (out === 0) return;
   const roll = dice(7);
-  for (let star = 0; star < MOST_STARS * air.sky.stars; star++) {
+  const count = MOST_STARS * air.sky.stars;
+  // The night brings out as many again, and lower down.
+  for (let star = 0; star < count * (night > 0 ? 2.5 : 1); star++) {
     const height = roll(170, SKY_HEIGHT + 200);
     const place = { x: roll(WIDEST.left, WIDEST.right), y: air.sunset.y - height };
     const rank = roll() ** 5;
     const color = blend([0.78, 0.84, 1], [1, 0.92, 0.8], roll());
-    const alpha = smooth(190, 480, height) * (roll(0.25, 0.7) + rank);
+    const alpha =
+      smooth(190 - 110 * night, 480 - 130 * night, height) *
+      (roll(0.25, 0.7) + rank) *
+      (star < count ? out : 0.6 * out * night);
     if (Math.hypot(place.x - moon.x, place.y - moon.y) < 1.8 * moonRadius) continue;
     brush.fillStyle = css(color, alpha);
     brush.beginPath();
@@ -62,15 +72,36 @@ function paintStars(brush: Brush, air: Air, moon: Point, moonRadius: number): vo
   }
 }
 
-/** A crescent, lit on the side of the sun, with earthshine on the rest. */
+function paintSun(brush: Brush, { sun, sunColor, light }: Air): void {
+  const shown = light
+    ? smooth(-0.045, 0, light.sky.sun_elevation) * (1 - light.overcast + 0.3 * light.fog)
+    : 0;
+  if (shown < 0.01) return;
+  const radius = SUN_RADIUS * (1 + 0.3 * (light?.glow ?? 0));
+  glow(brush, sun, [11 * radius, 11 * radius], sunColor, 0.62 * shown, 2.4);
+  glow(brush, sun, [2.8 * radius, 2.8 * radius], blend(sunColor, WHITE, 0.4), 0.85 * shown);
+  brush.fillStyle = css(blend(sunColor, WHITE, 0.8), shown);
+  brush.beginPath();
+  brush.arc(sun.x, sun.y, radius, 0, TURN_RAD);
+  brush.fill();
+}
+
+/** In its phase: lit on the side of the sunset as it waxes, with earthshine on the rest. */
 function paintMoon(brush: Brush, air: Air, place: Point, radius: number): void {
   const color = air.moonColor;
-  glow(brush, place, [9 * radius, 9 * radius], blend(color, air.middle, 0.55), 0.3, 2.2);
-  glow(brush, place, [2.6 * radius, 2.6 * radius], color, 0.17, 1.4);
+  const { day = 0, overcast = 0, sky = DUSK_SKY } = air.light ?? {};
+  // From 1 at the new moon to -1 at the full.
+  const unlit = Math.cos(TURN_RAD * sky.moon_phase);
+  const shine = clamp((1 - unlit) / 0.58, 0, 1.7) * (1 - day) * (1 - 0.6 * overcast);
+  const nearSun = day * smooth(300, 150, Math.hypot(place.x - air.sun.x, place.y - air.sun.y));
+  glow(brush, place, [9 * radius, 9 * radius], blend(color, air.middle, 0.55), 0.3 * shine, 2.2);
+  glow(brush, place, [2.6 * radius, 2.6 * radius], color, 0.17 * shine, 1.4);
   brush.save();
+  brush.globalAlpha = (1 - 0.55 * day) * (1 - nearSun) * clamp(1 - 1.2 * overcast);
   brush.translate(place.x, place.y);
+  if (sky.moon_phase > 0.5) brush.scale(-1, 1);
   brush.rotate(Math.atan2(0.45 * (air.sunset.y - place.y), air.sunset.x - place.x));
-  brush.fillStyle = css(blend(color, air.middle, 0.5), 0.2);
+  brush.fillStyle = css(blend(color, air.middle, 0.5), 0.2 * (1 - day));
   brush.beginPath();
   brush.arc(0, 0, radius * 0.985, 0, TURN_RAD);
   brush.fill();
@@ -79,7 +110,7 @@ function paintMoon(brush: Brush, air: Air, place: Point, radius: number): void {
   brush.shadowBlur = 0.5 * radius * Math.hypot(brush.getTransform().a, brush.getTransform().b);
   brush.beginPath();
   brush.arc(0, 0, radius, -TURN_RAD / 4, TURN_RAD / 4);
-  brush.ellipse(0, 0, 0.42 * radius, radius, 0, TURN_RAD / 4, -TURN_RAD / 4, true);
+  brush.ellipse(0, 0, Math.abs(unlit) * radius, radius, 0, TURN_RAD / 4, -TURN_RAD / 4, unlit > 0);
   brush.fill();
   brush.restore();
 }
@@ -117,8 +148,11 @@ export function paintSky(brush: Brush, air: Air, span: Span): void {
   paintGradient(brush, air, span);
   paintStars(brush, air, moon, moonRadius);
   if (moonRadius > 0) paintMoon(brush, air, moon, moonRadius);
+  paintSun(brush, air);
+  const { glow: isLow = 1, overcast = 0 } = air.light ?? {};
+  brush.globalAlpha = (air.sky.streaks ?? 1) * clamp(isLow) * (1 - overcast);
   const roll = dice(11);
-  for (let streak = 0; streak < STREAKS; streak++) {
+  for (let streak = 0; streak < STREAKS && brush.globalAlpha > 0; streak++) {
     const x = WIDEST.left + ((streak + roll()) / STREAKS) * (WIDEST.right - WIDEST.left);
     // They keep low in the middle of the stage, which is the cloud's.
     const ceiling = 175 + 120 * smooth(200, 600, Math.abs(x - STAGE_WIDTH / 2));

@@ -26,6 +26,7 @@ import {
 } from "../model/mesh";
 import type { Model } from "../model/model";
 import type { Choice, ChosenLayer, Pieces, Run } from "../model/pieces";
+import { NATURE_ATTRIBUTES, NATURE_BYTES } from "../nature/nature";
 import { PARTS_FRAGMENT, PARTS_VERTEX, WATER_FRAGMENT } from "./shaders";
 
 export type Layers = Record<Layer, Mesh<BufferGeometry, RawShaderMaterial[]>>;
@@ -62,7 +63,7 @@ function attributesOf(buffer: InterleavedBuffer, lengths: Readonly<Record<string
   });
 }
 
-/** `settings` may add uniforms to those that all share. */
+/** `settings` may add uniforms to those that all share. Those of a living sky bring its shading. */
 export function createMaterial(
   uniforms: Record<string, IUniform>,
   settings: ShaderMaterialParameters,
@@ -77,6 +78,7 @@ export function createMaterial(
     blendSrcAlpha: OneFactor,
     ...settings,
     uniforms: { ...uniforms, ...settings.uniforms },
+    defines: { ...settings.defines, SKY: "skylight" in uniforms },
   });
 }
 
@@ -103,9 +105,14 @@ export function createLayers(
   const { floats, bytes, count, triangles } = model.mesh;
   const usedFloats = floats.subarray(0, count * FLOATS_PER_VERTEX);
   const usedBytes = bytes.subarray(0, count * BYTES_PER_VERTEX);
+  const usedNatures = model.mesh.natures.subarray(0, count * NATURE_BYTES);
   const attributes = Object.fromEntries([
     ...attributesOf(new InterleavedBuffer(usedFloats, FLOATS_PER_VERTEX), FLOAT_ATTRIBUTES),
     ...attributesOf(new InterleavedBuffer(usedBytes, BYTES_PER_VERTEX), BYTE_ATTRIBUTES),
+    ...attributesOf(
+      new InterleavedBuffer(usedNatures, NATURE_BYTES),
+      model.lives ? NATURE_ATTRIBUTES : {},
+    ),
   ]);
   const settings = settingsFor(model);
   const layers = LAYERS.map((name) => {

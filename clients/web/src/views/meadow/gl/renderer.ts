@@ -2,20 +2,25 @@
 
 import { Camera, Scene, WebGLRenderer } from "three";
 import type { Moment } from "../../../drawing/view";
-import type { Viewport } from "../../../math/coordinates";
-import { type Backdrop, reachOf } from "../backdrop/backdrop";
+import { STAGE_HEIGHT, type Viewport } from "../../../math/coordinates";
+import type { Dab } from "../../../sky/dabs";
+import { changeBetween, type Light } from "../../../sky/light";
+import { type Backdrop, reachOf, SUDDEN_CHANGE } from "../backdrop/backdrop";
 import { type Halo, PartHalos } from "../model/halos";
 import { LAYERS, type Layer } from "../model/mesh";
 import type { Model } from "../model/model";
 import { CHOSEN_LAYERS, type Choice } from "../model/pieces";
 import type { Sprite } from "../model/sprites";
+import { cloudShadowsAt } from "../nature/cloud_shadows";
 import { NO_PARALLAX, type Projection, type Span, spanOf } from "../space/projection";
 import { type Context, closeContext } from "./context";
+import { DabMesh } from "./dab_mesh";
 import { HaloMesh } from "./halo_mesh";
 import { chooseIn, createLayers, createMaterial, type Layers, twinOf } from "./layers";
 import type { Quality } from "./quality";
 import { Skins } from "./skins";
 import { SpriteMesh } from "./sprite_mesh";
+import { StillPicture } from "./still_picture";
 import { Uniforms } from "./uniforms";
 import { Water } from "./water";
 
@@ -26,6 +31,9 @@ const WIDENING_POWER = -0.15;
 const STEADY_SHARE = 0.3;
 const MOST_PIXEL_RATIO = 2;
 const NO_FLOOR = -1e30;
+/** A pond's kept reflection and the grass shading follow a change of light of this size, but not
+ * more often than every so many frames. To be cheap, such a reflection has little of the grass. */
+const RELIGHT = { change: 3 / 255, frames: 45, mirroredGrass: 0.05 };
 
 const SHOWN: Record<"whole" | "still" | "live" | "mirror", readonly Layer[]> = {
   whole: LAYERS,
@@ -34,14 +42,18 @@ const SHOWN: Record<"whole" | "still" | "live" | "mirror", readonly Layer[]> = {
   mirror: CHOSEN_LAYERS,
 };
 
+type Kept = "choice" | "water" | "sky" | "mirror" | "still";
+
 /** All that one picture depends on, apart from the model. */
 export interface Shot {
   readonly moment: Moment;
   readonly viewport: Viewport;
   readonly projection: Projection;
   readonly quality: Quality;
+  readonly light: Light;
   readonly actorHalos: readonly Halo[];
   readonly sprites: readonly Sprite[];
+  readonly dabs: readonly Dab[];
 }
 
 export class Renderer {
@@ -59,19 +71,24 @@ export class Renderer {
   private readonly partHalos: PartHalos;
   private readonly halos: HaloMesh;
   private readonly sprites = new SpriteMesh();
+  private readonly dabs?: DabMesh;
+  private readonly still?: StillPicture;
+  /** The light of the kept reflection and of the grass shading, and the frames since it was set. */
+  private relit?: { readonly light: Light; frames: number };
   /** For each thing that is kept from frame to frame, what it was made for. */
-  private readonly madeFor = new Map<"choice" | "mirror" | "still", string>();
+  private readonly madeFor = new Map<Kept, string>();
 
   constructor(
     private readonly context: Context,
     private readonly model: Model,
     private readonly backdrop: Backdrop,
     mostActorHalos: number,
+    dusk: Light,
   ) {
     this.three = new WebGLRenderer({ canvas: context.canvas, context: context.gl });
     this.three.sortObjects = false;
-    this.uniforms = new Uniforms(model);
-    const uniforms = { ...this.uniforms.values, ...this.water.uniforms };
+    this.uniforms = new Uniforms(model, dusk);
+    const uniforms = { ...this.uniforms.values, ...this.uniforms.sky, ...this.water.uniforms };
     this.skins = new Skins(model.skins, (settings) => createMaterial(uniforms, settings));
     this.layers = createLayers(model, uniforms, this.skins.materials);
     this.twins = CHOSEN_LAYERS.map((layer) =>
@@ -81,6 +98,12 @@ export class Renderer {
     this.partHalos = new PartHalos(model.rig, model.air.projection);
     this.halos = new HaloMesh(this.partHalos.count + mostActorHalos);
     this.scene.add(...Object.values(this.layers), this.sprites.mesh, this.halos.mesh);
+    if (!model.lives) return;
+    this.dabs = new DabMesh();
+    this.scene.add(this.dabs.mesh);
+    this.still = new StillPicture(this.three, model, this.layers, backdrop, (...given) =>
+      this.prepareStill(...given),
+    );
   }
 
   get triangleCount(): number {
@@ -93,17 +116,19 @@ export class Renderer {
   }
 
   draw(shot: Shot): void {
-    const { moment, viewport, projection, quality } = shot;
+    const { moment, viewport, projection, quality, light } = shot;
     const { orbits } = this.model;
     const reach = reachOf(viewport);
     const span = spanOf(viewport);
     const isSplit = quality.grass < 1 && !orbits;
     this.showValues(moment);
+    if (isSplit) this.keepStill(shot, reach);
+    if (this.model.lives) this.relight(light);
+    this.uniforms.setLight(light, cloudShadowsAt(light, moment.clock));
     this.uniforms.setTime(moment);
     this.water.setTime(moment.clock);
-    if (isSplit && this.isStale("still", this.backdrop.paintedFor)) this.paintStill(reach);
     this.backdrop.showStill(isSplit);
-    if (isSplit) this.backdrop.showShading(this.model.shading.pictureAt(moment));
+    if (isSplit) this.backdrop.showShading(this.model.shading.pictureAt(moment, light));
     this.uniforms.setGusts(moment.state.gusts, projection);
     if (this.model.mesh.triangles.water.length > 0) this.fillWater(shot, reach);
 
@@ -111,9 +136,10 @@ export class Renderer {
     const density = Math.min(affordable, viewport.pixelRatio, MOST_PIXEL_RATIO);
     this.resize(viewport.width * density, viewport.height * density);
     this.choose({ pass: isSplit ? "live" : "whole", grass: quality.grass, span: reach });
-    const partHalos = this.partHalos.halos(moment, projection, moment.parallax);
+    const partHalos = this.partHalos.halos(moment, projection, moment.parallax, light.lamps);
     this.sprites.show(shot.sprites, span);
     this.halos.show([...partHalos, ...shot.actorHalos], span);
+    this.dabs?.show(shot.dabs, span, this.context.canvas.height / STAGE_HEIGHT);
     this.uniforms.setCamera(projection, span, moment.parallax, this.context.canvas);
     this.render(isSplit ? "live" : "whole");
   }
@@ -124,8 +150,16 @@ export class Renderer {
       material[0].dispose();
     }
     this.skins.dispose();
-    for (const owned of [this.uniforms, this.water, this.sprites, this.halos, this.three])
-      owned.dispose();
+    for (const owned of [
+      this.uniforms,
+      this.water,
+      this.sprites,
+      this.halos,
+      this.dabs,
+      this.still,
+      this.three,
+    ])
+      owned?.dispose();
     closeContext(this.context.gl);
   }
 
@@ -134,7 +168,7 @@ export class Renderer {
     if (changed.some((skin) => this.model.pieces.isStill(skin))) this.forget();
   }
 
-  private isStale(kept: "choice" | "mirror" | "still", purpose: string): boolean {
+  private isStale(kept: Kept, purpose: string): boolean {
     const isStale = this.madeFor.get(kept) !== purpose;
     this.madeFor.set(kept, purpose);
     return isStale;
@@ -149,11 +183,14 @@ export class Renderer {
 
   private choose(wanted: Choice): void {
     const choice = this.model.orbits ? { ...wanted, span: undefined } : wanted;
+    this.setGrass(choice.pass, choice.grass);
     if (!this.isStale("choice", JSON.stringify(choice))) return;
     for (const layer of CHOSEN_LAYERS) chooseIn(this.layers, layer, this.model.pieces, choice);
-    this.uniforms.values.widening.value = choice.grass ** WIDENING_POWER;
-    this.uniforms.values.steadyRank.value =
-      choice.pass === "live" ? STEADY_SHARE * choice.grass : 2;
+  }
+
+  private setGrass(pass: Choice["pass"], grass: number): void {
+    this.uniforms.values.widening.value = grass ** WIDENING_POWER;
+    this.uniforms.values.steadyRank.value = pass === "live" ? STEADY_SHARE * grass : 2;
   }
 
   private render(pass: keyof typeof SHOWN, scene = this.scene): void {
@@ -163,23 +200,51 @@ export class Renderer {
     }
     this.halos.mesh.visible = pass === "whole" || pass === "live";
     this.sprites.mesh.visible = this.halos.mesh.visible && !this.sprites.isEmpty;
+    if (this.dabs) this.dabs.mesh.visible = this.halos.mesh.visible && this.dabs.count > 0;
+    this.setPass(pass);
+    this.three.render(scene, this.camera);
+  }
+
+  private setPass(pass: keyof typeof SHOWN): void {
     // Without the ground to hide it, what is sunk into the ground is pressed up against it.
     this.uniforms.values.lowest.value = SHOWN[pass].includes("ground") ? NO_FLOOR : 0;
     this.uniforms.values.sheen.value = Number(pass === "whole" || pass === "live");
     this.uniforms.values.pallor.value = Number(pass === "still");
-    this.three.render(scene, this.camera);
   }
 
-  private paintStill(reach: Span): void {
+  private relight(light: Light): void {
+    const { relit } = this;
+    const change = relit ? changeBetween(light, relit.light) : 1;
+    const hasRested = !relit || ++relit.frames >= RELIGHT.frames;
+    if (change < (hasRested ? RELIGHT.change : SUDDEN_CHANGE)) return;
+    this.relit = { light, frames: 0 };
+    this.madeFor.delete("mirror");
+    this.model.shading.relight(this.model.air.under(light));
+  }
+
+  private prepareStill(moment: Moment, light: Light, reach: Span): void {
     const { projection } = this.model.air;
-    const { canvas } = this.context;
+    this.uniforms.setLight(light);
+    this.uniforms.setTime(moment);
+    this.uniforms.setGusts([], projection);
+    this.uniforms.setCamera(projection, reach, NO_PARALLAX, this.backdrop.stillSize);
+    this.setGrass("still", 1);
+    this.setPass("still");
+  }
+
+  private keepStill({ moment, light }: Shot, reach: Span): void {
+    const hasJumped = this.still?.hasJumped(light);
+    if (!this.isStale("still", this.backdrop.paintedFor) && !hasJumped) {
+      this.still?.follow(moment, light, reach);
+      return;
+    }
     const { width, height } = this.backdrop.stillSize;
     this.resize(width, height);
     this.choose({ pass: "still", grass: 1, span: reach });
-    this.uniforms.setGusts([], projection);
-    this.uniforms.setCamera(projection, reach, NO_PARALLAX, canvas);
+    this.prepareStill(moment, light, reach);
     this.render("still");
-    this.backdrop.keepStill(canvas);
+    this.backdrop.keepStill(this.context.canvas);
+    this.still?.notePainted(moment, light);
   }
 
   private fillWater({ projection, quality }: Shot, reach: Span): void {
@@ -188,15 +253,20 @@ export class Renderer {
     const isWhole = quality.liveMirror || orbits;
     const isSplit = !isWhole && pieces.hasRestless;
     const isStale = this.isStale("mirror", `${reach.left} ${isWhole}`);
-    if (isStale) {
+    const hasNewSky = this.isStale("sky", `${this.backdrop.paintings}`);
+    if (this.isStale("water", `${reach.left} ${isWhole}`)) {
       this.water.cover(reach, this.backdrop, air.projection);
       restlessMirror.setSize(isSplit ? mirror.width : 1, isSplit ? mirror.height : 1);
-    }
+    } else if (hasNewSky) this.water.copySky(reach, this.backdrop);
     if (!isStale && !isWhole && !isSplit) return;
     this.uniforms.setCamera(projection, reach, NO_PARALLAX, mirror);
     this.water.reflect(this.uniforms.values.worldToClip.value, projection.eye);
     if (isStale || isWhole) {
-      const grass = orbits ? quality.grass : 1;
+      const grass = orbits
+        ? quality.grass
+        : isWhole || !this.model.lives
+          ? 1
+          : RELIGHT.mirroredGrass;
       this.choose({ pass: isSplit ? "calm" : "whole", grass, span: reach });
       this.three.setRenderTarget(mirror);
       this.render("mirror");

@@ -1,7 +1,8 @@
-/** The GLSL. A software renderer pays for every instruction, so the light is baked, the vertex
- * shader does the motion, and the fragment shader does next to nothing. */
+/** The GLSL. A software renderer pays for every instruction, so the light of dusk is baked, the
+ * vertex shader does the motion and the rest of the day, and the fragment shader does next to nothing. */
 
 import { CREST_FROM, FULL_GIVE_RAD, ROWS_PER_JOINT } from "../model/rig";
+import { SKY_SHADING } from "./sky_shading";
 import { TABLE_WIDTH_BITS } from "./table";
 
 export const MOST_GUSTS = 4;
@@ -10,6 +11,7 @@ export const MOST_GUSTS = 4;
 const MOTION = `
 uniform highp sampler2D joints, clocks;
 uniform mat4 worldToStage;
+uniform float wind; // multiplies every bend
 uniform int gustCount;
 uniform vec4 gustPlaces[${MOST_GUSTS}]; // stage x and y, 1 / radius^2, strength
 uniform vec3 gustAxes[${MOST_GUSTS}];
@@ -50,6 +52,7 @@ struct Pose {
   float dimming; // 1 - brightness
   float crest;   // how far the wind has it, which makes it paler
   float give;    // the same, at the top of a wave
+  float shine;   // how far its own light is on
 };
 
 // Moves a pose by one joint, and returns the joint above.
@@ -61,7 +64,7 @@ int articulate(int joint, inout Pose pose, float isNearest) {
   float wave = sin(row(clocks, int(pivot.w)).x - lean.w);
   float bend = traits.x * length(lean.xyz);
   vec3 gust = gustAt(pivot.xyz);
-  vec4 leaning = turnBy(lean.xyz * (wave + traits.x) + gust * (GUST_LEAN * bend));
+  vec4 leaning = turnBy(lean.xyz * ((wave + traits.x) * mix(1.0, wind, traits.x)) + gust * (GUST_LEAN * bend));
   vec3 offset = vec3(0.0);
 #ifndef ONLY_LEANS
   vec3 centre = row(joints, first + 3).xyz;
@@ -87,8 +90,9 @@ int articulate(int joint, inout Pose pose, float isNearest) {
 export const PARTS_VERTEX = `
 in vec3 position;
 in vec4 spine;       // a stroke's tangent and half its width, which is negative at a root
-in vec3 links;       // joint, lamp, and a gain for the colour
-in vec4 color;       // a: how much of it is haze
+in vec4 links;       // joint, lamp, a gain for the colours, and the haze's warmth (negative if unlit)
+in vec4 color;       // at dusk; a: how much haze lies over it
+in vec4 glow;        // its own shine and the steady lamps'; a: how much of it is its own shine
 in vec4 reflectance; // a: sheen
 in vec4 traits;      // side of the stroke, cover, glows, rank (0 if it is not grass)
 
@@ -97,7 +101,8 @@ uniform vec2 pixel; // in clip space
 uniform float focalPixels, widening, steadyRank, lowest;
 uniform float sheen;  // 1 if the wind makes things paler
 uniform float pallor; // 1 if all of the grass is at its palest
-uniform vec3 hazeColor, sheenColor;
+uniform float lampsOn;
+uniform vec3 hazeColor, warmHazeColor, sheenColor;
 uniform highp sampler2D lamps;
 
 out vec3 paint;
@@ -116,6 +121,10 @@ out vec3 inMirror, inSky, place;
 
 ${MOTION}
 
+#ifdef SKY
+${SKY_SHADING}
+#endif
+
 vec3 lamplight(vec3 place) {
   if (links.y < 0.0) return vec3(0.0);
   vec4 lamp = row(lamps, 2 * int(links.y));
@@ -126,7 +135,7 @@ vec3 lamplight(vec3 place) {
 }
 
 void main() {
-  Pose pose = Pose(position, spine.xyz, 1.0, 0.0, 0.0, 0.0);
+  Pose pose = Pose(position, spine.xyz, 1.0, 0.0, 0.0, 0.0, lampsOn);
 #if defined(ONLY_LEANS)
   if (links.x >= 0.0) articulate(int(links.x), pose, traits.z);
 #elif !defined(STILL)
@@ -136,18 +145,26 @@ void main() {
   }
 #endif
   pose.place.y = max(pose.place.y, lowest);
-  paint = color.rgb * links.z + reflectance.rgb * lamplight(pose.place);
+  vec4 clip = worldToClip * vec4(pose.place, 1.0);
+  vec3 lit = color.rgb * links.z;
+  float haze = color.a;
+  float kept = 1.0;
+#ifdef SKY
+  if (links.w >= 0.0) kept = weather(pose.place, clip.w, lit, haze);
+#endif
   float crest = sheen * pose.crest + (traits.w > 0.0 ? pallor * pose.give : 0.0);
-  paint += sheenColor * (reflectance.a * crest);
-  paint = mix(paint, hazeColor * color.a, pose.dimming);
+  vec3 added = reflectance.rgb * lamplight(pose.place) + sheenColor * (reflectance.a * crest);
+  float shine = glow.a > 0.0 ? pose.shine : lampsOn;
+  lit = lit * (1.0 - glow.a * shine) + glow.rgb * (links.z * shine) + added / (1.0 - color.a);
+  paint = mix(lit, mix(hazeColor, warmHazeColor, links.w), haze);
+  paint = mix(paint, hazeColor * haze, pose.dimming * (glow.a > 0.0 ? shine : 1.0));
 
   // The edges of a stroke move apart on the screen, half a pixel further than its width.
-  vec4 clip = worldToClip * vec4(pose.place, 1.0);
   vec4 ahead = worldToClip * vec4(pose.tangent, 0.0);
   vec2 heading = normalize((ahead.xy * clip.w - clip.xy * ahead.w) / pixel + 1e-9);
   float side = floor(traits.x * 2.0 + 0.5) - 1.0;
   float halfWidth = abs(spine.w) * pose.scale * (traits.w > 0.0 ? widening : 1.0);
-  float presence = traits.w > steadyRank ? min(1.0, 5.0 * pose.crest) : 1.0;
+  float presence = kept * (traits.w > steadyRank ? min(1.0, 5.0 * pose.crest) : 1.0);
   if (spine.w < 0.0 && steadyRank <= 1.0) presence = 0.0;
   float reach = presence * abs(side) * max(1.0, 0.5 + halfWidth * focalPixels / max(clip.w, 1e-3));
   clip.xy += vec2(heading.y, -heading.x) * pixel * (side * reach * clip.w);
@@ -156,7 +173,7 @@ void main() {
 
 #ifdef TEXTURED
   uv = spine.xy;
-  veil = hazeColor * color.a;
+  veil = hazeColor * haze;
 #endif
 
 #ifdef WATER
@@ -193,19 +210,34 @@ in vec2 margins;
 uniform sampler2D mirror, restlessMirror, sky;
 uniform float ripple; // radians; it wraps, so only whole multiples of it may be used
 uniform vec2 rippleSize;
+uniform float rain, ice;
+uniform vec3 iceColor;
 out vec4 result;
+
+// Each cell of a grid has a drop's ring, which widens and fades in its own time.
+float ringAt(vec2 spot) {
+  vec2 cell = floor(spot);
+  vec3 own = fract(dot(cell, vec2(0.7549, 0.5698)) * vec3(7.0, 13.0, 29.0) + cell.x * cell.y * 0.37);
+  float age = fract(own.z + ripple * ${9 / (2 * Math.PI)});
+  float away = length(spot - cell - 0.35 - 0.3 * own.xy) - 0.35 * age;
+  return max(0.0, 1.0 - 24.0 * abs(away)) * (1.0 - age) * step(own.x, rain + 0.2);
+}
 
 void main() {
   float swell = sin(place.z * 9.0 + sin(place.x * 1.3 + ripple) * 1.5 - 2.0 * ripple);
   float wavelet = sin(place.z * 23.0 + place.x * 1.1 + 3.0 * ripple);
-  vec2 shift = rippleSize * vec2(swell + 0.6 * wavelet, swell);
+  vec2 shift = rippleSize * vec2(swell + 0.6 * wavelet, swell) * max(0.0, 1.0 - 2.0 * ice);
   vec3 above = texture(sky, inSky.xy / inSky.z * 0.5 + 0.5 + shift * vec2(1.0, 4.0)).rgb;
   vec2 spot = inMirror.xy / inMirror.z * 0.5 + 0.5 + shift;
   vec4 restless = texture(restlessMirror, spot);
   vec4 mirrored = restless + texture(mirror, spot) * (1.0 - restless.a);
   vec3 reflected = mix(above, mirrored.rgb + above * (1.0 - mirrored.a), 0.88);
-  float glint = smoothstep(1.25, 1.6, swell + 0.6 * wavelet);
+  float glint = smoothstep(1.25, 1.6, swell + 0.6 * wavelet) * max(0.0, 1.0 - 2.0 * ice);
   result = vec4(mix(reflected, above, 0.35 * glint) * 0.82 + paint * 0.35, margins.x);
+#ifdef SKY
+  result.rgb = mix(result.rgb, iceColor, ice);
+  if (rain > 0.0) result.rgb += min(0.3, rain) * ringAt(place.xz * 1.25);
+#endif
 }`;
 
 export const HALOS_VERTEX = `

@@ -1,13 +1,18 @@
 /** What the shaders are told, and the textures that carry some of it. */
 
-import { Matrix4 } from "three";
+import { type IUniform, Matrix4 } from "three";
 import type { Moment } from "../../../drawing/view";
+import { blend } from "../../../math/color";
 import { type Point, STAGE_HEIGHT } from "../../../math/coordinates";
+import { clamp } from "../../../math/numbers";
+import type { Light } from "../../../sky/light";
 import type { GustsRow } from "../../../world/generated";
 import type { Model } from "../model/model";
+import { type CloudShadows, NO_CLOUD_SHADOWS } from "../nature/cloud_shadows";
 import { NO_PARALLAX, type Projection, type Span } from "../space/projection";
 import { cross, scaled, sum } from "../space/vector";
 import { MOST_GUSTS } from "./shaders";
+import { skyUniformsOf } from "./sky_shading";
 import { Table } from "./table";
 
 /** With this span, x in clip space is x on the stage. */
@@ -18,9 +23,14 @@ const CLIP_TO_STAGE = new Matrix4()
 
 export class Uniforms {
   readonly values;
+  /** Those of a living sky. */
+  readonly sky: Record<string, IUniform> = {};
   private readonly tables;
 
-  constructor(private readonly model: Model) {
+  constructor(
+    private readonly model: Model,
+    light: Light,
+  ) {
     const { air, rig, lamps } = model;
     this.tables = {
       joints: new Table(rig.joints.length / 4),
@@ -40,6 +50,9 @@ export class Uniforms {
       steadyRank: { value: 1 },
       lowest: { value: 0 },
       hazeColor: { value: air.haze },
+      warmHazeColor: { value: air.afterglow },
+      lampsOn: { value: 1 },
+      wind: { value: 1 },
       sheenColor: { value: air.sheen },
       sheen: { value: 1 },
       pallor: { value: 0 },
@@ -47,11 +60,29 @@ export class Uniforms {
       gustPlaces: { value: new Float32Array(4 * MOST_GUSTS) },
       gustAxes: { value: new Float32Array(3 * MOST_GUSTS) },
     };
+    this.setLight(light);
+  }
+
+  /** Call it before `setTime`. */
+  setLight(light: Light, cloudShadows: CloudShadows = NO_CLOUD_SHADOWS): void {
+    if (!this.model.lives) return;
+    const { values, sky } = this;
+    const air = this.model.air.under(light);
+    values.hazeColor.value = air.haze;
+    values.warmHazeColor.value = blend(air.haze, air.afterglow, clamp(light.glow));
+    values.sheenColor.value = air.sheen;
+    values.lampsOn.value = light.lamps;
+    values.wind.value = light.lean;
+    for (const [name, value] of Object.entries(skyUniformsOf(air, light, cloudShadows))) {
+      sky[name] = Object.assign(sky[name] ?? {}, { value });
+    }
   }
 
   setTime(moment: Moment): void {
     this.tables.clocks.update((rows) => this.model.rig.writeClocks(moment, rows));
-    this.tables.lamps.update((rows) => this.model.lamps.write(moment, rows));
+    this.tables.lamps.update((rows) =>
+      this.model.lamps.write(moment, rows, this.values.lampsOn.value),
+    );
   }
 
   /** A gust is on the stage: a part feels it where its pivot is seen, and leans the way it goes. */

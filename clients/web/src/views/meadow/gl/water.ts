@@ -42,13 +42,17 @@ export class Water {
   /** Makes its pictures cover a span of the stage, in the projection that the backdrop has. */
   cover(span: Span, backdrop: Backdrop, projection: Projection): void {
     const units = span.right - span.left;
-    backdrop.copyTo(brushFor(this.sky.image, span, SKY_DENSITY), span);
     this.sky.dispose(); // or three.js would keep its old size
-    this.sky.needsUpdate = true;
+    this.copySky(span, backdrop);
     const width = Math.min(MOST_PIXELS_ACROSS, Math.round(units * MIRROR_DENSITY));
     this.mirror.setSize(width, STAGE_HEIGHT * MIRROR_DENSITY);
     this.uniforms.worldToSky.value.fromArray(projection.clipMatrix(span, NO_PARALLAX));
     this.uniforms.rippleSize.value = [RIPPLE_SIZE / units, RIPPLE_SIZE / STAGE_HEIGHT];
+  }
+
+  copySky(span: Span, backdrop: Backdrop): void {
+    backdrop.copyTo(brushFor(this.sky.image, span, SKY_DENSITY), span);
+    this.sky.needsUpdate = true;
   }
 
   setTime(clock: number): void {

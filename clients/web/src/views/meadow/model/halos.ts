@@ -46,7 +46,8 @@ export class PartHalos {
     return this.parts.length;
   }
 
-  halos(time: PoseTime, projection: Projection, parallax: Point): Halo[] {
+  halos(time: PoseTime, projection: Projection, parallax: Point, lampsOn: number): Halo[] {
+    if (lampsOn === 0) return [];
     return this.parts.flatMap(({ index, radius }) => {
       const { color, light, emissive } = this.rig.placed[index].part;
       const { matrix, brightness } = this.rig.poseOf(index, time);
@@ -58,7 +59,8 @@ export class PartHalos {
         y: y + shift.y,
         radius: Math.min((radius * projection.focal) / depth, LARGEST_RADIUS),
         color: rgb(light?.color ?? color),
-        strength: Math.min(0.75, 0.2 * emissive + 0.3 * (light?.intensity ?? 0.5)) * brightness,
+        strength:
+          Math.min(0.75, 0.2 * emissive + 0.3 * (light?.intensity ?? 0.5)) * brightness * lampsOn,
         core: 0,
       };
     });

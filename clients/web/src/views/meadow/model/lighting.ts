@@ -1,9 +1,10 @@
-/** Works out once what colour each vertex has at dusk, so that the shaders have little to do. */
+/** Works out once what colour each vertex has at dusk, so that the shaders have little to do.
+ * What lamps give is kept apart, so that they can go out. */
 
 import { BLACK, blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
 import { clamp, smooth } from "../../../math/numbers";
 import type { Vector } from "../../../world/generated";
-import type { Air } from "../space/air";
+import { type Air, GLOW_SHARE } from "../space/air";
 import type { PoseTime } from "../space/pose";
 import type { Projection } from "../space/projection";
 import { origin, scaleOf } from "../space/transform";
@@ -11,6 +12,7 @@ import { difference, dot, magnitude, scaled, sum, unit } from "../space/vector";
 import { NO_JOINT, type Rig } from "./rig";
 
 export const NO_LAMP = -1;
+const UNLIT = -1;
 /** The CPU poses each of these in every frame. Any beyond them shine steadily from their rest. */
 const MOST_LIVE = 1024;
 /** So many lamps that overlap have long since made their surroundings white. */
@@ -95,10 +97,10 @@ export class Lamps {
   }
 
   /** Two rows of four for each live lamp: its place and 1 / range^2, then its present power. */
-  write(time: PoseTime, rows: Float32Array): void {
+  write(time: PoseTime, rows: Float32Array, lampsOn: number): void {
     for (const { index, range, power, slot } of this.live) {
       const { matrix, brightness } = this.rig.poseOf(index, time);
-      rows.set([...origin(matrix), range ** -2, ...scaled(power, brightness)], 8 * slot);
+      rows.set([...origin(matrix), range ** -2, ...scaled(power, brightness * lampsOn)], 8 * slot);
     }
   }
 
@@ -131,8 +133,15 @@ export interface Surface {
 }
 
 export interface Shade {
-  /** With all the light that does not change, and with the haze. */
+  /** What the shader makes of the next five at dusk, with the lamps on. */
   readonly color: Rgb;
+  /** Under the sky alone. */
+  readonly plain: Rgb;
+  /** Its own shine and the steady lamps' light, and the share of `plain` that gives way to them. */
+  readonly glow: Rgb;
+  readonly emissive: number;
+  /** How much of the haze is the afterglow's colour, or UNLIT. */
+  readonly warmth: number;
   /** How much of `color` is haze. */
   readonly haze: number;
   /** The slot of the one lamp that is left to the shader, or NO_LAMP. */
@@ -162,7 +171,10 @@ export class Lighting {
 
   shade(surface: Surface): Shade {
     const { position, albedo, emissive } = surface;
-    if (surface.unlit) return { color: albedo, haze: 0, lamp: NO_LAMP, reflectance: BLACK };
+    if (surface.unlit) {
+      const none = { glow: BLACK, emissive: 0, haze: 0, lamp: NO_LAMP, reflectance: BLACK };
+      return { color: albedo, plain: albedo, warmth: UNLIT, ...none };
+    }
     const { projection, sky } = this.air;
     const { x, depth } = projection.project(position);
     const distance = magnitude(difference(position, projection.eye));
@@ -174,10 +186,15 @@ export class Lighting {
     const grey = 0.2 + (albedo[0] + albedo[1] + albedo[2]) / 3;
     const response = scaled(blend(albedo, [grey, grey, grey], 0.8), clamp(1 - emissive));
     const { steady, lamp, facing } = this.lamplight(surface);
-    const lit = sum(this.daylight(surface, x, depth), product(response, steady));
-    const shining = emissive > 0 ? this.shine(surface) : BLACK;
+    const plain = this.daylight(surface, x, depth);
+    const lamplit = scaled(product(response, steady), clamp(1 - emissive));
+    const glow = emissive > 0 ? sum(lamplit, this.shine(surface)) : lamplit;
     return {
-      color: blend(sum(scaled(lit, clamp(1 - emissive)), shining), this.air.hazeAt(x), haze),
+      color: blend(sum(scaled(plain, clamp(1 - emissive)), glow), this.air.hazeAt(x), haze),
+      plain,
+      glow,
+      emissive: clamp(emissive),
+      warmth: GLOW_SHARE * this.air.warmthAt(x),
       haze,
       lamp,
       reflectance: scaled(response, facing * (1 - haze)),

@@ -1,14 +1,15 @@
 /** The one buffer that holds every vertex of the scene, and the lists of triangles that use it. */
 
 import type { Pair, Vector } from "../../../world/generated";
+import { NATURE_BYTES, type Nature, writeNature } from "../nature/nature";
 import { difference, unit } from "../space/vector";
 import type { Shade } from "./lighting";
 
 /** Each attribute's name in the shader and its length, in the order that `add` writes them. */
-export const FLOAT_ATTRIBUTES = { position: 3, spine: 4, links: 3 } as const;
-export const BYTE_ATTRIBUTES = { color: 4, reflectance: 4, traits: 4 } as const;
-export const FLOATS_PER_VERTEX = 10;
-export const BYTES_PER_VERTEX = 12;
+export const FLOAT_ATTRIBUTES = { position: 3, spine: 4, links: 4 } as const;
+export const BYTE_ATTRIBUTES = { color: 4, reflectance: 4, traits: 4, glow: 4 } as const;
+export const FLOATS_PER_VERTEX = 11;
+export const BYTES_PER_VERTEX = 16;
 
 /** In the order of drawing. Each is one draw call. */
 export const LAYERS = [
@@ -52,6 +53,8 @@ export interface Vertex {
   readonly cover: number;
   /** Its place in a skin. It travels where a stroke's tangent would. */
   readonly uv?: Pair;
+  /** Only under a living sky. */
+  readonly nature?: Nature;
 }
 
 /** A point on the middle line of a stroke. With no width it is a sharp end. */
@@ -67,6 +70,8 @@ const NO_EDGE = { tangent: [0, 0, 0], halfWidth: 0, side: 0 } as const;
 export class Mesh {
   floats = new Float32Array(FLOATS_PER_VERTEX << 14);
   bytes = new Uint8ClampedArray(BYTES_PER_VERTEX << 14);
+  /** For the vertices that have a nature, which is all of them or none. */
+  natures = new Uint8ClampedArray(0);
   count = 0;
   readonly triangles: Record<Layer, number[]> = {
     solids: [],
@@ -79,30 +84,39 @@ export class Mesh {
   };
 
   /** Returns its index. */
-  add(binding: Binding, { position, shade, sheen, cover, uv }: Vertex, edge?: Edge): number {
+  add(
+    binding: Binding,
+    { position, shade, sheen, cover, uv, nature }: Vertex,
+    edge?: Edge,
+  ): number {
     if (this.count * FLOATS_PER_VERTEX === this.floats.length) this.grow();
     const { tangent, halfWidth, side } = edge ?? NO_EDGE;
     const { floats, bytes } = this;
     const float = this.count * FLOATS_PER_VERTEX;
     const byte = this.count * BYTES_PER_VERTEX;
+    const { plain, glow } = shade;
     // A colour brighter than white keeps its excess, so that it dims to its own hue, not to grey.
-    const gain = Math.max(1, shade.color[0], shade.color[1], shade.color[2]);
+    const gain = Math.max(1, plain[0], plain[1], plain[2], glow[0], glow[1], glow[2]);
     for (let axis = 0; axis < 3; axis++) {
       floats[float + axis] = position[axis];
       floats[float + 3 + axis] = uv?.[axis] ?? tangent[axis];
-      bytes[byte + axis] = (255 * shade.color[axis]) / gain;
+      bytes[byte + axis] = (255 * plain[axis]) / gain;
+      bytes[byte + 12 + axis] = (255 * glow[axis]) / gain;
       bytes[byte + 4 + axis] = 255 * shade.reflectance[axis];
     }
     floats[float + 6] = halfWidth;
     floats[float + 7] = binding.joint;
     floats[float + 8] = shade.lamp;
     floats[float + 9] = gain;
+    floats[float + 10] = shade.warmth;
+    bytes[byte + 15] = 255 * shade.emissive;
     bytes[byte + 3] = 255 * shade.haze;
     bytes[byte + 7] = 255 * sheen * (1 - shade.haze);
     bytes[byte + 8] = 127 * (1 + side);
     bytes[byte + 9] = edge ? 0 : 255 * cover;
     bytes[byte + 10] = binding.glows ? 255 : 0;
     bytes[byte + 11] = binding.rank < 0 ? 0 : 1 + 254 * binding.rank;
+    if (nature) this.addNature(nature);
     return this.count++;
   }
 
@@ -136,6 +150,15 @@ export class Mesh {
         if (inner) this.triangles[layer].push(inner[at], ring[next], inner[next]);
       });
     });
+  }
+
+  private addNature(nature: Nature): void {
+    const { natures, count } = this;
+    if (count * NATURE_BYTES >= natures.length) {
+      this.natures = new Uint8ClampedArray((this.floats.length / FLOATS_PER_VERTEX) * NATURE_BYTES);
+      this.natures.set(natures);
+    }
+    writeNature(this.natures, count * NATURE_BYTES, nature);
   }
 
   private grow(): void {

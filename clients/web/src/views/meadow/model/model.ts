@@ -6,6 +6,7 @@ import { clamp } from "../../../math/numbers";
 import type { Ground, Part } from "../../../world/generated";
 import type { Artwork } from "../artwork/artwork";
 import type { Sculpture, Skin } from "../artwork/skin";
+import { CastShadows } from "../nature/cast_shadows";
 import type { Air } from "../space/air";
 import { halfExtent } from "../space/default_camera";
 import { GRASS_COUNT, Ponds } from "../space/ponds";
@@ -129,6 +130,8 @@ export class Model {
     readonly air: Air,
     /** Whether it may be seen from anywhere, and not just through the projection of `air`. */
     readonly orbits: boolean,
+    /** Whether it may be seen under any sky, and not just at dusk. */
+    readonly lives = false,
   ) {
     this.lamps = new Lamps(rig, air.projection);
     this.ponds = new Ponds(rig.placed);
@@ -144,6 +147,7 @@ export class Model {
       lighting,
       projection: air.projection,
       ponds: this.ponds,
+      shadows: this.lives ? new CastShadows(rig.placed, air.projection) : undefined,
       detail: detailFor(rig.placed, air),
     };
     await yieldIfDue();
@@ -159,7 +163,7 @@ export class Model {
       if (work) await this.addArtwork(builder, footprint, work, yieldIfDue);
       else this.addShape(builder, footprint);
     }
-    this.shading.finish();
+    this.shading.finish(this.lives);
     this.pieces.arrange(air.projection.foreground);
   }
 

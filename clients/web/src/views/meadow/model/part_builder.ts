@@ -1,9 +1,12 @@
 /** Draws one placed part into the mesh. */
 
-import { type Dice, dice, hash } from "../../../math/chance";
+import { chance, type Dice, dice, hash } from "../../../math/chance";
 import { blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
 import { smooth } from "../../../math/numbers";
 import type { Part, Vector } from "../../../world/generated";
+import type { CastShadows } from "../nature/cast_shadows";
+import { colorByDay, type Material, materialOf, snowCatchOf } from "../nature/materials";
+import type { Nature } from "../nature/nature";
 import type { Ponds } from "../space/ponds";
 import type { Projection } from "../space/projection";
 import type { Placed } from "../space/scatter";
@@ -28,6 +31,8 @@ export interface BuildContext {
   readonly lighting: Lighting;
   readonly projection: Projection;
   readonly ponds: Ponds;
+  /** Only under a living sky, which is when vertices have a nature. */
+  readonly shadows?: CastShadows;
   /** Below 1 in a scene of so many parts that each must make do with fewer triangles. */
   readonly detail: number;
 }
@@ -47,6 +52,9 @@ export interface Finish {
   /** In place of the part's. */
   readonly emissive?: number;
   readonly unlit?: boolean;
+  readonly albedo?: Rgb;
+  readonly material?: Material;
+  readonly frailty?: number;
 }
 
 export class PartBuilder {
@@ -59,6 +67,9 @@ export class PartBuilder {
   readonly roll: Dice;
   private readonly foot: Rgb;
   private readonly tip: Rgb;
+  private readonly material: Material;
+  /** `foot` and `tip` as they are by day. */
+  private readonly byDay: readonly Rgb[];
 
   constructor(
     readonly context: BuildContext,
@@ -74,6 +85,11 @@ export class PartBuilder {
     this.roll = dice(hash(key, Math.round(997 * (part.position[0] + 3 * part.position[2]))));
     this.foot = scaled(rgb(part.color), tint);
     this.tip = part.tip ? scaled(rgb(part.tip), tint) : this.foot;
+    this.material = materialOf(part, this.tip);
+    const isWood = part.shape === "trunk";
+    this.byDay = context.shadows
+      ? [this.foot, this.tip].map((color) => colorByDay(color, this.material, isWood))
+      : [];
   }
 
   /** To the world from the part's box, which runs from -0.5 to 0.5 along each axis. */
@@ -85,13 +101,15 @@ export class PartBuilder {
   vertex(position: Vector, finish: Finish): Vertex {
     const { height, normal = UP, tone = 1, rim = 0, sheen = 0, cover = 1 } = finish;
     const { color = WHITE, emissive = this.part.emissive, unlit = this.part.unlit } = finish;
-    const albedo = scaled(product(blend(this.foot, this.tip, height), color), unlit ? 1 : tone);
+    const own = finish.albedo ?? blend(this.foot, this.tip, height);
+    const albedo = scaled(product(own, color), unlit ? 1 : tone);
     const shade = this.context.lighting.shade({ position, normal, albedo, emissive, rim, unlit });
     return {
       position,
       shade,
       sheen: unlit ? 0 : sheen * roomForSheen(shade.color),
       cover,
+      nature: this.context.shadows && this.natureAt(position, finish, this.context.shadows),
     };
   }
 
@@ -101,5 +119,31 @@ export class PartBuilder {
 
   stroke(knots: readonly Knot[], layer: Layer = "foliage"): void {
     this.context.mesh.addStroke(this.binding, knots, layer);
+  }
+
+  private natureAt(position: Vector, finish: Finish, shadows: CastShadows): Nature {
+    const {
+      height,
+      normal = UP,
+      tone = 1,
+      rim = 0,
+      color = WHITE,
+      material = this.material,
+    } = finish;
+    const { key } = this.placed;
+    const own = finish.albedo
+      ? colorByDay(finish.albedo, material)
+      : blend(this.byDay[0], this.byDay[1], height);
+    const frailty = finish.frailty ?? chance(key, 40);
+    return {
+      albedo: scaled(product(own, color), tone),
+      normal,
+      rim,
+      material,
+      tint: 0.6 * chance(hash(key, Math.round(7 * this.centre[0])), 41) + 0.4 * frailty,
+      snowCatch: snowCatchOf(material, height, normal[1]),
+      shade: shadows.at(position, material === "grass" || material === "ground"),
+      frailty,
+    };
   }
 }

@@ -1,9 +1,10 @@
 /** The shapes that grow. Each is made of strokes, as many as its size on the stage deserves. */
 
-import { noise } from "../../../math/chance";
+import { chance, noise } from "../../../math/chance";
 import { clamp, TURN_RAD } from "../../../math/numbers";
 import type { Vector } from "../../../world/generated";
 import { cross, difference, magnitude, scaled, sum, unit } from "../space/vector";
+import { type Axes, drawBlossom, drawTwigs } from "./boughs";
 import { type Finish, type PartBuilder, UP } from "./part_builder";
 import { mottle } from "./terrain";
 
@@ -130,10 +131,6 @@ export function drawPine(builder: PartBuilder): void {
   }
 }
 
-/** A bush's own axes: across and up as the camera sees it, and toward the camera. Each is as long
- * as the bush's radius that way. */
-type Axes = readonly [Vector, Vector, Vector];
-
 /** Leaves over half of a bush. `bulge` is 1 for the front half and -1 for the back, or less than 1
  * for a front that is never seen from the side, and can be flat and sparse in the middle. */
 function drawLeaves(builder: PartBuilder, [across, upward, toEye]: Axes, bulge: number): void {
@@ -158,7 +155,12 @@ function drawLeaves(builder: PartBuilder, [across, upward, toEye]: Axes, bulge: 
     const length = leafLength * roll(0.75, 1.25);
     const normal = unit(along(UP, unit(across), x * height));
     const [tail, point] = [-0.3, 0.7].map((share) => along(from, heading, share * length));
-    leaf(builder, tail, point, 0.52 * length, { height, normal, sheen: 0.5 * height });
+    leaf(builder, tail, point, 0.52 * length, {
+      height,
+      normal,
+      sheen: 0.5 * height,
+      frailty: chance(index, 0),
+    });
   }
 }
 
@@ -175,12 +177,15 @@ export function drawBush(builder: PartBuilder): void {
   ];
   const heart = [-0.8, -0.62, -0.25, 0.25, 0.62, 0.8].map((x) => {
     const width = 2 * halfHeight * Math.sqrt(Math.max(0, 0.8 * 0.8 - x * x));
-    return builder.knot(along(centre, axes[0], x), width, { height: 0 });
+    return builder.knot(along(centre, axes[0], x), width, { height: 0, frailty: 0.6 });
   });
   const isLeafy = Math.sqrt(halfWidth * halfHeight) * builder.scale >= 4;
+  const hasSeasons = Boolean(builder.context.shadows);
+  if (hasSeasons) drawTwigs(builder, axes);
   if (isLeafy && builder.binding.showsBack) drawLeaves(builder, axes, -1);
   builder.stroke(heart);
   if (isLeafy) drawLeaves(builder, axes, builder.binding.showsBack ? 1 : 0.35);
+  if (hasSeasons) drawBlossom(builder, axes);
 }
 
 function drawFrond(builder: PartBuilder, angle: number, spread: number): void {

@@ -4,12 +4,14 @@ import { dice, noise } from "../../../math/chance";
 import { blend, type Rgb, rgb } from "../../../math/color";
 import { smooth, TURN_RAD } from "../../../math/numbers";
 import type { Ground, Vector } from "../../../world/generated";
+import { colorByDay, type Material, snowCatchOf } from "../nature/materials";
+import type { Nature } from "../nature/nature";
 import { INK } from "../space/air";
 import { halfExtent } from "../space/default_camera";
 import { SHORE } from "../space/ponds";
 import type { Projection } from "../space/projection";
 import { scaled, sum } from "../space/vector";
-import { NO_LAMP } from "./lighting";
+import { NO_LAMP, type Surface } from "./lighting";
 import type { Knot, Vertex } from "./mesh";
 import { type BuildContext, type PartBuilder, UP } from "./part_builder";
 import { NO_JOINT } from "./rig";
@@ -24,6 +26,7 @@ const MOST_TUFTS = 9000;
 /** As a share of the depth of the foreground. */
 const TUFT_HEIGHT = 0.034;
 const SHADOW_OPACITY = 0.5;
+const SHADE_BY_DAY: Rgb = [0.02, 0.08, 0.2];
 
 function circle<T>(count: number, at: (angle: number) => T): T[] {
   return Array.from({ length: count }, (_, step) => at((TURN_RAD * step) / count));
@@ -38,6 +41,27 @@ function albedoAt(ground: Ground, x: number, z: number): Rgb {
   return blend(rgb(ground.color), rgb(ground.patches), smooth(0.2, 0.8, mottle(x, z)));
 }
 
+/** Of the ground or a tuft, where there is a living sky. `height` is the share of the way up a tuft. */
+function natureOf(
+  { shadows }: BuildContext,
+  { position, albedo, rim }: Surface,
+  material: Material,
+  height = 0,
+): Nature | undefined {
+  if (!shadows) return undefined;
+  const tint = mottle(position[2], position[0]);
+  return {
+    albedo: colorByDay(scaled(albedo, material === "ground" ? 1.15 : 0.95), material),
+    normal: UP,
+    rim: 0.5 * rim,
+    material,
+    tint,
+    snowCatch: snowCatchOf(material, height, 1),
+    shade: shadows.at(position, true),
+    frailty: 0,
+  };
+}
+
 /** Goes round the camera from straight ahead, more slowly where the picture is. */
 function aroundEye({ eye, right }: Projection, radius: number, angle: number): Vector {
   const azimuth = Math.atan2(right[2], right[0]) + angle - 0.62 * Math.sin(angle);
@@ -45,13 +69,15 @@ function aroundEye({ eye, right }: Projection, radius: number, angle: number): V
 }
 
 /** A web around the camera, finest in the foreground, so that pools of light look round. */
-export function drawGround({ mesh, projection, lighting }: BuildContext, ground: Ground): void {
+export function drawGround(context: BuildContext, ground: Ground): void {
+  const { mesh, projection, lighting } = context;
   const vertexAt = (radius: number, angle: number): Vertex => {
     const position = aroundEye(projection, radius * projection.foreground, angle);
     const albedo = albedoAt(ground, position[0], position[2]);
     const rim = 0.35 * smooth(1, 6, radius);
-    const shade = lighting.shade({ position, normal: UP, albedo, emissive: 0, rim });
-    return { position, shade, sheen: 0, cover: 1 };
+    const surface = { position, normal: UP, albedo, emissive: 0, rim };
+    const nature = natureOf(context, surface, "ground");
+    return { position, shade: lighting.shade(surface), sheen: 0, cover: 1, nature };
   };
   const radii = [0.3];
   for (let last = 0.3; last < GROUND_RADIUS; radii.push(last)) {
@@ -62,10 +88,8 @@ export function drawGround({ mesh, projection, lighting }: BuildContext, ground:
 }
 
 /** Short grass that keeps bare ground from looking bare, sized to the picture, from far to near. */
-export function drawTufts(
-  { mesh, projection, lighting, ponds }: BuildContext,
-  ground: Ground,
-): void {
+export function drawTufts(context: BuildContext, ground: Ground): void {
+  const { mesh, projection, lighting, ponds } = context;
   const roll = dice(3);
   const count = Math.round(MOST_TUFTS * ground.tufts);
   for (let tuft = 1; tuft <= count; tuft++) {
@@ -77,7 +101,11 @@ export function drawTufts(
       TUFT_HEIGHT * projection.foreground * roll(0.5, 1) * (0.5 + mottle(foot[2], foot[0]));
     const knot = (position: Vector, width: number, tone: number, rim: number): Knot => {
       const surface = { position, normal: UP, albedo: scaled(albedo, tone), emissive: 0, rim };
-      return { vertex: { position, shade: lighting.shade(surface), sheen: 0, cover: 1 }, width };
+      const nature = natureOf(context, surface, "grass", width ? 0 : 0.8);
+      return {
+        vertex: { position, shade: lighting.shade(surface), sheen: 0, cover: 1, nature },
+        width,
+      };
     };
     const root = knot(foot, 0.15 * height, 0.9, 0);
     const { vertex: tip } = knot(sum(foot, [0, height, 0]), 0, roll(1.4, 2.3), 0.6 * roll() ** 2);
@@ -101,8 +129,17 @@ export function drawShadow(builder: PartBuilder, half = halfExtent(builder.place
   const spread = halfX + halfZ;
   const cover = SHADOW_OPACITY * smooth(1.5 * spread, 0, y - halfY);
   if (cover < 0.05 || y < 0 || spread * builder.scale < 14 || builder.part.emissive > 0) return;
-  const { color, haze } = builder.vertex([x, 0, z], { height: 0, tone: 0, unlit: false }).shade;
-  const shade = { color: blend(INK, color, 0.5 + haze / 2), haze, lamp: NO_LAMP, reflectance: INK };
+  const finish = { height: 0, unlit: false, material: "bare", albedo: SHADE_BY_DAY } as const;
+  const { nature } = builder.vertex([x, 0, z], finish);
+  const black = builder.vertex([x, 0, z], { ...finish, tone: 0 }).shade;
+  const share = (1 + black.haze) / (2 + black.haze);
+  const shade = {
+    ...black,
+    plain: blend(INK, black.plain, share),
+    glow: scaled(black.glow, share),
+    haze: (black.haze * (1 + black.haze)) / 2,
+    lamp: NO_LAMP,
+  };
   const ring = (reach: number, opacity: number) =>
     circle(12, (angle): Vertex => {
       const position: Vector = [
@@ -110,9 +147,9 @@ export function drawShadow(builder: PartBuilder, half = halfExtent(builder.place
         0,
         z + reach * halfZ * Math.sin(angle),
       ];
-      return { position, shade, sheen: 0, cover: opacity };
+      return { position, shade, sheen: 0, cover: opacity, nature };
     });
-  const middle: Vertex = { position: [x, 0, z], shade, sheen: 0, cover };
+  const middle: Vertex = { position: [x, 0, z], shade, sheen: 0, cover, nature };
   builder.context.mesh.addFan(STILL, middle, [ring(1, 0.8 * cover), ring(1.8, 0)], "shadows");
 }
 

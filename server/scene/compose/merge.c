@@ -32,7 +32,7 @@ static const key_rule *find_rule(const key_rule *keys, const char *name) {
 
 /* Whether `over` has a key that cannot stand beside this one, or beside one that this one needs. */
 static bool is_ruled_out(const json_node *over, const key_rule *keys, const key_rule *rule) {
-    for (const key_rule *other = keys; rule && other->name; other++) {
+    for (const key_rule *other = keys; keys && rule && other->name; other++) {
         const char *barred = other->excludes;
         bool clashes = (rule->excludes && strcmp(rule->excludes, other->name) == 0) ||
                        (barred && strcmp(barred, rule->name) == 0) ||

@@ -23,8 +23,8 @@ const FAR_OFF = 2.9;
 /** Not counting grass. Whatever is behind the nearest so many stands still, however it should move. */
 const MOST_LIVE_TRIANGLES = 40_000;
 /** A reflection follows what moves at least this far, in stage units. Ripples hide less. */
-const LEAST_MIRRORED_TRAVEL = 8;
-const MOST_RESTLESS_TRIANGLES = 8000;
+const LEAST_MIRRORED_TRAVEL = 12;
+const MOST_RESTLESS_TRIANGLES = 2500;
 /** The stage is cut into columns of this width, to find what hides what. */
 const COLUMN_WIDTH = 25;
 const COLUMNS = (3 * STAGE_WIDTH) / COLUMN_WIDTH;

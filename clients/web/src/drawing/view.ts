@@ -23,6 +23,9 @@ export interface Local {
   readonly sky?: SkyState;
   /** In a still picture, the newest marks. They stand in for the moment's. */
   readonly garden?: State["garden"];
+  /** These stand in for the state's: a body in this viewer's hand, or all in a still picture. */
+  readonly objects?: State["objects"];
+  readonly values?: State["values"];
 }
 
 /** What a view tells the widgets about the picture that it has just drawn. */

@@ -63,3 +63,15 @@ export function keepPointersFromFocusing(frame: HTMLElement): void {
     if ((event.target as Element).closest("button")) event.preventDefault();
   });
 }
+
+const ARROWS: Readonly<Record<string, { x: number; y: number } | undefined>> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/** The way that an arrow key points, unless it is part of a shortcut. */
+export function arrowOf({ key, altKey, ctrlKey, metaKey }: KeyboardEvent) {
+  return altKey || ctrlKey || metaKey ? undefined : ARROWS[key];
+}

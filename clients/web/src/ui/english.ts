@@ -94,6 +94,9 @@ export const ENGLISH = {
   autumn: "autumn",
   winter: "winter",
 
+  // A scene's objects
+  body: "{label}. Arrow keys push it, and Enter kicks it.",
+
   // The ways home
   goHome: "Go home",
   gate: "The gate. Enter it to go home.",

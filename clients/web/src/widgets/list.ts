@@ -5,6 +5,7 @@ import { CloudWidget } from "./cloud/widget";
 import { GardenWidget } from "./garden/widget";
 import { GateWidget } from "./gate/widget";
 import { HintsWidget } from "./hints/widget";
+import { ObjectsWidget } from "./objects/widget";
 import { PanWidget } from "./pan/widget";
 import { SkyWidget } from "./sky/widget";
 import { VisitorsWidget } from "./visitors/widget";
@@ -13,6 +14,7 @@ export const WIDGETS: readonly WidgetKind[] = [
   GardenWidget,
   VisitorsWidget,
   GateWidget,
+  ObjectsWidget,
   CloudWidget,
   PanWidget,
   HintsWidget,

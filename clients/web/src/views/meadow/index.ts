@@ -45,7 +45,7 @@ class Meadow implements View {
   constructor(
     { surface, scene, inspect, repaint }: ViewSetup,
     private readonly context: Context,
-    model: Model,
+    private readonly model: Model,
   ) {
     const { rig, air } = model;
     this.projection = air.projection;
@@ -94,7 +94,8 @@ class Meadow implements View {
         : JSON.stringify([
             clock,
             time,
-            moment.state.values,
+            moment.local?.values,
+            moment.local?.objects,
             light.sky,
             parallax,
             actorHalos,
@@ -107,6 +108,7 @@ class Meadow implements View {
 
     if (frameMs > 0 && !isPaced) this.controller.record(frameMs);
     this.level = frameMs > 0 ? this.controller.level : 0;
+    this.followObjects(moment, frameMs);
     this.backdrop.show(
       viewport,
       parallax,
@@ -126,6 +128,14 @@ class Meadow implements View {
       dabs,
       sprites,
     });
+  }
+
+  /** The pool of a lamp's light on the ground is in the still picture, which is then painted again. */
+  private followObjects(moment: Moment, frameMs: number): void {
+    const { objects } = this.model.rig;
+    const before = objects.lightKey;
+    objects.advance(moment, frameMs);
+    if (objects.lightKey !== before) this.renderer.forget();
   }
 
   report(): Report {

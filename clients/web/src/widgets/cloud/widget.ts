@@ -5,7 +5,7 @@ import { type Point, STAGE_WIDTH } from "../../math/coordinates";
 import { lightOf } from "../../sky/light";
 import type { Showing } from "../../stage/view_loader";
 import type { Drag, Subject, Widget, WidgetHost } from "../../stage/widget";
-import { onKeyPress } from "../../ui/dom";
+import { arrowOf, onKeyPress } from "../../ui/dom";
 import { StepAside } from "../../ui/step_aside";
 import type { CloudState, Scene } from "../../world/generated";
 import { HALF_SIZE } from "./flight";
@@ -15,13 +15,6 @@ import { CloudSprite } from "./sprite";
 import style from "./style.css";
 import { TiltSwitch } from "./tilt";
 import { weatheringOf } from "./weathering";
-
-const ARROWS: Readonly<Record<string, Point | undefined>> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: -1 },
-  ArrowDown: { x: 0, y: 1 },
-};
 
 interface CloudDiagnostics {
   /** The cloud as this viewer sees it, which in this viewer's hand is ahead of the moment. */
@@ -128,8 +121,8 @@ export class CloudWidget implements Widget {
       if (button.matches(":focus-visible")) follow(this);
     });
     button.addEventListener("keydown", (event) => {
-      const direction = ARROWS[event.key];
-      if (!direction || event.altKey || event.ctrlKey || event.metaKey) return;
+      const direction = arrowOf(event);
+      if (!direction) return;
       event.preventDefault();
       send({ type: "nudge", ...direction });
       follow(this);

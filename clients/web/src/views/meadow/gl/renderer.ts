@@ -163,8 +163,8 @@ export class Renderer {
     closeContext(this.context.gl);
   }
 
-  private showValues({ state }: Moment): void {
-    const changed = this.skins.update(state.values ?? {});
+  private showValues({ state, local }: Moment): void {
+    const changed = this.skins.update(local?.values ?? state.values ?? {});
     if (changed.some((skin) => this.model.pieces.isStill(skin))) this.forget();
   }
 

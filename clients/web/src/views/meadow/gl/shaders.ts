@@ -1,7 +1,7 @@
 /** The GLSL. A software renderer pays for every instruction, so the light of dusk is baked, the
  * vertex shader does the motion and the rest of the day, and the fragment shader does next to nothing. */
 
-import { CREST_FROM, FULL_GIVE_RAD, ROWS_PER_JOINT } from "../model/rig";
+import { CREST_FROM, FULL_GIVE_RAD, ROWS_PER_JOINT, TOGGLED_BY_DAY } from "../model/rig";
 import { SKY_SHADING } from "./sky_shading";
 import { TABLE_WIDTH_BITS } from "./table";
 
@@ -52,7 +52,7 @@ struct Pose {
   float dimming; // 1 - brightness
   float crest;   // how far the wind has it, which makes it paler
   float give;    // the same, at the top of a wave
-  float shine;   // how far its own light is on
+  vec2 toggled;  // how far a toggle has it off, and whether it is under one
 };
 
 // Moves a pose by one joint, and returns the joint above.
@@ -61,7 +61,8 @@ int articulate(int joint, inout Pose pose, float isNearest) {
   vec4 pivot = row(joints, first);      // w: the wave's clock
   vec4 lean = row(joints, first + 1);   // w: the wave's lag
   vec4 traits = row(joints, first + 2); // lean's bias, glow, pulse, the joint above
-  float wave = sin(row(clocks, int(pivot.w)).x - lean.w);
+  vec4 clock = row(clocks, int(pivot.w)); // its angle, how far a toggle has stilled it, and Pose.toggled
+  float wave = sin(clock.x - lean.w) * (1.0 - clock.y);
   float bend = traits.x * length(lean.xyz);
   vec3 gust = gustAt(pivot.xyz);
   vec4 leaning = turnBy(lean.xyz * ((wave + traits.x) * mix(1.0, wind, traits.x)) + gust * (GUST_LEAN * bend));
@@ -69,15 +70,19 @@ int articulate(int joint, inout Pose pose, float isNearest) {
 #ifndef ONLY_LEANS
   vec3 centre = row(joints, first + 3).xyz;
   vec4 spin = row(joints, first + 5); // w: its clock
-  vec4 spinning = turnBy(spin.xyz * row(clocks, int(spin.w)).x);
-  float pulse = 1.0 + traits.z * wave;
-  offset = row(joints, first + 4).xyz * wave;
+  vec4 turned = row(clocks, int(spin.w)); // an angle about its axis, and a body's own turn
+  vec4 spinning = turnBy(spin.xyz * turned.x + turned.yzw);
+  vec4 sway = row(joints, first + 4);    // w: a body's row
+  vec4 moved = row(clocks, int(sway.w)); // its shift, and its change of scale
+  float pulse = 1.0 + traits.z * wave + moved.w;
+  offset = sway.xyz * wave + moved.xyz;
   pose.place = centre + turn(spinning, pose.place - centre) * pulse;
   pose.tangent = turn(spinning, pose.tangent);
   pose.scale *= pulse;
 #endif
   pose.place = pivot.xyz + offset + turn(leaning, pose.place - pivot.xyz);
   pose.tangent = turn(leaning, pose.tangent);
+  pose.toggled = max(pose.toggled, clock.zw);
   pose.dimming += isNearest * traits.y * 0.5 * (1.0 - wave);
   float high = max(0.0, (wave - ${CREST_FROM}) * ${1 / (1 - CREST_FROM)});
   float give = min(1.0, bend / ${FULL_GIVE_RAD});
@@ -135,7 +140,7 @@ vec3 lamplight(vec3 place) {
 }
 
 void main() {
-  Pose pose = Pose(position, spine.xyz, 1.0, 0.0, 0.0, 0.0, lampsOn);
+  Pose pose = Pose(position, spine.xyz, 1.0, 0.0, 0.0, 0.0, vec2(0.0));
 #if defined(ONLY_LEANS)
   if (links.x >= 0.0) articulate(int(links.x), pose, traits.z);
 #elif !defined(STILL)
@@ -154,7 +159,8 @@ void main() {
 #endif
   float crest = sheen * pose.crest + (traits.w > 0.0 ? pallor * pose.give : 0.0);
   vec3 added = reflectance.rgb * lamplight(pose.place) + sheenColor * (reflectance.a * crest);
-  float shine = glow.a > 0.0 ? pose.shine : lampsOn;
+  float own = max(lampsOn, ${TOGGLED_BY_DAY} * pose.toggled.y) * (1.0 - pose.toggled.x);
+  float shine = glow.a > 0.0 ? own : lampsOn;
   lit = lit * (1.0 - glow.a * shine) + glow.rgb * (links.z * shine) + added / (1.0 - color.a);
   paint = mix(lit, mix(hazeColor, warmHazeColor, links.w), haze);
   paint = mix(paint, hazeColor * haze, pose.dimming * (glow.a > 0.0 ? shine : 1.0));

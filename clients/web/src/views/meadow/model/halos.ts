@@ -47,8 +47,9 @@ export class PartHalos {
   }
 
   halos(time: PoseTime, projection: Projection, parallax: Point, lampsOn: number): Halo[] {
-    if (lampsOn === 0) return [];
     return this.parts.flatMap(({ index, radius }) => {
+      const shine = this.rig.shineOf(index, lampsOn);
+      if (shine === 0) return [];
       const { color, light, emissive } = this.rig.placed[index].part;
       const { matrix, brightness } = this.rig.poseOf(index, time);
       const { x, y, depth } = projection.project(origin(matrix));
@@ -60,7 +61,7 @@ export class PartHalos {
         radius: Math.min((radius * projection.focal) / depth, LARGEST_RADIUS),
         color: rgb(light?.color ?? color),
         strength:
-          Math.min(0.75, 0.2 * emissive + 0.3 * (light?.intensity ?? 0.5)) * brightness * lampsOn,
+          Math.min(0.75, 0.2 * emissive + 0.3 * (light?.intensity ?? 0.5)) * brightness * shine,
         core: 0,
       };
     });

@@ -24,6 +24,11 @@ const MIST_HEIGHT = 0.03;
 /** How much of the ambient light reaches the very foreground, which is dark to frame the rest. */
 const FOREGROUND_LIGHT = 0.58;
 
+/** How far from its start a body's light is reckoned with, in metres. */
+const BODY_TRAVEL = 40;
+/** A lamp that cannot be baked keeps a vertex unless another is this many times as strong there. */
+const DRIVEN_FAVOUR = 8;
+
 export interface Lamp {
   /** Its index among the placed parts. */
   readonly index: number;
@@ -33,6 +38,8 @@ export interface Lamp {
   readonly power: Rgb;
   readonly meanBrightness: number;
   readonly travel: number;
+  /** Whether it can be switched or carried off, so that its light must never be baked. */
+  readonly isDriven: boolean;
   /** Its place in the shader's table, or NO_LAMP. */
   slot: number;
 }
@@ -68,7 +75,8 @@ export class Lamps {
         range: light.range * scaleOf(rest),
         power: scaled(rgb(light.color), light.intensity),
         meanBrightness: 1 - (animation?.glow ?? 0) / 2,
-        travel: rig.sweepOf(index, 0).travel,
+        travel: rig.objects.ballOf.has(index) ? BODY_TRAVEL : rig.sweepOf(index, 0).travel,
+        isDriven: rig.isDriven(index),
         slot: NO_LAMP,
       };
     });
@@ -100,7 +108,8 @@ export class Lamps {
   write(time: PoseTime, rows: Float32Array, lampsOn: number): void {
     for (const { index, range, power, slot } of this.live) {
       const { matrix, brightness } = this.rig.poseOf(index, time);
-      rows.set([...origin(matrix), range ** -2, ...scaled(power, brightness * lampsOn)], 8 * slot);
+      const share = brightness * this.rig.shineOf(index, lampsOn);
+      rows.set([...origin(matrix), range ** -2, ...scaled(power, share)], 8 * slot);
     }
   }
 
@@ -230,6 +239,7 @@ export class Lighting {
     const result = { steady: BLACK, lamp: NO_LAMP, facing: 0 };
     const facingOf = (toLamp: Vector) => 0.62 + 0.38 * dot(normal, unit(toLamp));
     const bake = (lamp: Lamp) => {
+      if (lamp.isDriven) return;
       const toLamp = difference(lamp.position, position);
       const share = falloff(dot(toLamp, toLamp) / lamp.range ** 2) * facingOf(toLamp);
       result.steady = sum(result.steady, scaled(lamp.power, share * lamp.meanBrightness));
@@ -238,7 +248,8 @@ export class Lighting {
     let strongest = 0;
     this.lamps.near(position, (lamp) => {
       const closest = Math.max(0, magnitude(difference(lamp.position, position)) - lamp.travel);
-      const strength = magnitude(lamp.power) * falloff((closest / lamp.range) ** 2);
+      const favour = lamp.isDriven ? DRIVEN_FAVOUR : 1;
+      const strength = favour * magnitude(lamp.power) * falloff((closest / lamp.range) ** 2);
       if (strength === 0) return;
       if (lamp.slot === NO_LAMP || strength <= strongest) return bake(lamp);
       if (live) bake(live);

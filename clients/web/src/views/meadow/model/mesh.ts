@@ -34,6 +34,8 @@ export interface Binding {
   readonly showsBack: boolean;
   /** Whether the smaller vertex shader can move it. */
   readonly onlyLeans: boolean;
+  /** Whether it turns with a body, so that no side of it stays toward the light. */
+  readonly rolls?: boolean;
 }
 
 /** What makes a vertex one edge of a stroke, which the shader turns to face the camera. */

@@ -15,13 +15,14 @@ import type { Placed } from "../space/scatter";
 import { applyToPoint, origin, scaleOf } from "../space/transform";
 import { magnitude } from "../space/vector";
 import { drawPanel, drawPatch, extentOf } from "./artwork_shapes";
+import { drawBallShadow, drawPlainBall, isPlainBall } from "./ball";
 import { GrassShading } from "./grass_shading";
 import { Lamps, Lighting } from "./lighting";
 import { Mesh } from "./mesh";
 import { type BuildContext, PartBuilder } from "./part_builder";
 import { type Footprint, Pieces } from "./pieces";
 import { drawBlade, drawBush, drawFern, drawFlower, drawPine } from "./plants";
-import { NO_JOINT, type Rig, type Sweep } from "./rig";
+import { type BodyJoints, NO_JOINT, type Rig, type Sweep } from "./rig";
 import { drawSolid, FORMS } from "./solids";
 import { drawGround, drawPond, drawShadow, drawTufts } from "./terrain";
 
@@ -37,6 +38,9 @@ const CALM_TRAVEL = 20;
 const STEADY_SHARE = 0.2;
 const MOST_BANK_BLADES = 300;
 const PARTS_PER_YIELD = 32;
+
+/** The footprint of a body, which is never still and never out of view. */
+const ANYWHERE = { left: -Infinity, right: Infinity, depth: 0, isCalm: false, travel: Infinity };
 
 const PLANTS = {
   blade: drawBlade,
@@ -142,12 +146,13 @@ export class Model {
   async build(ground: Ground, yieldIfDue: TimeSlicer, artwork?: Artwork): Promise<void> {
     const { mesh, rig, air } = this;
     const lighting = new Lighting(air, this.lamps);
+    const standing = rig.placed.filter((_, index) => !rig.objects.ballOf.has(index));
     const context = {
       mesh,
       lighting,
       projection: air.projection,
       ponds: this.ponds,
-      shadows: this.lives ? new CastShadows(rig.placed, air.projection) : undefined,
+      shadows: this.lives ? new CastShadows(standing, air.projection) : undefined,
       detail: detailFor(rig.placed, air),
     };
     await yieldIfDue();
@@ -157,11 +162,14 @@ export class Model {
     for (let index = 0; index < rig.placed.length; index++) {
       if (index % PARTS_PER_YIELD === 0) await yieldIfDue();
       const { part } = rig.placed[index];
-      if (part.shape === "group") continue;
+      if (part.shape === "group" && !part.body) continue;
       const [builder, footprint] = this.prepare(context, index);
+      const body = rig.bodyJoints.get(index);
+      if (body) drawBallShadow(builder, body);
+      if (body) this.pieces.claim(footprint);
       const work = artwork?.get(part);
       if (work) await this.addArtwork(builder, footprint, work, yieldIfDue);
-      else this.addShape(builder, footprint);
+      else this.addShape(builder, footprint, body);
     }
     this.shading.finish(this.lives);
     this.pieces.arrange(air.projection.foreground);
@@ -176,15 +184,18 @@ export class Model {
     const rank = sown >= 0 && this.joinsBank(placed) ? -1 : sown;
     const sweep = rig.sweepOf(index, radius);
     const onlyLeans = rig.onlyLeans(index);
+    const rolls = rig.objects.ballOf.has(index);
     const builder = new PartBuilder(context, placed, {
       joint: rig.jointOf[index],
       glows: Boolean(animation),
       onlyLeans,
       rank,
-      showsBack: this.orbits || sweep.travel > STEADY_SHARE * radius,
+      rolls,
+      showsBack: this.orbits || rolls || sweep.travel > STEADY_SHARE * radius,
     });
     const reflection = sown < 0 ? this.reflectionOf(sweep.centre, radius + sweep.slack) : undefined;
-    return [builder, { ...footprintOf(builder, sweep), reflection }];
+    const driven = rolls ? ANYWHERE : rig.isDriven(index) && { isCalm: false };
+    return [builder, { ...footprintOf(builder, sweep), reflection, ...driven }];
   }
 
   /** Water hides the still grass, so the few live blades before it would be flecks on the pond.
@@ -197,11 +208,12 @@ export class Model {
     return joins;
   }
 
-  private addShape(builder: PartBuilder, footprint: Footprint): void {
+  private addShape(builder: PartBuilder, footprint: Footprint, body?: BodyJoints): void {
     const { foliage } = this.mesh.triangles;
     const { rank, joint, onlyLeans } = builder.binding;
     const before = foliage.length;
-    draw(builder, builder.part.shape);
+    if (body && isPlainBall(builder)) drawPlainBall(builder, body);
+    else draw(builder, builder.part.shape);
     if (foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
     if (rank >= 0 && joint !== NO_JOINT) this.shading.addBlade(builder);
     this.pieces.claim(footprint);

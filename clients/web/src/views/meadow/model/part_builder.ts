@@ -11,7 +11,7 @@ import type { Ponds } from "../space/ponds";
 import type { Projection } from "../space/projection";
 import type { Placed } from "../space/scatter";
 import { applyToPoint, origin, scaleOf } from "../space/transform";
-import { scaled } from "../space/vector";
+import { scaled, sum, unit } from "../space/vector";
 import type { Lighting } from "./lighting";
 import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";
 
@@ -99,8 +99,9 @@ export class PartBuilder {
   }
 
   vertex(position: Vector, finish: Finish): Vertex {
-    const { height, normal = UP, tone = 1, rim = 0, sheen = 0, cover = 1 } = finish;
+    const { height, tone = 1, rim = 0, sheen = 0, cover = 1 } = finish;
     const { color = WHITE, emissive = this.part.emissive, unlit = this.part.unlit } = finish;
+    const normal = this.normalFor(finish.normal ?? UP);
     const own = finish.albedo ?? blend(this.foot, this.tip, height);
     const albedo = scaled(product(own, color), unlit ? 1 : tone);
     const shade = this.context.lighting.shade({ position, normal, albedo, emissive, rim, unlit });
@@ -111,6 +112,12 @@ export class PartBuilder {
       cover,
       nature: this.context.shadows && this.natureAt(position, finish, this.context.shadows),
     };
+  }
+
+  /** Light is baked, so what rolls is lit almost evenly, as if each side faced up and toward the eye. */
+  private normalFor(own: Vector): Vector {
+    if (!this.binding.rolls) return own;
+    return unit(sum(sum(UP, scaled(this.context.projection.forward, -1)), scaled(own, 0.5)));
   }
 
   knot(position: Vector, width: number, finish: Finish): Knot {

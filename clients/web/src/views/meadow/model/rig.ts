@@ -4,15 +4,17 @@
  * Every vertex is stored where it rests in the world. Each animated part is a joint, whose vectors
  * are in the world too, so that the shader poses a vertex by walking from its joint to the root,
  * with no matrices. Time reaches it only as the angles of `clocks`, reduced here in double
- * precision, so it is as smooth after a year as after a second.
+ * precision, so it is as smooth after a year as after a second. Toggles and bodies are joints too,
+ * and what they do in each picture travels in further rows of `clocks`.
  */
 
 import { clamp, cycleAngle, TURN_RAD } from "../../../math/numbers";
 import type { Animation, Scene, Vector } from "../../../world/generated";
 import { bendAxis, type Pose, type PoseTime, phaseLag, pivotOf, posePart } from "../space/pose";
 import type { Placed } from "../space/scatter";
-import { applyToVector, IDENTITY, origin, scaleOf } from "../space/transform";
+import { applyToVector, compose, IDENTITY, origin, scaleOf } from "../space/transform";
 import { difference, magnitude, scaled, sum, unit } from "../space/vector";
+import { type Ball, ObjectPoses, type Toggle } from "./object_poses";
 
 const ZERO: Vector = [0, 0, 0];
 
@@ -24,8 +26,25 @@ export const ROWS_PER_JOINT = 6;
 export const CREST_FROM = 0.2;
 export const FULL_GIVE_RAD = 1 / 30;
 
+/** Other lamps go out by day. One that a visitor can switch keeps this much, so that the switch shows. */
+export const TOGGLED_BY_DAY = 0.8;
+
 /** A rhythm's name, or the period in seconds of a part's own wave or turn. */
 type Clock = string | number;
+
+/** Gives a row of `clocks` for one picture. What it leaves out is zero. */
+type RowWriter = (time: PoseTime) => readonly number[];
+
+/** A body has three joints, all at the root. */
+export interface BodyJoints {
+  readonly roll: number;
+  /** It moves with the body, but does not turn. */
+  readonly slide: number;
+  readonly shadow: number;
+}
+
+/** A shadow is half as wide when its ball is this many radii off the ground. */
+const SHADOW_HALVES_AT = 14;
 
 /** What an animation does when its wave is at 1, in the world. */
 interface Drive {
@@ -50,34 +69,47 @@ export class Rig {
   /** For each placed part, the nearest joint at or above it. */
   readonly jointOf: Int32Array;
   readonly joints: Float32Array;
-  private readonly clocks = new Map<Clock, number>();
+  readonly objects: ObjectPoses;
+  /** By the index of each part that is a body. */
+  readonly bodyJoints = new Map<number, BodyJoints>();
+  /** The first row stays zero, for whatever a joint does not use. */
+  private readonly rows: RowWriter[] = [() => []];
+  private readonly rowsByKey = new Map<string, number>();
+  private jointCount = 0;
 
   constructor(
     readonly placed: readonly Placed[],
     private readonly rhythms: Scene["rhythms"],
   ) {
-    const count = placed.reduce((all, each) => all + (each.part.animation ? 1 : 0), 0);
+    const jointsOf = ({ part: { animation, toggle, body } }: Placed) =>
+      (animation || (toggle && !body) ? 1 : 0) + (body ? 3 : 0);
+    const count = placed.reduce((all, each) => all + jointsOf(each), 0);
     this.joints = new Float32Array(4 * ROWS_PER_JOINT * count);
     this.jointOf = new Int32Array(placed.length);
-    let next = 0;
+    this.objects = new ObjectPoses(placed);
+    // For each part, the nearest joint that moves it.
+    const moverOf = new Int32Array(placed.length);
     placed.forEach((each, index) => {
-      const above = each.parent < 0 ? NO_JOINT : this.jointOf[each.parent];
-      const { animation } = each.part;
-      this.jointOf[index] = animation ? next++ : above;
-      if (animation) this.writeJoint(this.jointOf[index], above, each, animation);
+      const { animation, body } = each.part;
+      const toggle = this.objects.toggleOf.get(index);
+      let mover = moverOf[each.parent] ?? NO_JOINT;
+      if (body) mover = this.addBody(index, this.objects.ballOf.get(index) as Ball, toggle);
+      if (animation) mover = this.addAnimation(mover, each, animation, toggle);
+      moverOf[index] = mover;
+      if (animation || body) this.jointOf[index] = mover;
+      else if (each.part.toggle) this.jointOf[index] = this.addRigid(mover, ZERO, toggle);
+      else this.jointOf[index] = this.jointOf[each.parent] ?? NO_JOINT;
     });
   }
 
   get clockCount(): number {
-    return this.clocks.size;
+    return this.rows.length;
   }
 
-  /** Writes each clock's angle at the start of a row of four. */
-  writeClocks({ clock, phases }: PoseTime, rows: Float32Array): void {
-    for (const [source, row] of this.clocks) {
-      const isRhythm = typeof source === "string";
-      rows[4 * row] = isRhythm ? (phases[source] ?? 0) % TURN_RAD : cycleAngle(clock, source);
-    }
+  writeClocks(time: PoseTime, rows: Float32Array): void {
+    this.rows.forEach((write, row) => {
+      rows.set(write(time), 4 * row);
+    });
   }
 
   /** How far the wind can make a joint's parts paler, from 0 to 1. */
@@ -101,13 +133,36 @@ export class Rig {
   poseOf(index: number, time: PoseTime): Pose {
     const each = this.placed[index];
     if (this.jointOf[index] === NO_JOINT) return { matrix: each.rest, brightness: 1 };
-    const parent = each.parent < 0 ? IDENTITY : this.poseOf(each.parent, time).matrix;
-    return posePart(each, parent, this.rhythms, time);
+    const { level = 1, lostS = 0 } = this.objects.toggleOf.get(index) ?? {};
+    const own = { clock: time.clock - lostS, phases: time.phases, liveliness: level };
+    const { matrix, brightness } = posePart(each, this.frameOf(index, time), this.rhythms, own);
+    return { matrix, brightness: brightness * level };
+  }
+
+  /** How far the hour lets a part shine, given how far it lets any lamp. As in the shader. */
+  shineOf(index: number, lampsOn: number): number {
+    return this.objects.toggleOf.has(index) ? Math.max(lampsOn, TOGGLED_BY_DAY) : lampsOn;
+  }
+
+  /** Whether a toggle or a body can change how a part looks, so that it must not be baked. */
+  isDriven(index: number): boolean {
+    return this.objects.toggleOf.has(index) || this.objects.ballOf.has(index);
   }
 
   /** Whether all that moves a part is one lean, which a smaller shader can do. */
   onlyLeans(index: number): boolean {
-    let joints = 0;
+    if (this.objects.ballOf.has(index)) return false;
+    const { toggleOf } = this.objects;
+    // A toggle with no motion of its own is a joint only for the parts that have none either.
+    let holder = index;
+    while (
+      toggleOf.has(holder) &&
+      !this.placed[holder].part.animation &&
+      !this.placed[holder].part.toggle
+    ) {
+      holder = this.placed[holder].parent;
+    }
+    let joints = this.placed[holder].part.toggle && !this.placed[holder].part.animation ? 1 : 0;
     for (const [, motion] of this.chain(index)) {
       const moves =
         "rhythm" in motion
@@ -140,10 +195,19 @@ export class Rig {
     return { travel, centre, slack };
   }
 
+  /** From the frame that a part stands in to the world. A body pays no heed to its parent's motion. */
+  private frameOf(index: number, time: PoseTime): Pose["matrix"] {
+    const { part, parent, frame } = this.placed[index];
+    const ball = part.body && this.objects.ballOf.get(index);
+    if (ball) return compose(ball.transform, frame);
+    return parent < 0 ? IDENTITY : this.poseOf(parent, time).matrix;
+  }
+
   private *chain(index: number): Generator<[Placed, Animation]> {
     for (let at = index; at >= 0; at = this.placed[at].parent) {
       const each = this.placed[at];
       if (each.part.animation) yield [each, each.part.animation];
+      if (each.part.body) return;
     }
   }
 
@@ -171,28 +235,86 @@ export class Rig {
     };
   }
 
-  private rowOf(clock: Clock): number {
-    const row = this.clocks.get(clock) ?? this.clocks.size;
-    this.clocks.set(clock, row);
+  /** Joints that ask with the same key share a row. */
+  private rowOf(key: string, write: RowWriter): number {
+    const row = this.rowsByKey.get(key) ?? this.rows.push(write) - 1;
+    this.rowsByKey.set(key, row);
     return row;
   }
 
-  private writeJoint(joint: number, above: number, each: Placed, motion: Animation): void {
+  /** Its angle, how far it has been stilled, how far its shine is off, and whether it has a toggle. */
+  private waveRow(clock: Clock, toggle?: Toggle): number {
+    return this.rowOf(`${typeof clock} ${toggle?.id ?? ""} ${clock}`, (time) => {
+      const off = 1 - (toggle?.level ?? 1);
+      return typeof clock === "string"
+        ? [(time.phases[clock] ?? 0) % TURN_RAD, 0, off, Number(Boolean(toggle))]
+        : [cycleAngle(time.clock - (toggle?.lostS ?? 0), clock), off, off, Number(Boolean(toggle))];
+    });
+  }
+
+  private spinRow(period: number, toggle?: Toggle): number {
+    return this.rowOf(`spin ${toggle?.id ?? ""} ${period}`, ({ clock }) => [
+      cycleAngle(clock - (toggle?.lostS ?? 0), period),
+    ]);
+  }
+
+  private addJoint(rows: readonly number[]): number {
+    this.joints.set(rows, 4 * ROWS_PER_JOINT * this.jointCount);
+    return this.jointCount++;
+  }
+
+  private addAnimation(above: number, each: Placed, motion: Animation, toggle?: Toggle): number {
     const { clock, lag, offset, lean, leanBias, spin } = this.driveOf(each, motion);
     const centre = origin(each.rest);
     const pivot = sum(centre, applyToVector(each.frame, pivotOf(each.part)));
     // From the part's own figure, so that all of its copies share one clock.
     const rate = "rhythm" in motion ? 0 : magnitude(motion.angular_velocity);
-    const spinClock = rate > 0 ? this.rowOf(TURN_RAD / rate) : 0;
+    const spinClock = rate > 0 ? this.spinRow(TURN_RAD / rate, toggle) : 0;
     const axis = unit(spin);
     // biome-ignore format: a row to a line
-    this.joints.set([
-      pivot[0], pivot[1], pivot[2], this.rowOf(clock),
+    return this.addJoint([
+      pivot[0], pivot[1], pivot[2], this.waveRow(clock, toggle),
       lean[0], lean[1], lean[2], lag % TURN_RAD,
       leanBias, motion.glow, motion.pulse, above,
       centre[0], centre[1], centre[2], 0,
       offset[0], offset[1], offset[2], 0,
       axis[0], axis[1], axis[2], spinClock,
-    ], 4 * ROWS_PER_JOINT * joint);
+    ]);
+  }
+
+  /** A joint with no wave. `move` gives a shift and a change of scale, and `turn` a rotation vector. */
+  private addRigid(
+    above: number,
+    centre: Vector,
+    toggle?: Toggle,
+    move?: RowWriter,
+    turn?: () => Vector,
+  ): number {
+    const moveRow = move ? this.rows.push(move) - 1 : 0;
+    const turnRow = turn ? this.rows.push(() => [0, ...turn()]) - 1 : 0;
+    // biome-ignore format: a row to a line
+    return this.addJoint([
+      ...centre, toggle ? this.waveRow(1, toggle) : 0,
+      0, 0, 0, 0,
+      0, 0, 0, above,
+      ...centre, 0,
+      0, 0, 0, moveRow,
+      0, 0, 0, turnRow,
+    ]);
+  }
+
+  /** Returns the joint that rolls. */
+  private addBody(index: number, ball: Ball, toggle?: Toggle): number {
+    const { rest, radius } = ball;
+    const move = () => [...difference(ball.at, rest), ball.scale - 1];
+    const cast = () => {
+      const [x, , z] = difference(ball.at, rest);
+      return [x, 0, z, ball.scale / (1 + (ball.at[1] / radius - 1) / SHADOW_HALVES_AT) - 1];
+    };
+    const roll = this.addRigid(NO_JOINT, rest, toggle, move, () => ball.turn);
+    const slide = this.addRigid(NO_JOINT, rest, toggle, move);
+    const shadow = this.addRigid(NO_JOINT, [rest[0], 0, rest[2]], undefined, cast);
+    this.bodyJoints.set(index, { roll, slide, shadow });
+    return roll;
   }
 }

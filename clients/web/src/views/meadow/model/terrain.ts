@@ -122,16 +122,11 @@ export function drawTufts(context: BuildContext, ground: Ground): void {
   }
 }
 
-/** Seats a part on the ground, if it is near enough to it and large enough to need it. */
-export function drawShadow(builder: PartBuilder, half = halfExtent(builder.placed)): void {
-  const [halfX, halfY, halfZ] = half;
-  const [x, y, z] = builder.centre;
-  const spread = halfX + halfZ;
-  const cover = SHADOW_OPACITY * smooth(1.5 * spread, 0, y - halfY);
-  if (cover < 0.05 || y < 0 || spread * builder.scale < 14 || builder.part.emissive > 0) return;
+/** The colour of a shadow on the ground there. */
+export function shadowAt(builder: PartBuilder, at: Vector) {
   const finish = { height: 0, unlit: false, material: "bare", albedo: SHADE_BY_DAY } as const;
-  const { nature } = builder.vertex([x, 0, z], finish);
-  const black = builder.vertex([x, 0, z], { ...finish, tone: 0 }).shade;
+  const { nature } = builder.vertex(at, finish);
+  const black = builder.vertex(at, { ...finish, tone: 0 }).shade;
   const share = (1 + black.haze) / (2 + black.haze);
   const shade = {
     ...black,
@@ -140,6 +135,18 @@ export function drawShadow(builder: PartBuilder, half = halfExtent(builder.place
     haze: (black.haze * (1 + black.haze)) / 2,
     lamp: NO_LAMP,
   };
+  return { shade, nature };
+}
+
+/** Seats a part on the ground, if it is near enough to it and large enough to need it. */
+export function drawShadow(builder: PartBuilder, half = halfExtent(builder.placed)): void {
+  const [halfX, halfY, halfZ] = half;
+  const [x, y, z] = builder.centre;
+  const spread = halfX + halfZ;
+  const cover = SHADOW_OPACITY * smooth(1.5 * spread, 0, y - halfY);
+  if (builder.binding.rolls) return;
+  if (cover < 0.05 || y < 0 || spread * builder.scale < 14 || builder.part.emissive > 0) return;
+  const { shade, nature } = shadowAt(builder, [x, 0, z]);
   const ring = (reach: number, opacity: number) =>
     circle(12, (angle): Vertex => {
       const position: Vector = [

@@ -38,6 +38,8 @@ export interface PoseTime {
   readonly clock: number;
   /** Each rhythm's phase in radians, the scene's `phase` included. */
   readonly phases: Readonly<Record<string, number>>;
+  /** The share of a part's own wave that its toggle leaves it. Absent: 1. */
+  readonly liveliness?: number;
 }
 
 /** What an animation does at one moment, in the part's frame. `lean` and `spin` are rotation
@@ -82,8 +84,8 @@ function follow(
   };
 }
 
-function moveAlone(motion: AnimationWithoutRhythm, clock: number): Movement {
-  const wave = Math.sin(cycleAngle(clock, motion.period) + motion.phase);
+function moveAlone(motion: AnimationWithoutRhythm, { clock, liveliness = 1 }: PoseTime): Movement {
+  const wave = liveliness * Math.sin(cycleAngle(clock, motion.period) + motion.phase);
   return {
     wave,
     offset: scaled(motion.amplitude, wave),
@@ -108,7 +110,7 @@ export function posePart(
   const { wave, offset, lean, spin } =
     "rhythm" in animation
       ? follow(placed, animation, rhythms[animation.rhythm], time.phases[animation.rhythm])
-      : moveAlone(animation, time.clock);
+      : moveAlone(animation, time);
   const pivot = pivotOf(placed.part);
   const matrix = compose(
     frame,

@@ -3,14 +3,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { launchChromium } from "../support/chromium.js";
-import { startDaemon } from "../support/daemon.js";
+import { scratch, startDaemon } from "../support/daemon.js";
+import { growGarden, storeGarden } from "../support/garden.js";
 import { live, read } from "../support/page.js";
 import { runScript } from "../support/script.js";
 
-const USAGE = `usage: node tests/bench/frames.js [--settle SECONDS] [--seconds SECONDS]
+const USAGE = `usage: node tests/bench/frames.js [--settle SECONDS] [--seconds SECONDS] [--marks N]
 
 Opens each shipped scene at 1440 x 900 with software rendering, lets it settle (8 s), and then
-measures it (10 s) while the pointer moves. Exits with 1 if a scene misses its target.`;
+measures it (10 s) while the pointer moves, with N marks in its garden (0). Exits with 1 if a scene misses its target.`;
 
 const VIEWPORT = { width: 1440, height: 900 };
 const TARGETS_FPS = new Map([
@@ -57,11 +58,19 @@ async function measure(browser, url, { settle, seconds }) {
 }
 
 await runScript(USAGE, async (t) => {
-  const options = { settle: { type: "string" }, seconds: { type: "string" } };
-  const { settle = 8, seconds = 10 } = parseArgs({ options }).values;
+  const options = {
+    settle: { type: "string" },
+    seconds: { type: "string" },
+    marks: { type: "string" },
+  };
+  const { settle = 8, seconds = 10, marks = 0 } = parseArgs({ options }).values;
   if (!(settle >= 0 && seconds > 0))
     throw new Error("--settle and --seconds take a number of seconds");
-  const daemon = await startDaemon(t);
+  const folder = scratch(t);
+  for (const scene of marks > 0 ? TARGETS_FPS.keys() : []) {
+    storeGarden(folder, scene, await growGarden(t, scene, new Date().toISOString(), Number(marks)));
+  }
+  const daemon = await startDaemon(t, ["--state", folder]);
   const browser = await launchChromium();
   t.after(() => browser.close());
   for (const [scene, target] of TARGETS_FPS) {

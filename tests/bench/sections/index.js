@@ -14,5 +14,17 @@ import { cpu, memory } from "./fan_out.js";
 import { idle } from "./idle.js";
 import { latency } from "./latency.js";
 import { rooms } from "./rooms.js";
+import { visitors } from "./visitors.js";
 
-export const SECTIONS = { cpu, memory, crowd, peers, bytes, latency, rooms, idle, cluster };
+export const SECTIONS = {
+  cpu,
+  memory,
+  crowd,
+  peers,
+  bytes,
+  latency,
+  rooms,
+  idle,
+  visitors,
+  cluster,
+};

@@ -34,11 +34,11 @@ export const ENGLISH = {
 
   // The garden
   flowerPlant: "Plant a flower",
-  flowerPlanted: "Planted. It buds within the hour, and blooms tomorrow.",
+  flowerPlanted: "Planted. Come back tomorrow to see it bloom.",
   flowerFirst: "Plant the first flower",
   flowerCount: { one: "{count} flower planted", other: "{count} flowers planted" },
   lanternPlant: "Float a lantern",
-  lanternPlanted: "Your lantern is afloat, for everyone who comes after you.",
+  lanternPlanted: "Afloat, for all who come after you.",
   lanternFirst: "Float the first lantern",
   lanternCount: { one: "{count} lantern afloat", other: "{count} lanterns afloat" },
   plantMarker: "Arrow keys choose the place. Enter confirms it, and Escape cancels.",

@@ -146,7 +146,8 @@ static void keep_off(void *context, const resting_part *each) {
                                            top <= 2 * FLATNESS * fmin(half.x, half.z));
     bool is_leafy = shape == SHAPE_FERN || shape == SHAPE_BUSH || shape == SHAPE_PINE;
     outline seen = outline_of(&self->lens, each, is_leafy && !is_flat ? LEAFY_GIRTH : 1);
-    if (shape == SHAPE_GROUP || top < 0 || seen.farthest_depth <= 0) {
+    bool is_nothing = shape == SHAPE_GROUP && !each->part->object;
+    if (is_nothing || top < 0 || seen.farthest_depth <= 0) {
         return;
     }
     for (int row = row_of(seen.least.y - MARGIN); row <= row_of(seen.most.y + MARGIN); row++) {

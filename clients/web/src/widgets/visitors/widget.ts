@@ -161,7 +161,7 @@ export class VisitorsWidget implements Widget {
       const hasPointed = !this.#isStill && (wisp.x > 0 || wisp.y > 0);
       const across = cycle(0.2 + wisp.row * GOLDEN_RATIO) - 0.5;
       const x = centreX + 0.8 * across * Math.min(span, STAGE_WIDTH);
-      offer(wisp.viewer, hasPointed ? wisp : { x, y: mix(430, 690, chance(wisp.row, 3)) });
+      offer(wisp.viewer, hasPointed ? wisp : { x, y: mix(590, 720, chance(wisp.row, 3)) });
     }
     return goals;
   }

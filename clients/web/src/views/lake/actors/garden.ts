@@ -69,7 +69,7 @@ function paintGarden(painting: Painting, marks: readonly GardenRow[]): void {
     const level = Math.round((SIZES - 1) * near * mix(0.35, 1.05, youth) * mix(0.9, 1, bloom));
     const sheet = sheets[Math.floor(roll(0, PAPERS.length))][level];
     const flicker = 1 - 0.08 * Math.sin(roll(3, 6) * time);
-    const opacity = smooth(0, 0.5, freshS) * vigour * mix(0.42, 1.1, youth) * flicker;
+    const opacity = smooth(0, 0.5, freshS) * vigour * mix(0.32, 1.15, youth) * flicker;
     pen.faint(opacity, () => sheet.warp(pen, x, y));
     if (freshS < FLOURISH_S) paintLaunch(pen, x, y, freshS / FLOURISH_S);
   }

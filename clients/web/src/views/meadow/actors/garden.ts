@@ -17,7 +17,7 @@ const SPECIES: readonly (readonly [SpriteName, string, string, number])[] = [
   ["cornflower", "#6f95ff", "#a592ff", 0.9],
   ["cosmos", "#ff8fc0", "#ffd0e2", 1.1],
   ["poppy", "#ff5340", "#ff8a4a", 1.05],
-  ["marigold", "#ffc033", "#ffe372", 0.9],
+  ["marigold", "#ffb62e", "#ffe98a", 0.9],
   ["tulip", "#ff7d96", "#fff0dc", 1],
 ];
 /** The share of flowers that are not of their drift's kind. */
@@ -26,7 +26,7 @@ const LEAF = rgb("#5f9f52");
 const SEEDLING = rgb("#b9f07c");
 const EYE = rgb("#ffe9a8");
 /** What the afterglow leaves of a colour that the sun would show whole. */
-const DUSK: Rgb = [0.78, 0.74, 0.88];
+const DUSK: Rgb = [0.88, 0.78, 0.9];
 /** Petals hold a little light of their own after dark. */
 const MOONLIT: Rgb = [0.3, 0.25, 0.2];
 
@@ -99,7 +99,7 @@ function flowerSprites(painting: Painting, marks: readonly GardenRow[]): Sprite[
     const lit = (color: Rgb, by: Rgb) => blend(product(color, by), light.haze, haze);
     const leaf = lit(blend(SEEDLING, LEAF, bud), blend(onPetals, onLeaves, bud));
     // Those that stand lower are in the shade of the grass.
-    const sunned = scaled(onPetals, mix(0.72, 1.02, smooth(0.6, 1, grown / (HEIGHT * near))));
+    const sunned = scaled(onPetals, mix(0.8, 1.02, smooth(0.6, 1, grown / (HEIGHT * near))));
     const colors = [
       lit(blend(rgb(deep), rgb(pale), roll() ** 2), sunned),
       leaf,

@@ -51,7 +51,7 @@ flat in mat3 colors;
 out vec4 result;
 
 void main() {
-  vec4 shares = texture(sheet, place.xy, -0.4) * place.z;
+  vec4 shares = texture(sheet, place.xy, -0.7) * place.z;
   result = vec4(min(colors * shares.rgb, shares.a), shares.a);
 }`;
 

@@ -86,6 +86,8 @@ const input_kind INPUT_KINDS[] = {
     [INPUT_SET_VALUE] = {"set_value", .server_only = true, .fields = {
         {"name", INPUT_FIELD_NAME, AT(named.name), .mistake = BAD_NAME},
         {"value", INPUT_FIELD_NUMBER, AT(named.value), .mistake = "value must be a number"}}},
+    [INPUT_STORAGE] = {"storage", .server_only = true, .fields = {
+        {"full", INPUT_FIELD_BOOL, AT(storage.is_full), .mistake = "full must be true or false"}}},
     {0},
 };
 // clang-format on

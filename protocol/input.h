@@ -24,6 +24,7 @@ typedef enum input_type {
     INPUT_PLANT_DENIED, /* what the gateway makes of a `plant` beyond its address's share */
     INPUT_CUE,
     INPUT_SET_VALUE,
+    INPUT_STORAGE,
 } input_type;
 
 typedef enum weather_type {
@@ -94,6 +95,9 @@ typedef struct input {
             double intensity; /* the world holds it within 0 to 1 */
             double seconds;   /* by the calendar, from now; 0 gives the weather back to chance */
         } weather;
+        struct {
+            bool is_full; /* the room could not store a new mark */
+        } storage;
         struct {
             greeting_sign sign;
         } greet;

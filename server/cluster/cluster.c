@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "cluster/control/node_calls.h"
 #include "cluster/nats/boot_clock.h"
 #include "cluster/node/viewer_ids.h"
-#include "cluster/rooms/cluster_room.h"
 #include "log/metric.h"
 #include "room/step_timer.h"
 
@@ -15,10 +15,7 @@ enum {
     HOUSEKEEPING_EVERY_MS = 200,
     FIRST_ATTEMPT_MS = 5000,
     RESIGN_WITHIN_MS = 2000,
-    MOST_STORED_VALUES = 100000,
 };
-
-static const uint64_t CHECKPOINT_AGE_MS = (uint64_t)30 * 24 * 3600 * 1000;
 
 _Static_assert(PREFIX_MAX + sizeof ".v1.room." <= SUBJECT_ROOT_SIZE, "a prefix fits a subject");
 
@@ -27,69 +24,47 @@ struct cluster {
     viewer_ids viewer_ids;
     step_timer timer;
     uv_timer_t housekeeping;
-    cluster_room **rooms; /* in the order of their keys */
-    size_t room_count, room_capacity;
+    room_table table;
+    room_calls room_calls;
+    node_calls node_calls;
 };
-
-/* Sets `*place` to where the key is, or would go. NULL if it is not there. */
-static cluster_room *locate(const cluster *self, const char *key, size_t *place) {
-    size_t low = 0;
-    for (size_t high = self->room_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        int order = strcmp(self->rooms[middle]->link.key, key);
-        if (order == 0) {
-            return self->rooms[middle];
-        }
-        low = order < 0 ? middle + 1 : low;
-        high = order < 0 ? high : middle;
-    }
-    *place = low;
-    return NULL;
-}
-
-/* At the limit, a room with no viewers of ours is handed over: the one that has been without any
- * viewers for longest, so that nobody can use up the rooms by passing through them. */
-static bool evict_if_full(cluster *self) {
-    size_t counted = 0;
-    cluster_room *oldest = NULL;
-    for (size_t i = 0; i < self->room_count; i++) {
-        cluster_room *each = self->rooms[i];
-        counted += !each->owner.is_evicted;
-        if (!each->owner.is_evicted && !each->relay.channel &&
-            (!oldest || each->owner.watched_ns < oldest->owner.watched_ns)) {
-            oldest = each;
-        }
-    }
-    if (counted >= self->node.settings.most_rooms && oldest) {
-        oldest->owner.is_evicted = true;
-    }
-    return counted < self->node.settings.most_rooms || oldest;
-}
 
 static feed_refusal on_open(void *source, const room_address *address, channel *out,
                             void **opened) {
     cluster *self = source;
-    char key[ROOM_KEY_SIZE];
-    size_t place = 0;
-    room_link_write_key(address, key);
-    cluster_room *found = locate(self, key, &place);
-    if (!found && !scene_registry_find(self->node.scenes, address->scene)) {
-        return FEED_UNKNOWN_SCENE;
+    cluster_room *found;
+    feed_refusal refusal = room_table_take(&self->table, address, &found);
+    if (!refusal) {
+        *opened = found;
+        cluster_room_open(found, out);
+        step_timer_start(&self->timer);
     }
-    if ((!found || found->owner.is_evicted) && !evict_if_full(self)) {
-        return FEED_TOO_MANY_ROOMS;
+    return refusal;
+}
+
+static void on_control(void *source, control_job *job) {
+    cluster *self = source;
+    cluster_node *node = &self->node;
+    control_command *command = &job->command;
+    if (command->type == CONTROL_SET_WEATHER) {
+        control_status status = weather_overrides_check(node->scenes, command);
+        if (status) {
+            control_job_finish(job, status);
+        } else {
+            weather_store_set(&node->weather, job);
+        }
+        return;
     }
-    if (!found) {
-        self->rooms = memory_grow(self->rooms, &self->room_capacity, self->room_count + 1,
-                                  sizeof(cluster_room *));
-        memmove(self->rooms + place + 1, self->rooms + place,
-                (self->room_count++ - place) * sizeof(cluster_room *));
-        found = self->rooms[place] = cluster_room_create(&self->node, address);
+    if (!command->key) {
+        command->key = node->id + 2 * ++node->last_call; /* odd, as the id is, so never 0 */
     }
-    *opened = found;
-    cluster_room_open(found, out);
-    step_timer_start(&self->timer);
-    return FEED_ACCEPTED;
+    if (command->type == CONTROL_LIST_ROOMS || command->type == CONTROL_ASK_GATEWAYS ||
+        control_is_for_every_room(command)) {
+        node_calls_start(&self->node_calls, job);
+    } else {
+        room_calls_start(&self->room_calls, job);
+        step_timer_start(&self->timer);
+    }
 }
 
 static void on_close(void *opened) {
@@ -106,8 +81,8 @@ static void on_update(void *opened, const room_update *update) {
 
 static void on_scene_changed(void *listener, const named_scene *now) {
     cluster *self = listener;
-    for (size_t i = 0; i < self->room_count; i++) {
-        cluster_room *each = self->rooms[i];
+    for (size_t i = 0; i < self->table.count; i++) {
+        cluster_room *each = self->table.rooms[i];
         if (strcmp(each->link.address.scene, now->name) == 0) {
             owner_begin_epoch(&each->owner, each->link.epoch);
             relay_compare_scenes(&each->relay);
@@ -120,13 +95,31 @@ static void receive_in_room(cluster *self, const char *rest, const packet *heard
                             uint64_t arrived_ns) {
     const char *last_dot = strrchr(rest, '.');
     char key[ROOM_KEY_SIZE];
-    size_t place;
     snprintf(key, sizeof key, "%.*s", last_dot ? (int)(last_dot - rest) : 0, rest);
-    cluster_room *found = last_dot ? locate(self, key, &place) : NULL;
+    cluster_room *found = last_dot ? room_table_find(&self->table, key) : NULL;
     if (found && strcmp(last_dot + 1, SUBJECT_OF_FRAMES) == 0) {
         cluster_room_receive_owner(found, heard, arrived_ns);
+    } else if (found && heard->type == PACKET_COMMAND) {
+        room_calls_receive_command(&self->room_calls, found, heard);
     } else if (found) {
         owner_receive_relay(&found->owner, heard);
+    }
+}
+
+static void receive_from_node(cluster *self, const packet *heard) {
+    cluster_node *node = &self->node;
+    if (heard->type == PACKET_HERE) {
+        peers_receive(&node->peers, heard);
+    } else if (heard->type == PACKET_STORE_CHANGED) {
+        weather_store_refresh(&node->weather);
+        bucket_sweeper_recount(&node->sweeper);
+    } else if (heard->type == PACKET_COMMAND) {
+        node_calls_receive_command(&self->node_calls, heard);
+    } else if (heard->type == PACKET_ANSWER) {
+        room_calls_receive_answer(&self->room_calls, heard);
+        node_calls_receive_answer(&self->node_calls, heard);
+    } else {
+        scene_fetcher_receive(&node->fetcher, heard);
     }
 }
 
@@ -139,7 +132,7 @@ static void on_message(void *context, const char *subject, span bytes, uint64_t 
     } else if (strncmp(subject, self->node.room_subjects, root_size) == 0) {
         receive_in_room(self, subject + root_size, &heard, arrived_ns);
     } else {
-        scene_fetcher_receive(&self->node.fetcher, &heard);
+        receive_from_node(self, &heard);
     }
 }
 
@@ -149,19 +142,13 @@ static void on_connection(void *context, nats_event_type what, const char *text)
 
 static void on_tick(void *context, uint64_t due_ns) {
     cluster *self = context;
+    self->node.hurried_left = HURRIED_SAVES_PER_TICK;
     feed_poll(self->node.feed);
     nats_client_poll(self->node.nats);
     self->node.tick_began_ns = boot_clock_now();
-    size_t kept = 0;
-    for (size_t i = 0; i < self->room_count; i++) {
-        if (cluster_room_tick(self->rooms[i], due_ns)) {
-            self->rooms[kept++] = self->rooms[i];
-        } else {
-            cluster_room_destroy(self->rooms[i]);
-        }
-    }
-    self->room_count = kept;
-    if (kept == 0) {
+    room_table_tick(&self->table, due_ns);
+    room_calls_update(&self->room_calls);
+    if (self->table.count == 0 && self->room_calls.count == 0) {
         step_timer_stop(&self->timer);
     }
 }
@@ -171,6 +158,12 @@ static void do_housekeeping(cluster *self) {
     health_check_update(&self->node.health);
     viewer_ids_update(&self->viewer_ids, self->node.health.state == HEALTH_CHECK_GOOD);
     scene_fetcher_sweep(&self->node.fetcher);
+    peers_update(&self->node.peers);
+    node_calls_update(&self->node_calls);
+    if (self->node.health.state == HEALTH_CHECK_GOOD) {
+        weather_store_update(&self->node.weather);
+        bucket_sweeper_update(&self->node.sweeper);
+    }
 }
 
 static void on_housekeeping(uv_timer_t *timer) {
@@ -190,7 +183,7 @@ static void choose_names(cluster_node *node, const char *prefix) {
 
 cluster *cluster_create(uv_loop_t *loop, feed *to, scene_registry *scenes,
                         const room_settings *rooms, const cluster_settings *settings) {
-    static const feed_source CALLS = {on_open, on_close, on_write_keyframe, on_update};
+    static const feed_source CALLS = {on_open, on_close, on_write_keyframe, on_update, on_control};
     static const nats_client_listener LISTENER = {on_message, on_connection};
     cluster *self = memory_take(1, sizeof *self);
     cluster_node *node = &self->node;
@@ -199,11 +192,8 @@ cluster *cluster_create(uv_loop_t *loop, feed *to, scene_registry *scenes,
         .loop = loop,
         .feed = to,
         .scenes = scenes,
-        .leases = {.max_age_ms = LEASE_MS, .most_values = -1, .replicas = settings->replicas},
-        .checkpoints = {.is_on_disk = true,
-                        .max_age_ms = CHECKPOINT_AGE_MS,
-                        .most_values = MOST_STORED_VALUES,
-                        .replicas = settings->replicas},
+        .leases = {.max_age_ms = LEASE_MS, .replicas = settings->replicas},
+        .checkpoints = {.is_on_disk = true, .replicas = settings->replicas},
     };
     choose_names(node, settings->prefix);
     node->nats = nats_client_create(loop, &settings->nats, node->id, &LISTENER, self);
@@ -214,6 +204,14 @@ cluster *cluster_create(uv_loop_t *loop, feed *to, scene_registry *scenes,
     node->fetcher = (scene_fetcher){loop, node->nats, feed_scene_cache(to), node->node_subjects,
                                     .node = node->id};
     scene_fetcher_subscribe(&node->fetcher);
+    node->peers = (peers){node->nats, node->node_subjects, .node = node->id};
+    peers_subscribe(&node->peers);
+    weather_store_init(&node->weather, &node->checkpoints, &node->peers, &node->settings);
+    node->settings.weathers = &node->weather.weathers;
+    bucket_sweeper_init(&node->sweeper, &node->checkpoints, &node->settings);
+    self->table.node = node;
+    room_calls_init(&self->room_calls, &self->table);
+    node_calls_init(&self->node_calls, &self->room_calls);
 
     step_timer_init(&self->timer, loop, rooms->rate, on_tick, self);
     uv_timer_init(loop, &self->housekeeping);
@@ -248,9 +246,9 @@ void cluster_resign(cluster *self) {
     for (bool is_done = false;
          !is_done && self->node.nats->is_up && boot_clock_now() < deadline_ns;) {
         is_done = true;
-        for (size_t i = 0; i < self->room_count; i++) {
-            owner_update(&self->rooms[i]->owner);
-            is_done &= owner_is_idle(&self->rooms[i]->owner);
+        for (size_t i = 0; i < self->table.count; i++) {
+            owner_update(&self->table.rooms[i]->owner);
+            is_done &= owner_is_idle(&self->table.rooms[i]->owner);
         }
         nats_client_poll(self->node.nats);
         uv_sleep(1);
@@ -265,30 +263,39 @@ static void on_housekeeping_closed(uv_handle_t *timer) {
     step_timer_close(&((cluster *)timer->data)->timer, on_closed);
 }
 
-void cluster_destroy(cluster *self) {
-    self->node.scenes->changed = NULL;
+bool cluster_destroy(cluster *self) {
+    cluster_node *node = &self->node;
+    node->scenes->changed = NULL;
     step_timer_stop(&self->timer);
-    for (size_t i = 0; i < self->room_count; i++) {
-        cluster_room_destroy(self->rooms[i]);
+    for (size_t i = 0; i < self->table.count; i++) {
+        node->has_lost_changes |= owner_is_at_risk(&self->table.rooms[i]->owner);
     }
-    free(self->rooms);
+    room_table_free(&self->table);
+    room_calls_free(&self->room_calls);
+    node_calls_free(&self->node_calls);
+    weather_store_free(&node->weather);
+    bucket_sweeper_free(&node->sweeper);
+    peers_free(&node->peers);
     scene_fetcher_free(&self->node.fetcher);
     viewer_ids_free(&self->viewer_ids);
     health_check_free(&self->node.health);
     nats_client_destroy(self->node.nats);
     uv_close((uv_handle_t *)&self->housekeeping, on_housekeeping_closed);
+    return !node->has_lost_changes;
 }
 
 void cluster_write_metrics(const cluster *self, buffer *out) {
     size_t owned = 0;
     size_t foreign = 0;
-    for (size_t i = 0; i < self->room_count; i++) {
-        owned += owner_is_running(&self->rooms[i]->owner);
-        foreign += relay_shows_foreign_scene(&self->rooms[i]->relay);
+    for (size_t i = 0; i < self->table.count; i++) {
+        owned += owner_is_running(&self->table.rooms[i]->owner);
+        foreign += relay_shows_foreign_scene(&self->table.rooms[i]->relay);
     }
     const node_counters *counters = &self->node.counters;
     const nats_client *nats = self->node.nats;
-    metric_write(out, "rooms", "gauge", "Rooms in memory, empty ones included.", self->room_count);
+    metric_write(out, "rooms", "gauge", "Rooms in memory, empty ones included.", self->table.count);
+    metric_write(out, "rooms_kept", "gauge", "Rooms that hold marks or changed values.",
+                 self->node.sweeper.kept_count);
     metric_write(out, "cluster_rooms_owned", "gauge", "Rooms whose lease this node holds.", owned);
     metric_write(out, "cluster_scenes_differing", "gauge",
                  "Rooms shown with another node's copy of the scene.", foreign);

@@ -8,10 +8,11 @@
  * relay gets the same packets as the others, without the trip through NATS.
  *
  * Each folder uses only those below it:
+ *     control/  an owner's commands, on their way to a room or to every node
  *     rooms/    one room on this node: its relay, and its owner with the lease and the checkpoint
  *     viewers/  how each node's viewers become known to the owner
- *     node/     what the node's rooms share: its health, viewer ids, and scenes fetched from others
- *     nats/     the connection, the buckets and the packets */
+ *     node/     what the node's rooms share: its health, peers, viewer ids, weather and fetched
+ * scenes nats/     the connection, the buckets and the packets */
 #pragma once
 
 #include <stdbool.h>
@@ -34,8 +35,9 @@ bool cluster_connect(cluster *self);
 /* Hands every room that it owns to the other nodes, and takes no more. Waits a moment for that. */
 void cluster_resign(cluster *self);
 
-/* After feed_destroy. The memory goes as the loop runs out. */
-void cluster_destroy(cluster *self);
+/* After feed_destroy. False if NATS refused a room's last checkpoint, or if something that must not
+ * be lost was never stored. The memory goes as the loop runs out. */
+bool cluster_destroy(cluster *self);
 
 /* In Prometheus's text format. */
 void cluster_write_metrics(const cluster *self, buffer *out);

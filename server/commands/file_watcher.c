@@ -1,8 +1,10 @@
 #include "commands/file_watcher.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "room/directory.h"
@@ -10,7 +12,7 @@
 /* An editor's save is several writes and renames. They are read once they have stopped. */
 enum { SETTLE_MS = 80 };
 
-/* How often a missing folder is looked for. */
+/* How often a missing folder is looked for, and a link looked through. */
 enum { RETRY_MS = 400 };
 
 typedef struct watch {
@@ -22,12 +24,22 @@ typedef struct watch {
     SLIST_ENTRY(watch) in_watcher;
 } watch;
 
+/* A file with another name elsewhere, whose edits its own folder does not hear of. */
+typedef struct linked_file {
+    uv_fs_poll_t handle;
+    file_watcher *parent;
+    char *path;
+    bool is_wanted; /* at the last renewal */
+    LIST_ENTRY(linked_file) in_watcher;
+} linked_file;
+
 struct file_watcher {
     uv_timer_t timer;
     const logger *log;
     void (*changed)(void *context);
     void *context;
     SLIST_HEAD(, watch) watches;
+    LIST_HEAD(, linked_file) links;
 };
 
 static void on_settled(uv_timer_t *timer) {
@@ -76,15 +88,81 @@ static void on_retry(uv_timer_t *timer) {
     }
 }
 
+static void on_link_changed(uv_fs_poll_t *handle, int status, const uv_stat_t *before,
+                            const uv_stat_t *now) {
+    (void)status;
+    (void)before;
+    (void)now;
+    uv_timer_start(&((linked_file *)handle->data)->parent->timer, on_settled, SETTLE_MS, 0);
+}
+
+static void poll_if_linked(file_watcher *self, const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0 ||
+        !(S_ISLNK(status.st_mode) || (S_ISREG(status.st_mode) && status.st_nlink > 1))) {
+        return;
+    }
+    linked_file *found = LIST_FIRST(&self->links);
+    while (found && strcmp(found->path, path) != 0) {
+        found = LIST_NEXT(found, in_watcher);
+    }
+    if (!found) {
+        found = memory_take(1, sizeof *found);
+        *found = (linked_file){.parent = self, .path = memory_copy_text(path)};
+        LIST_INSERT_HEAD(&self->links, found, in_watcher);
+        uv_fs_poll_init(self->timer.loop, &found->handle);
+        found->handle.data = found;
+        uv_fs_poll_start(&found->handle, on_link_changed, path, RETRY_MS);
+    }
+    found->is_wanted = true;
+}
+
+static void find_links(const watch *self) {
+    DIR *folder = opendir(buffer_text(&self->folder));
+    if (!folder) {
+        return;
+    }
+    buffer path = {0};
+    for (const struct dirent *each = readdir(folder); each; each = readdir(folder)) {
+        if (matters(self, each->d_name)) {
+            buffer_clear(&path);
+            buffer_printf(&path, "%s/%s", buffer_text(&self->folder), each->d_name);
+            poll_if_linked(self->parent, buffer_text(&path));
+        }
+    }
+    buffer_free(&path);
+    closedir(folder);
+}
+
+static void on_link_closed(uv_handle_t *handle) {
+    linked_file *self = handle->data;
+    free(self->path);
+    free(self);
+}
+
+/* Closes the links that are not wanted, and leaves the rest to be wanted again. */
+static void sweep_links(file_watcher *self) {
+    for (linked_file *each = LIST_FIRST(&self->links), *next; each; each = next) {
+        next = LIST_NEXT(each, in_watcher);
+        if (!each->is_wanted) {
+            LIST_REMOVE(each, in_watcher);
+            uv_close((uv_handle_t *)&each->handle, on_link_closed);
+        }
+        each->is_wanted = false;
+    }
+}
+
 void file_watcher_renew(file_watcher *self) {
     uv_timer_stop(&self->timer);
     watch *each;
     SLIST_FOREACH(each, &self->watches, in_watcher) {
         renew(each);
+        find_links(each);
         if (each->error == UV_ENOENT) {
             uv_timer_start(&self->timer, on_retry, RETRY_MS, RETRY_MS);
         }
     }
+    sweep_links(self);
 }
 
 static watch *add_watch(file_watcher *self) {
@@ -154,6 +232,7 @@ static void on_closed(uv_handle_t *timer) {
 }
 
 void file_watcher_destroy(file_watcher *self) {
+    sweep_links(self);
     watch *each;
     SLIST_FOREACH(each, &self->watches, in_watcher) {
         uv_close((uv_handle_t *)&each->handle, on_watch_closed);

@@ -1,5 +1,6 @@
 /* Tells when scene files may have changed. It watches folders, not files: an editor that saves by
- * renaming makes a new file each time. A folder that goes is waited for. */
+ * renaming makes a new file each time. A folder that goes is waited for, and a link, which can
+ * lead anywhere by any number of steps, is polled. */
 #pragma once
 
 #include <uv.h>

@@ -7,6 +7,7 @@
 #include "authored/file.h"
 #include "base/memory.h"
 #include "commands/file_watcher.h"
+#include "commands/last_good_scenes.h"
 #include "room/directory.h"
 #include "scene/shipped.h"
 
@@ -16,11 +17,12 @@ typedef struct scene_file {
     bool named;   /* on the command line */
     buffer bytes; /* as last read */
     bool looked_at;
-    folder others; /* the files that it named then */
+    bool is_mistaken; /* as the log last said */
+    folder others;    /* the files that it named then */
 
     /* What the last scan found. */
     bool gone;
-    named_scene *fresh;
+    named_scene *fresh; /* at the start, if it is mistaken, its last good version */
     problems found;
 } scene_file;
 
@@ -155,6 +157,7 @@ static void withdraw(scene_files *self, scene_file *file) {
     logger_write(self->settings.log, LEVEL_INFO, "%s is gone: scene %s is %s", file->path,
                  file->name,
                  shipped ? "the shipped one again" : "withdrawn, and its open rooms go on");
+    last_good_scenes_forget(self->settings.state, file->name);
     if (shipped) {
         put_shipped(self, shipped);
     } else {
@@ -168,16 +171,27 @@ static void apply_file(scene_files *self, scene_file *file) {
         file_watcher_follow(self->watcher, file->others.files[i].path);
     }
     log_problems(self, file);
+    const logger *log = self->settings.log;
     if (file->found.mistake_count > 0) {
-        logger_write(self->settings.log, LEVEL_WARNING, "scene %s %s", file->name,
-                     scene_registry_find(self->registry, file->name) ? "stays as it was"
-                                                                     : "is not served");
+        file->is_mistaken = true;
+        if (file->fresh) {
+            scene_registry_put(self->registry, file->fresh);
+        }
+        const char *served =
+            scene_registry_find(self->registry, file->name) ? "stays as it was" : "is not served";
+        logger_write(log, LEVEL_WARNING, "scene %s %s", file->name,
+                     file->fresh ? "is served as it was before the mistake" : served);
+    } else if (file->fresh) {
+        if (file->is_mistaken) {
+            logger_write(log, LEVEL_INFO, "%s is mended", file->path);
+        }
+        file->is_mistaken = false;
+        last_good_scenes_save(self->settings.state, file->fresh);
+        if (scene_registry_put(self->registry, file->fresh)) {
+            logger_write(log, LEVEL_INFO, "scene %s is loaded from %s", file->name, file->path);
+        }
     }
     problems_free(&file->found);
-    if (file->fresh && scene_registry_put(self->registry, file->fresh)) {
-        logger_write(self->settings.log, LEVEL_INFO, "scene %s is loaded from %s", file->name,
-                     file->path);
-    }
     file->fresh = NULL;
 }
 
@@ -257,6 +271,9 @@ static bool load_first(scene_files *self) {
     scan(&self->scan);
     for (size_t i = 0; i < self->file_count; i++) {
         scene_file *each = &self->files[i];
+        if (!each->fresh && (each->looked_at || !each->named)) {
+            each->fresh = last_good_scenes_load(self->settings.state, each->name);
+        }
         if (each->named && !each->fresh) {
             file_print_problems(each->path, &each->found);
             valid = false;

@@ -9,18 +9,21 @@
 #include "authored/options.h"
 #include "log/logger.h"
 #include "room/scene_registry.h"
+#include "room/state_folder.h"
 
 typedef struct scene_files_settings {
     text_list files;    /* paths, or shipped scenes' names */
     const char *folder; /* may be NULL */
     scene_limits limits;
+    state_folder *state; /* for each scene's last good version; may be NULL */
     const logger *log;
 } scene_files_settings;
 
 typedef struct scene_files scene_files;
 
 /* NULL, having said why, if the folder or a named file is bad. A bad file in the folder is only
- * logged and left out: one author's slip should not keep a daemon from restarting. */
+ * logged and left out: one author's slip should not keep a daemon from restarting.
+ * A mistaken file that has a last good version is served as that. */
 scene_files *scene_files_open(uv_loop_t *loop, scene_registry *into,
                               const scene_files_settings *settings);
 

@@ -6,15 +6,15 @@
 #include "commands/process.h"
 #include "commands/serve_options.h"
 #include "log/metric.h"
-#include "room/local_rooms.h"
+#include "room/local/local_rooms.h"
 
 typedef struct daemon_parts {
     serve_options options;
     process process;
     scene_registry scenes;
     scene_files *sources;
-    checkpoint_files *checkpoints;
-    local_rooms *local; /* one of these two is the feed's source */
+    state_folder *state; /* may be NULL */
+    local_rooms *local;  /* one of these two is the feed's source */
     cluster *cluster;
 } daemon_parts;
 
@@ -31,16 +31,24 @@ static void write_metrics(void *context, buffer *out) {
     buffer_printf(out,
                   "meadow_disk_failures_total{file=\"checkpoint\"} %" PRIu64 "\n"
                   "meadow_disk_failures_total{file=\"recording\"} %" PRIu64 "\n",
-                  self->checkpoints ? checkpoint_files_failures(self->checkpoints) : 0,
+                  self->state ? file_writer_failures(self->state->writer) : 0,
                   recordings ? recording_files_failures(recordings) : 0);
+    metric_write(out, "log_dropped_lines_total", "counter",
+                 "Lines of the log that were dropped because it was not read.",
+                 logger_dropped_lines(&self->options.log));
 }
 
 static void reload(void *context) {
     scene_files_reload(((daemon_parts *)context)->sources);
 }
 
-static void resign(void *context) {
-    cluster_resign(((daemon_parts *)context)->cluster);
+static void prepare_to_stop(void *context) {
+    const daemon_parts *self = context;
+    if (self->cluster) {
+        cluster_resign(self->cluster);
+    } else {
+        local_rooms_note_stop(self->local);
+    }
 }
 
 static bool open_folders(daemon_parts *self) {
@@ -50,8 +58,8 @@ static bool open_folders(daemon_parts *self) {
         logger_write(&options->log, LEVEL_WARNING,
                      "--state is not used with --nats: checkpoints are kept in NATS");
     } else if (options->state_folder) {
-        self->checkpoints = checkpoint_files_open(options->state_folder, options->most_checkpoints,
-                                                  &options->log, &error);
+        self->state = options->sources.state =
+            state_folder_open(&self->process.loop, options->state_folder, &options->log, &error);
     }
     if (options->record_folder && error.size == 0) {
         options->rooms.recordings = recording_files_open(
@@ -65,36 +73,34 @@ static bool open_folders(daemon_parts *self) {
     return opened;
 }
 
-/* False if the worlds were not saved. */
-static bool close_folders(const daemon_parts *self) {
-    const serve_options *options = &self->options;
-    if (options->rooms.recordings) {
-        recording_files_close(options->rooms.recordings);
+static void close_folders(const daemon_parts *self) {
+    if (self->options.rooms.recordings) {
+        recording_files_close(self->options.rooms.recordings);
     }
-    bool saved = !self->checkpoints || checkpoint_files_close(self->checkpoints);
-    if (!saved) {
-        logger_write(&options->log, LEVEL_ERROR, "the last checkpoints could not be written");
+    if (self->state) {
+        state_folder_close(self->state);
     }
-    return saved;
 }
 
 static bool start_source(daemon_parts *self) {
     const serve_options *options = &self->options;
     process *in = &self->process;
     if (!options->cluster.nats.urls) {
-        self->local = local_rooms_create(&in->loop, in->feed, &self->scenes, &options->rooms,
-                                         self->checkpoints);
+        self->local =
+            local_rooms_create(&in->loop, in->feed, &self->scenes, &options->rooms, self->state);
         return true;
     }
     self->cluster =
         cluster_create(&in->loop, in->feed, &self->scenes, &options->rooms, &options->cluster);
-    in->stopping = resign;
     return cluster_connect(self->cluster);
 }
 
 static bool serve(daemon_parts *self) {
     serve_options *options = &self->options;
     self->scenes.scene_cache = feed_scene_cache(self->process.feed);
+    if (!open_folders(self)) {
+        return false;
+    }
     self->sources = scene_files_open(&self->process.loop, &self->scenes, &options->sources);
     if (!self->sources) {
         return false;
@@ -104,24 +110,29 @@ static bool serve(daemon_parts *self) {
                      options->gateway.default_scene);
         return false;
     }
-    if (!open_folders(self) || !start_source(self)) {
+    if (!start_source(self)) {
         return false;
     }
     self->process.reload = reload;
+    self->process.stopping = prepare_to_stop;
     self->process.context = options->gateway.metrics_context = self;
     options->gateway.write_metrics = write_metrics;
     return process_run(&self->process, &options->gateway);
 }
 
+/* False if any room was not saved. */
 static bool take_apart(daemon_parts *self) {
     feed_destroy(self->process.feed);
+    bool saved = true;
     if (self->local) {
-        local_rooms_destroy(self->local);
+        saved = local_rooms_destroy(self->local);
+    } else if (self->cluster) {
+        saved = cluster_destroy(self->cluster);
     }
-    if (self->cluster) {
-        cluster_destroy(self->cluster);
+    if (!saved) {
+        logger_write(&self->options.log, LEVEL_ERROR, "the last checkpoints could not be written");
     }
-    bool saved = close_folders(self);
+    close_folders(self);
     if (self->sources) {
         scene_files_close(self->sources);
     }

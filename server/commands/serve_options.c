@@ -95,8 +95,8 @@ static void add_storage(serve_options *self, buffer *table) {
                             "keep each room's checkpoint here, and go on from it after a restart"),
                 OPTION_NUMBER("checkpoint-every", "SECONDS", &self->rooms.checkpoint_s, 0.05, 3600,
                               "the time between a room's checkpoints"),
-                OPTION_WHOLE("max-checkpoints", "N", &self->most_checkpoints, 0, MILLION,
-                             "checkpoints kept of rooms that are no longer in memory"),
+                OPTION_WHOLE("max-checkpoints", "N", &self->rooms.most_checkpoints, 0, MILLION,
+                             "rooms stored beside those in memory, and rooms that may hold marks"),
                 OPTION_TEXT("record", "DIR", &self->record_folder,
                             "record every room here, visitors' inputs included"),
                 OPTION_WHOLE("max-record-bytes", "N", &self->most_record_bytes, 1, 1e15,
@@ -211,11 +211,14 @@ static int read_all_sources(serve_options *self, command_line *line) {
 bool serve_options_read(serve_options *self, int argc, char **argv, int *exit_status) {
     *self = (serve_options){
         .gateway = gateway_default_settings(),
-        .rooms = {.rate = 20, .most_rooms = 1000, .linger_s = 30, .checkpoint_s = 5},
+        .rooms = {.rate = 20,
+                  .most_rooms = 1000,
+                  .most_checkpoints = 1000,
+                  .linger_s = 30,
+                  .checkpoint_s = 5},
         .cluster = {.prefix = "meadow", .replicas = 1},
         .sources.limits = scene_limits_default(),
         .log = {.least = LEVEL_INFO},
-        .most_checkpoints = 1000,
         .most_record_bytes = 1 << 30,
     };
     self->rooms.log = self->cluster.nats.log = self->sources.log = &self->log;

@@ -18,7 +18,6 @@ typedef struct serve_options {
     const char *config;
     double date_s;
     const char *state_folder;
-    size_t most_checkpoints;
     const char *record_folder;
     uint64_t most_record_bytes;
 

@@ -1,1 +1,1 @@
-meadow_library(feed protocol PkgConfig::uv ZLIB::ZLIB)
+meadow_library(feed protocol PkgConfig::uv ZLIB::ZLIB OpenSSL::Crypto)

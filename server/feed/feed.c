@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "feed/inbox.h"
 
-enum { HEARTBEAT_MS = 500, STALLED_AFTER_MS = 2500, NS_PER_MS = 1000000 };
+enum { STALLED_AFTER_MS = 2500, NS_PER_MS = 1000000 };
 
 struct channel {
     feed *feed;
@@ -24,13 +24,14 @@ struct channel {
 struct feed {
     mailbox requests;
     uv_prepare_t before_sleep;
-    uv_timer_t heartbeat;
-    atomic_uint_least64_t heartbeat_ns; /* 0 until the loop runs */
+    atomic_uint_least64_t polled_ns; /* 0 while it sleeps with no room to step */
     scene_cache *scene_cache;
     atomic_uint_least32_t last_viewer;
     atomic_bool degraded;
     feed_source calls;
     void *source;
+    void (*ask_gateway)(void *context, control_job *question);
+    void *gateway;
     LIST_HEAD(, channel) channels;
     SLIST_HEAD(, inbox) inboxes_to_wake;
 };
@@ -67,7 +68,11 @@ static void wake_ports(feed *self) {
 }
 
 static void on_before_sleep(uv_prepare_t *handle) {
-    wake_ports(handle->data);
+    feed *self = handle->data;
+    wake_ports(self);
+    if (LIST_EMPTY(&self->channels)) {
+        atomic_store(&self->polled_ns, 0);
+    }
 }
 
 static void forget_epoch(channel *self) {
@@ -161,8 +166,45 @@ static void unsubscribe(feed *self, subscription *from) {
     notify(self, from, (notice){.type = NOTICE_RELEASED});
 }
 
+static void control(feed *self, control_job *job) {
+    const shared_buffer *message = job->command.message;
+    if (!self->calls.control) {
+        control_job_finish(job, CONTROL_UNAVAILABLE);
+    } else if (!control_is_well_formed(&job->command)) {
+        control_job_finish(job, CONTROL_UNKNOWN_ROOM);
+    } else if (message && message->size > CONTROL_MOST_BYTES) {
+        control_job_finish(job, CONTROL_TOO_LARGE);
+    } else {
+        self->calls.control(self->source, job);
+    }
+}
+
+void feed_attach_gateway(feed *self, void (*ask)(void *context, control_job *question),
+                         void *context) {
+    self->ask_gateway = ask;
+    self->gateway = context;
+}
+
+void feed_ask_gateway(feed *self, control_job *question) {
+    if (self->ask_gateway && question->command.message) {
+        self->ask_gateway(self->gateway, question);
+    } else {
+        control_job_finish(question, CONTROL_OK);
+    }
+}
+
+void feed_reply(feed *self, control_job *question, const void *json, size_t size) {
+    buffer_add(&question->answer.body, json, size);
+    mailbox_post(&self->requests, &(request){REQUEST_FINISH, .job = question});
+    mailbox_wake(&self->requests);
+}
+
 static void serve(feed *self, const request *next) {
-    if (next->type == REQUEST_CLOSE_PORT) {
+    if (next->type == REQUEST_CONTROL) {
+        control(self, next->job);
+    } else if (next->type == REQUEST_FINISH) {
+        control_job_finish(next->job, CONTROL_OK);
+    } else if (next->type == REQUEST_CLOSE_PORT) {
         wake_ports(self);
         inbox_drop(next->inbox);
     } else if (next->type == REQUEST_SUBSCRIBE) {
@@ -175,6 +217,7 @@ static void serve(feed *self, const request *next) {
 }
 
 void feed_poll(feed *self) {
+    atomic_store(&self->polled_ns, uv_hrtime());
     size_t count;
     const request *requests = mailbox_collect(&self->requests, &count);
     for (size_t i = 0; i < count; i++) {
@@ -186,10 +229,6 @@ static void on_requests(uv_async_t *handle) {
     feed_poll(handle->data);
 }
 
-static void on_heartbeat(uv_timer_t *timer) {
-    atomic_store(&((feed *)timer->data)->heartbeat_ns, uv_hrtime());
-}
-
 feed *feed_create(uv_loop_t *loop) {
     feed *self = memory_take(1, sizeof *self);
     self->scene_cache = scene_cache_create();
@@ -197,9 +236,6 @@ feed *feed_create(uv_loop_t *loop) {
     uv_prepare_init(loop, &self->before_sleep);
     self->before_sleep.data = self;
     uv_prepare_start(&self->before_sleep, on_before_sleep);
-    uv_timer_init(loop, &self->heartbeat);
-    self->heartbeat.data = self;
-    uv_timer_start(&self->heartbeat, on_heartbeat, 0, HEARTBEAT_MS);
     return self;
 }
 
@@ -219,15 +255,12 @@ static void on_prepare_closed(uv_handle_t *handle) {
     mailbox_close(&((feed *)handle->data)->requests, on_closed);
 }
 
-static void on_heartbeat_closed(uv_handle_t *handle) {
-    uv_close((uv_handle_t *)&((feed *)handle->data)->before_sleep, on_prepare_closed);
-}
-
 void feed_destroy(feed *self) {
+    self->ask_gateway = NULL;
+    self->calls.control = NULL;
     feed_poll(self);
     assert(LIST_EMPTY(&self->channels));
-    uv_prepare_stop(&self->before_sleep);
-    uv_close((uv_handle_t *)&self->heartbeat, on_heartbeat_closed);
+    uv_close((uv_handle_t *)&self->before_sleep, on_prepare_closed);
 }
 
 scene_cache *feed_scene_cache(feed *self) {
@@ -263,6 +296,6 @@ bool feed_is_degraded(feed *self) {
 }
 
 bool feed_is_stalled(feed *self) {
-    uint64_t last_ns = atomic_load(&self->heartbeat_ns);
+    uint64_t last_ns = atomic_load(&self->polled_ns);
     return last_ns && uv_hrtime() > last_ns + (uint64_t)STALLED_AFTER_MS * NS_PER_MS;
 }

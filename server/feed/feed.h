@@ -6,6 +6,7 @@
  *                    <--- notices --
  *
  * The source runs the rooms: on this machine, in a cluster, or from a recording.
+ * An owner's commands come the same way, by feed/control_port.h.
  * A channel is one room as the feed sees it. It is open while any worker subscribes to it. */
 #pragma once
 
@@ -14,6 +15,7 @@
 
 #include <uv.h>
 
+#include "feed/control_job.h"
 #include "feed/mailbox.h"
 #include "feed/room_address.h"
 #include "feed/room_update.h"
@@ -44,6 +46,15 @@ bool feed_is_degraded(feed *self);
 /* Whether the thread that steps the rooms is stuck, so that no world moves. */
 bool feed_is_stalled(feed *self);
 
+/* Gives a gateway's reply: one JSON value, or nothing if `size` is 0. */
+void feed_reply(feed *self, control_job *question, const void *json, size_t size);
+
+/* For the gateway, on the feed's thread. `ask` is called there for each CONTROL_ASK_GATEWAYS from
+ * any node. Each `question->command.message` gets one feed_reply, before feed_destroy. With a NULL
+ * `ask`, as at the start, the feed replies with nothing. */
+void feed_attach_gateway(feed *self, void (*ask)(void *context, control_job *question),
+                         void *context);
+
 /* For the source. These calls and callbacks are all on the feed's own thread. */
 
 typedef struct channel channel;
@@ -60,6 +71,9 @@ typedef struct feed_source {
     void (*write_keyframe)(void *room, buffer *out);
 
     void (*update)(void *room, const room_update *update);
+
+    /* Carries out a well-formed command, and finishes the job. NULL if it takes none. */
+    void (*control)(void *source, control_job *job);
 } feed_source;
 
 void feed_attach(feed *self, const feed_source *calls, void *source);
@@ -67,6 +81,9 @@ void feed_attach(feed *self, const feed_source *calls, void *source);
 /* Serves the requests that are waiting. Joins and leaves wake the feed by themselves; inputs may
  * wait for this call, which a source makes before each step, so that a crowd costs no wake-ups. */
 void feed_poll(feed *self);
+
+/* Finishes the job with the reply of this node's gateway as its body. */
+void feed_ask_gateway(feed *self, control_job *question);
 
 /* Makes `first` the next id that feed_next_viewer gives. They start at 1. */
 void feed_number_viewers_from(feed *self, uint32_t first);

@@ -6,6 +6,7 @@
 #include <sys/queue.h>
 
 #include "base/shared_buffer.h"
+#include "feed/control_job.h"
 #include "feed/mailbox.h"
 #include "feed/room_address.h"
 #include "feed/room_update.h"
@@ -35,10 +36,18 @@ typedef struct subscription {
 
 /* From a port to the feed. */
 typedef struct request {
-    enum { REQUEST_SUBSCRIBE, REQUEST_UNSUBSCRIBE, REQUEST_UPDATE, REQUEST_CLOSE_PORT } type;
+    enum {
+        REQUEST_SUBSCRIBE,
+        REQUEST_UNSUBSCRIBE,
+        REQUEST_UPDATE,
+        REQUEST_CLOSE_PORT,
+        REQUEST_CONTROL,
+        REQUEST_FINISH,
+    } type;
     union {
         subscription *from;
-        inbox *inbox; /* REQUEST_CLOSE_PORT */
+        inbox *inbox;     /* REQUEST_CLOSE_PORT */
+        control_job *job; /* REQUEST_CONTROL; REQUEST_FINISH, when a gateway has replied */
     };
     room_update update;
 } request;

@@ -14,6 +14,12 @@ typedef struct room_address {
 bool room_name_is_valid(const char *name);
 bool room_address_equals(const room_address *a, const room_address *b);
 
+/* By scene, and then by room, as strcmp orders. */
+int room_address_compare(const room_address *a, const room_address *b);
+
+/* Whether it is its scene's default room, which always has a place, in memory and in the store. */
+bool room_address_is_main(const room_address *self);
+
 /* Why a channel could not open, or cannot go on. */
 typedef enum feed_refusal {
     FEED_ACCEPTED,

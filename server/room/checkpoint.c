@@ -18,8 +18,8 @@ static void make_seal(const uint8_t *bytes, size_t size, char seal[SEAL_SIZE + 1
     snprintf(seal, SEAL_SIZE + 1, SEAL_FORMAT, crc);
 }
 
-void checkpoint_write(uint32_t epoch, uint64_t seed, const world *saved, world_viewers viewers,
-                      buffer *out) {
+void checkpoint_write(uint32_t epoch, uint64_t seed, const char *keys, const world *saved,
+                      world_viewers viewers, buffer *out) {
     size_t start = out->size;
     buffer_extend(out, SEAL_SIZE);
     buffer_printf(out,
@@ -27,6 +27,15 @@ void checkpoint_write(uint32_t epoch, uint64_t seed, const world *saved, world_v
                   "\",\"world\":",
                   CHECKPOINT_FORMAT, WORLD_VERSION, epoch, seed);
     world_save(saved, viewers, out);
+    if (world_keep_until(saved) > 0) {
+        buffer_add_json_key(out, "keep_until");
+        buffer_add_json_number(out, world_keep_until(saved));
+    }
+    if (*keys) {
+        buffer_add_text(out, ",\"keys\":\"");
+        buffer_add_text(out, keys);
+        buffer_add_text(out, "\"");
+    }
     buffer_add_text(out, "}\n");
 
     char seal[SEAL_SIZE + 1];
@@ -45,6 +54,8 @@ static const char *read_members(checkpoint *self) {
     if (!format || !seed || !self->world || !json_whole(self->tree, "epoch", UINT32_MAX, &epoch)) {
         return "it lacks its format, epoch, seed or world";
     }
+    json_finite(self->tree, "keep_until", &self->keep_until_s);
+    self->keys = json_text(self->tree, "keys");
     self->epoch = (uint32_t)epoch;
     self->simulation = WORLD_VERSION;
     self->seed = strtoull(seed, NULL, 10);

@@ -15,12 +15,15 @@ typedef struct checkpoint {
     unsigned
         simulation; /* the version to restore it under: the newest, unless a caller changes it */
     uint64_t seed;  /* for any actor that a changed scene adds */
+    double keep_until_s; /* as world_keep_until gave it */
+    const char *keys;    /* of the last commands; may be NULL */
     const cJSON *world;
     cJSON *tree;
 } checkpoint;
 
-void checkpoint_write(uint32_t epoch, uint64_t seed, const world *saved, world_viewers viewers,
-                      buffer *out);
+/* `keys` is the text of a command_keys. */
+void checkpoint_write(uint32_t epoch, uint64_t seed, const char *keys, const world *saved,
+                      world_viewers viewers, buffer *out);
 
 /* Returns NULL, or why the bytes are not a checkpoint that this release can open. */
 const char *checkpoint_read(checkpoint *self, const uint8_t *bytes, size_t size);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
@@ -23,14 +24,17 @@ typedef struct job {
     char *path;
     uint64_t offset;
     buffer bytes;
+    bool is_urgent;
+    buffer receipts; /* its own, and those of the jobs that it has superseded */
     TAILQ_ENTRY(job) in_queue;
 } job;
 
 struct file_writer {
     const logger *log;
+    mailbox *receipts;
     uv_thread_t thread;
     uv_mutex_t lock; /* for all that follows */
-    uv_cond_t has_work;
+    uv_cond_t has_work, is_idle;
     TAILQ_HEAD(, job) jobs; /* the first stays in the queue while it is being done */
     size_t waiting_bytes;
     bool stopping, failing;
@@ -48,6 +52,17 @@ static int write_all(int file, const buffer *bytes) {
     return 0;
 }
 
+/* Until then, a power cut can undo a rename. Some file systems refuse, and need none. */
+static void sync_folder(const char *path) {
+    char *copy = memory_copy_text(path);
+    int folder = open(dirname(copy), O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    free(copy);
+}
+
 static int replace(const job *task) {
     buffer draft = {0};
     buffer_printf(&draft, "%s.new", task->path);
@@ -61,6 +76,8 @@ static int replace(const job *task) {
     }
     if (error) {
         unlink(buffer_text(&draft));
+    } else if (task->is_urgent) {
+        sync_folder(task->path);
     }
     buffer_free(&draft);
     return error;
@@ -103,12 +120,22 @@ static void note_outcome(file_writer *self, const char *path, int error) {
     self->failures += error != 0;
 }
 
+static void post_receipts(file_writer *self, const job *task, int error) {
+    for (size_t i = 0; i < task->receipts.size / sizeof(write_receipt); i++) {
+        write_receipt receipt = ((const write_receipt *)task->receipts.bytes)[i];
+        receipt.worked = error <= 0;
+        mailbox_post(self->receipts, &receipt);
+        mailbox_wake(self->receipts);
+    }
+}
+
 static void work(void *argument) {
     file_writer *self = argument;
     uv_mutex_lock(&self->lock);
     while (!TAILQ_EMPTY(&self->jobs) || !self->stopping) {
         job *task = TAILQ_FIRST(&self->jobs);
         if (!task) {
+            uv_cond_signal(&self->is_idle);
             uv_cond_wait(&self->has_work, &self->lock);
             continue;
         }
@@ -117,7 +144,9 @@ static void work(void *argument) {
         uv_mutex_lock(&self->lock);
 
         note_outcome(self, task->path, error);
+        post_receipts(self, task, error);
         TAILQ_REMOVE(&self->jobs, task, in_queue);
+        buffer_free(&task->receipts);
         self->waiting_bytes -= task->bytes.size;
         buffer_free(&task->bytes);
         free(task->path);
@@ -126,30 +155,39 @@ static void work(void *argument) {
     uv_mutex_unlock(&self->lock);
 }
 
-file_writer *file_writer_create(const logger *log) {
+file_writer *file_writer_create(const logger *log, mailbox *receipts) {
     file_writer *self = memory_take(1, sizeof *self);
     self->log = log;
+    self->receipts = receipts;
     TAILQ_INIT(&self->jobs);
     if (uv_mutex_init(&self->lock) != 0 || uv_cond_init(&self->has_work) != 0 ||
-        uv_thread_create(&self->thread, work, self) != 0) {
+        uv_cond_init(&self->is_idle) != 0 || uv_thread_create(&self->thread, work, self) != 0) {
         logger_write(log, LEVEL_ERROR, "cannot start a thread");
+        logger_flush(log);
         abort();
     }
     return self;
 }
 
-bool file_writer_destroy(file_writer *self) {
+void file_writer_drain(file_writer *self) {
+    uv_mutex_lock(&self->lock);
+    while (!TAILQ_EMPTY(&self->jobs)) {
+        uv_cond_wait(&self->is_idle, &self->lock);
+    }
+    uv_mutex_unlock(&self->lock);
+}
+
+void file_writer_destroy(file_writer *self) {
     uv_mutex_lock(&self->lock);
     self->stopping = true;
     uv_cond_signal(&self->has_work);
     uv_mutex_unlock(&self->lock);
     uv_thread_join(&self->thread);
 
-    bool worked = !self->failing;
+    uv_cond_destroy(&self->is_idle);
     uv_cond_destroy(&self->has_work);
     uv_mutex_destroy(&self->lock);
     free(self);
-    return worked;
 }
 
 static job *last_job_for(job *from, const char *path) {
@@ -167,8 +205,21 @@ static job *enqueue(file_writer *self, const char *path) {
     return task;
 }
 
+/* It goes behind the running job and the other urgent ones. */
+static void hurry(file_writer *self, job *task) {
+    job *ahead = TAILQ_FIRST(&self->jobs);
+    task->is_urgent = true;
+    while (ahead != task && TAILQ_NEXT(ahead, in_queue)->is_urgent) {
+        ahead = TAILQ_NEXT(ahead, in_queue);
+    }
+    if (ahead != task) {
+        TAILQ_REMOVE(&self->jobs, task, in_queue);
+        TAILQ_INSERT_AFTER(&self->jobs, ahead, task, in_queue);
+    }
+}
+
 static void submit(file_writer *self, job_type type, const char *path, uint64_t offset,
-                   buffer *bytes) {
+                   buffer *bytes, write_receipt receipt) {
     uv_mutex_lock(&self->lock);
     if (type == JOB_APPEND && self->waiting_bytes > MOST_WAITING_BYTES) {
         note_outcome(self, path, ENOBUFS);
@@ -186,21 +237,28 @@ static void submit(file_writer *self, job_type type, const char *path, uint64_t 
         task->offset = offset;
         task->bytes = *bytes;
         *bytes = (buffer){0};
+        if (receipt.done) {
+            buffer_add(&task->receipts, &receipt, sizeof receipt);
+        }
+        if (receipt.is_urgent) {
+            hurry(self, task);
+        }
         uv_cond_signal(&self->has_work);
     }
     uv_mutex_unlock(&self->lock);
 }
 
-void file_writer_replace(file_writer *self, const char *path, buffer *bytes) {
-    submit(self, JOB_REPLACE, path, 0, bytes);
+void file_writer_replace(file_writer *self, const char *path, buffer *bytes,
+                         write_receipt receipt) {
+    submit(self, JOB_REPLACE, path, 0, bytes, receipt);
 }
 
 void file_writer_append(file_writer *self, const char *path, uint64_t offset, buffer *bytes) {
-    submit(self, JOB_APPEND, path, offset, bytes);
+    submit(self, JOB_APPEND, path, offset, bytes, (write_receipt){0});
 }
 
 void file_writer_remove(file_writer *self, const char *path) {
-    submit(self, JOB_REMOVE, path, 0, &(buffer){0});
+    submit(self, JOB_REMOVE, path, 0, &(buffer){0}, (write_receipt){0});
 }
 
 static int read_from_disk(const char *path, size_t most_bytes, buffer *out) {

@@ -70,11 +70,7 @@ void playback_free(playback *self) {
 static bool restore_world(playback *self, const record *opening) {
     forget_world(self);
     scene recorded;
-    /* It was within whatever limits the daemon had. */
-    const scene_limits limits = {.file_bytes = SCENE_MAX_BYTES,
-                                 .nesting = SCENE_MAX_NESTING,
-                                 .parts = SCENE_MAX_PARTS,
-                                 .rhythms = SCENE_MAX_RHYTHMS};
+    const scene_limits limits = scene_limits_widest();
     problems found = {0};
     if (!scene_read(&recorded, self->scene.bytes, self->scene.size, ACTOR_KINDS, &limits, &found)) {
         fail(self, "its scene is damaged", found.items[0].text);

@@ -36,7 +36,7 @@ recording_files *recording_files_open(const char *folder, uint64_t most_bytes, c
     }
     recording_files *self = memory_take(1, sizeof *self);
     *self = (recording_files){.folder = folder, .log = log, .lock = lock, .most_bytes = most_bytes};
-    self->writer = file_writer_create(log);
+    self->writer = file_writer_create(log, NULL);
 
     directory_listing found;
     directory_list(folder, RECORDING_SUFFIX, &found);

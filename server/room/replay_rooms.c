@@ -89,7 +89,7 @@ static void ignore_update(void *opened, const room_update *update) {
 }
 
 replay_rooms *replay_rooms_create(uv_loop_t *loop, feed *to, const playback *sample) {
-    static const feed_source CALLS = {on_open, on_close, on_write_keyframe, ignore_update};
+    static const feed_source CALLS = {on_open, on_close, on_write_keyframe, ignore_update, NULL};
     replay_rooms *self = memory_take(1, sizeof *self);
     self->feed = to;
     self->recording = sample->from;

@@ -8,22 +8,16 @@
 
 #include "feed/feed.h"
 #include "room/checkpoint.h"
-#include "room/recorder.h"
-#include "room/scene_registry.h"
+#include "room/room_settings.h"
 
-typedef struct room_settings {
-    unsigned rate; /* frames a second */
-    bool seeded;   /* if not, each new room draws a seed of its own */
-    uint64_t seed;
-    double date_ahead_s;         /* of the machine's clock, by --date */
-    recording_files *recordings; /* may be NULL */
-
-    /* For whoever keeps the rooms: local_rooms or the cluster. */
-    size_t most_rooms;
-    double linger_s;     /* how long an empty room stays in memory */
-    double checkpoint_s; /* between a room's checkpoints */
-    const logger *log;
-} room_settings;
+/* How much a change matters, from the least. */
+typedef enum room_change {
+    CHANGE_NONE,
+    CHANGE_TIME, /* it has been stepped, and visits may have been counted */
+    CHANGE_PLAY, /* a viewer has acted */
+    CHANGE_EPOCH,
+    CHANGE_KEPT, /* to something that must not be lost */
+} room_change;
 
 typedef struct room room;
 
@@ -41,7 +35,29 @@ void room_destroy(room *self);
 /* Carries the world and its viewers over to a changed scene, under a new epoch. */
 void room_reload(room *self, const named_scene *changed, uint32_t epoch);
 
+/* Moves its clock on, without stepping. Only before anyone has been told of this epoch. */
+void room_skip(room *self, uint64_t steps);
+
 void room_apply(room *self, const room_update *update);
+
+/* Carries out a CONTROL_READ_STATE, CONTROL_APPLY or CONTROL_RESET, which starts the next epoch.
+ * If it returns true, the caller finishes the job once the room is saved; if not, it is finished.
+ * `has_place` says whether the store could keep one more room, or keeps this one. */
+bool room_obey(room *self, control_job *job, const scene_registry *scenes, bool has_place);
+
+/* What a new room would say to a CONTROL_APPLY. */
+control_status room_check_command(const scene_registry *scenes, const control_command *command);
+
+/* Tells the world whether to refuse new marks. Returns whether it has just begun to. */
+bool room_refuse_marks(room *self, bool refuses);
+
+/* The greatest since the last call, or since the room was made. */
+room_change room_take_change(room *self);
+
+/* The date until which it holds something that must not be lost; 0 if that has passed. */
+double room_keep_until(const room *self);
+
+bool room_has_command_keys(const room *self);
 
 /* Takes one frame's steps. Returns the delta, which lasts until the next call on the room. */
 const buffer *room_advance(room *self);

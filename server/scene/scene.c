@@ -65,3 +65,10 @@ const scene_rhythm *scene_find_rhythm(const scene *self, const char *name) {
     }
     return NULL;
 }
+
+scene_limits scene_limits_widest(void) {
+    return (scene_limits){.file_bytes = SCENE_MAX_BYTES,
+                          .nesting = SCENE_MAX_NESTING,
+                          .parts = SCENE_MAX_PARTS,
+                          .rhythms = SCENE_MAX_RHYTHMS};
+}

@@ -85,6 +85,9 @@ typedef struct scene_limits {
 
 scene_limits scene_limits_default(void);
 
+/* For a scene that a daemon stored, which was within whatever limits that had. */
+scene_limits scene_limits_widest(void);
+
 /* What a file with this view and an empty cast gives. It owns no memory, so a test may point
  * `rhythms` at its own array, and then must not call scene_free. */
 scene scene_default(scene_view view);

@@ -163,6 +163,8 @@ static void command(world *self, const input *sent) {
     environment *env = &self->env;
     if (sent->type == INPUT_DATE) {
         env->date_at_start_s = clamp(sent->date.unix_s, DATE_FIRST_S, DATE_LAST_S) - env->time_s;
+    } else if (sent->type == INPUT_STORAGE) {
+        env->is_store_full = sent->storage.is_full;
     }
     for (size_t index = env->actor_count; index-- > 0;) {
         const actor *each = env->acting = &env->actors[index];
@@ -273,4 +275,17 @@ double world_keep_until(const world *self) {
         latest_s = until_s > latest_s ? until_s : latest_s;
     }
     return latest_s;
+}
+
+void world_copy_viewers(world *self, const world *from) {
+    const viewer_list *present = &from->env.viewers;
+    for (size_t place = 0; place < present->count; place++) {
+        world_join(self, present->ids[place]);
+    }
+    const viewer *each;
+    TAILQ_FOREACH(each, &present->heard, link) {
+        if (each->reduced_motion) {
+            world_input(self, each->id, &(input){INPUT_VIEWER, .viewer.reduced_motion = SWITCH_ON});
+        }
+    }
 }

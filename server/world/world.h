@@ -35,6 +35,9 @@ void world_join(world *self, uint32_t viewer_id);
 void world_input(world *self, uint32_t viewer_id, const input *sent);
 void world_leave(world *self, uint32_t viewer_id);
 
+/* Each viewer of `from` joins, with its wish for reduced motion. */
+void world_copy_viewers(world *self, const world *from);
+
 /* The calendar, in seconds since 1970. It starts at WORLD_DEFAULT_DATE_S; an INPUT_DATE sets it. */
 double world_date_s(const world *self);
 
@@ -83,3 +86,6 @@ void world_save(const world *self, world_viewers viewers, buffer *out);
  * kept, it goes on bit for bit as the saved one would. Returns NULL, or why `saved` is damaged;
  * then the world is fit only to be destroyed. */
 const char *world_restore(world *self, const cJSON *saved, world_viewers viewers);
+
+/* Moves the clock and the rhythms on at no cost. Actors stay as they are, and the date too. */
+void world_skip(world *self, uint64_t steps);

@@ -14,6 +14,7 @@
 #include <inttypes.h>
 
 #include "base/json.h"
+#include "world/math/trig.h"
 
 static const state_field clock_fields[] = {
     {"step", STEP(environment, step)},
@@ -237,20 +238,32 @@ static const char *restore_tables(world *self, const cJSON *saved) {
     return NULL;
 }
 
-const char *world_restore(world *self, const cJSON *saved, world_viewers viewers) {
-    const char *damage = restore_tables(self, saved);
-    if (damage) {
-        return damage;
-    }
-    environment *env = &self->env;
+static void repair(environment *env) {
     env->time_s = (double)env->step / STEPS_PER_SECOND;
-
     for (size_t index = 0; index < env->actor_count; index++) {
         const actor *part = env->acting = &env->actors[index];
         if (part->kind->repair) {
             part->kind->repair(part->state, env);
         }
     }
+}
+
+void world_skip(world *self, uint64_t steps) {
+    environment *env = &self->env;
+    env->step += steps;
+    env->date_at_start_s -= (double)steps / STEPS_PER_SECOND;
+    for (rhythm *each = env->rhythms; each < env->rhythms + env->rhythm_count; each++) {
+        each->phase_rad = trig_wrap(each->phase_rad + (double)steps * each->step_rad);
+    }
+    repair(env);
+}
+
+const char *world_restore(world *self, const cJSON *saved, world_viewers viewers) {
+    const char *damage = restore_tables(self, saved);
+    if (damage) {
+        return damage;
+    }
+    repair(&self->env);
     while (viewers == WORLD_DROP_VIEWERS && self->env.viewers.count) {
         world_leave(self, self->env.viewers.ids[self->env.viewers.count - 1]);
     }

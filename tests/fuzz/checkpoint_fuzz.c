@@ -25,7 +25,7 @@ static void check_world(world *restored, const scene *lake) {
     }
     buffer text = {0};
     checkpoint again;
-    checkpoint_write(1, 1, restored, WORLD_KEEP_VIEWERS, &text);
+    checkpoint_write(1, 1, "", restored, WORLD_KEEP_VIEWERS, &text);
     const char *error = checkpoint_read(&again, text.bytes, text.size);
     assert(!error);
     world *reloaded = checkpoint_restore(&again, lake, WORLD_KEEP_VIEWERS, &error);

@@ -194,6 +194,7 @@ describe("state", { concurrency: 4 }, () => {
     for (const room of ["a", "b", "a", "c"]) {
       const viewer = await joinAsJson(t, daemon.socketUrl(`room=${room}`));
       epochs.push(viewer.hellos[0].epoch);
+      viewer.send({ type: "pet" });
       viewer.socket.close();
       await untilMetric(daemon, "rooms", 0);
     }
@@ -209,6 +210,7 @@ describe("state", { concurrency: 4 }, () => {
     for (const room of ["a", "b", "a"]) {
       const viewer = await joinAsJson(t, daemon.socketUrl(`room=${room}`));
       epochs.push(viewer.hellos[0].epoch);
+      viewer.send({ type: "pet" });
       viewer.socket.close();
       await untilMetric(daemon, "viewers", 0);
     }

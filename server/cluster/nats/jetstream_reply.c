@@ -43,11 +43,30 @@ static bool read_base64(const char *text, buffer *out) {
     return decoded >= padding;
 }
 
+static void copy_text(const cJSON *object, const char *key, char *out, size_t size) {
+    const char *text = json_text(object, key);
+    snprintf(out, size, "%s", text ? text : "");
+}
+
+static void read_bucket(jetstream_reply *self, const cJSON *tree) {
+    const cJSON *config = json_member(tree, "config");
+    json_whole(config, "max_age", JSON_WHOLE_MAX, &self->max_age_ns);
+    json_whole(json_member(tree, "state"), "messages", JSON_WHOLE_MAX, &self->value_count);
+    json_whole(tree, "total", JSON_WHOLE_MAX, &self->match_count);
+    char *text = config ? cJSON_PrintUnformatted(config) : NULL;
+    buffer_add_text(&self->value, text ? text : "");
+    cJSON_free(text);
+}
+
 static bool read_success(jetstream_reply *self, const cJSON *tree) {
     const cJSON *stored = json_member(tree, "message");
     const char *data = json_text(stored, "data");
     json_whole(stored ? stored : tree, "seq", JSON_WHOLE_MAX, &self->revision);
-    json_whole(json_member(tree, "config"), "max_age", JSON_WHOLE_MAX, &self->max_age_ns);
+    copy_text(stored, "subject", self->subject, sizeof self->subject);
+    copy_text(stored, "time", self->time, sizeof self->time);
+    if (!stored && json_member(tree, "config")) {
+        read_bucket(self, tree);
+    }
     return cJSON_IsObject(tree) && (!data || read_base64(data, &self->value));
 }
 

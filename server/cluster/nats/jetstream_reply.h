@@ -5,6 +5,8 @@
 
 #include "cluster/nats/packet.h"
 
+enum { SUBJECT_SIZE = 384, TIME_TEXT_SIZE = 40 };
+
 typedef enum reply_status {
     REPLY_OK,
     REPLY_CONFLICT,     /* the key is not at the revision that was expected */
@@ -17,10 +19,14 @@ typedef enum reply_status {
 
 typedef struct jetstream_reply {
     reply_status status;
-    uint64_t revision;   /* of what was written or read */
-    buffer value;        /* that was read */
-    uint64_t max_age_ns; /* of a bucket that was asked about or made */
-    char problem[160];   /* for a log, unless the status is REPLY_OK */
+    uint64_t revision;          /* of what was written or read */
+    buffer value;               /* that was read; or the JSON of a bucket's configuration */
+    char subject[SUBJECT_SIZE]; /* under which it was read */
+    char time[TIME_TEXT_SIZE];  /* when that was stored, in RFC 3339 */
+    uint64_t value_count;       /* in a bucket that was asked about, */
+    uint64_t match_count;       /* and of its keys that match the filter */
+    uint64_t max_age_ns;        /* of a bucket that was asked about or made */
+    char problem[160];          /* for a log, unless the status is REPLY_OK */
 } jetstream_reply;
 
 /* Any bytes give a reply; nonsense is a failure. Free its `value`. */

@@ -75,11 +75,16 @@ static void complete(nats_client *self, nats_request *request, jetstream_reply r
 
 static void receive_reply(nats_client *self, uint64_t request_id, const shared_buffer *content) {
     uint64_t index = request_id - self->first_request_id;
-    if (index < self->request_count && self->requests[index]) {
-        complete(self, self->requests[index],
-                 content
-                     ? jetstream_reply_read((span){content->bytes, content->size})
-                     : (jetstream_reply){REPLY_NO_RESPONDER, .problem = "JetStream is not there"});
+    nats_request *request = index < self->request_count ? self->requests[index] : NULL;
+    if (request && !content) {
+        complete(self, request,
+                 (jetstream_reply){REPLY_NO_RESPONDER, .problem = "JetStream is not there"});
+    } else if (request && request->is_raw) {
+        jetstream_reply unread = {.status = REPLY_OK};
+        buffer_add(&unread.value, content->bytes, content->size);
+        complete(self, request, unread);
+    } else if (request) {
+        complete(self, request, jetstream_reply_read((span){content->bytes, content->size}));
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct nats_request {
     /* Comes exactly once for each request that is not cancelled, and never from inside a call. */
     void (*on_reply)(void *context, const jetstream_reply *reply);
     void *context;
+    bool is_raw;         /* the reply is not read: its `value` is the JSON, for another thread */
     uint64_t request_id; /* 0 unless it is under way */
     uint64_t deadline_ns;
 } nats_request;

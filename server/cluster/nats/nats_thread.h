@@ -6,10 +6,9 @@
 #include <stdint.h>
 
 #include "base/shared_buffer.h"
+#include "cluster/nats/jetstream_reply.h"
 #include "cluster/nats/nats_connect.h"
 #include "feed/mailbox.h"
-
-enum { SUBJECT_SIZE = 384 };
 
 typedef enum nats_job_type {
     JOB_PUBLISH,

@@ -7,8 +7,7 @@ span span_piece(span whole, size_t offset) {
     return (span){whole.bytes + offset, left < PACKET_PIECE_BYTES ? left : PACKET_PIECE_BYTES};
 }
 
-/* The caller has checked that there is as much. */
-static uint64_t take(span *rest, size_t size) {
+uint64_t span_take(span *rest, size_t size) {
     uint64_t value = bytes_read_unsigned(rest->bytes, size);
     *rest = (span){rest->bytes + size, rest->size - size};
     return value;
@@ -28,15 +27,15 @@ void packet_write(const packet *self, buffer *out) {
 
 bool packet_read(packet *self, span bytes) {
     *self = (packet){0};
-    if (bytes.size < HEADER_BYTES || take(&bytes, 1) != PACKET_VERSION) {
+    if (bytes.size < HEADER_BYTES || span_take(&bytes, 1) != PACKET_VERSION) {
         return false;
     }
-    self->type = (packet_type)take(&bytes, 1);
-    self->sender = take(&bytes, 8);
-    self->epoch = (uint32_t)take(&bytes, 4);
-    self->serial = take(&bytes, 8);
-    self->total = take(&bytes, 8);
-    size_t head_size = (size_t)take(&bytes, 4);
+    self->type = (packet_type)span_take(&bytes, 1);
+    self->sender = span_take(&bytes, 8);
+    self->epoch = (uint32_t)span_take(&bytes, 4);
+    self->serial = span_take(&bytes, 8);
+    self->total = span_take(&bytes, 8);
+    size_t head_size = (size_t)span_take(&bytes, 4);
 
     /* There must always be a higher epoch to go on to. */
     if (head_size > bytes.size || self->sender == 0 || self->epoch > INT32_MAX) {
@@ -44,6 +43,21 @@ bool packet_read(packet *self, span bytes) {
     }
     self->head = (span){bytes.bytes, head_size};
     self->body = (span){bytes.bytes + head_size, bytes.size - head_size};
+    return true;
+}
+
+void store_stamp_write(const store_stamp *self, buffer *out) {
+    buffer_add_double(out, self->saved_s);
+    buffer_add_double(out, self->keep_until_s);
+}
+
+bool store_stamp_read(store_stamp *self, span head) {
+    *self = (store_stamp){0};
+    if (head.size < 2 * sizeof(double)) {
+        return false;
+    }
+    *self = (store_stamp){bytes_read_double(head.bytes),
+                          bytes_read_double(head.bytes + sizeof(double))};
     return true;
 }
 
@@ -61,8 +75,8 @@ bool batch_entry_read(batch_entry *self, span *rest) {
     if (rest->size < ENTRY_BYTES) {
         return false;
     }
-    uint64_t type = take(rest, 1);
-    uint32_t viewer = (uint32_t)take(rest, 4);
+    uint64_t type = span_take(rest, 1);
+    uint32_t viewer = (uint32_t)span_take(rest, 4);
     if (type == ENTRY_LIST_BEGINS || type == ENTRY_LIST_ENDS) {
         *self = (batch_entry){.type = (entry_type)type};
         return true;
@@ -70,7 +84,7 @@ bool batch_entry_read(batch_entry *self, span *rest) {
     *self = (batch_entry){ENTRY_UPDATE, {(update_type)type, .viewer = viewer}};
     if (type == UPDATE_INPUT) {
         return rest->size > 0 &&
-               !input_read_binary(&self->update.sent, &rest->bytes, &rest->size) &&
+               !input_read_trusted(&self->update.sent, &rest->bytes, &rest->size) &&
                self->update.sent.type != INPUT_PING;
     }
     return (type == UPDATE_JOIN || type == UPDATE_LEAVE) && viewer != 0;

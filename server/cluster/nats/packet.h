@@ -27,14 +27,23 @@ typedef enum packet_type {
         'A', /* for a snapshot. epoch: the highest that it has seen; node: whose that was */
     PACKET_BATCH = 'B', /* serial; body: entries */
 
+    /* To a room's owner, or to all nodes. */
+    PACKET_COMMAND = 'K', /* serial; head: the command; body: its message */
+
+    /* To all nodes. */
+    PACKET_HERE = 'H',
+    PACKET_STORE_CHANGED = 'X', /* the weather, or which rooms are kept */
+
     /* To one node. */
+    PACKET_ANSWER = 'Y',       /* serial: the command's; head: the status and counts; body */
     PACKET_SCENE_WANTED = 'W', /* offset; head: the scene's address */
     PACKET_SCENE_PIECE = 'S',  /* offset, total; head: the scene's address; body: the piece */
 
     /* In the buckets. */
     PACKET_LEASE = 'L',
-    PACKET_CHECKPOINT = 'C', /* serial, total; body: the first piece */
-    PACKET_PIECE = 'P',      /* offset, total; body: a further piece */
+    PACKET_CHECKPOINT = 'C', /* serial, total; head: a stamp; body: the first piece */
+    PACKET_PIECE = 'P',      /* offset, total; head: a stamp; body: a further piece */
+    PACKET_KEPT = 'M',       /* head: a stamp. There is one for each room that is kept */
     PACKET_VIEWER_IDS = 'N', /* serial: the next free block of viewers' ids */
 } packet_type;
 
@@ -50,6 +59,9 @@ static inline span span_of(const buffer *whole) {
 
 /* The piece of `whole` that starts at `offset`, which is at most its size. */
 span span_piece(span whole, size_t offset);
+
+/* Cuts a number of `size` bytes off the front. The caller has checked that there are as many. */
+uint64_t span_take(span *rest, size_t size);
 
 typedef struct packet {
     packet_type type; /* or one that a later release added, to be passed over */
@@ -72,6 +84,17 @@ void packet_write(const packet *self, buffer *out);
 
 /* False if the bytes are no packet of this version. The spans point into them. */
 bool packet_read(packet *self, span bytes);
+
+/* The dates by which a stored packet may be dropped. */
+typedef struct store_stamp {
+    double saved_s;
+    double keep_until_s; /* 0 if it holds nothing that must not be lost */
+} store_stamp;
+
+void store_stamp_write(const store_stamp *self, buffer *out);
+
+/* False, and zeros, if `head` is none. */
+bool store_stamp_read(store_stamp *self, span head);
 
 typedef enum entry_type {
     ENTRY_UPDATE,

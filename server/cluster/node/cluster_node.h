@@ -1,8 +1,11 @@
 /* What all of one node's rooms share. For the feed's thread alone. */
 #pragma once
 
+#include "cluster/node/bucket_sweeper.h"
 #include "cluster/node/health_check.h"
+#include "cluster/node/peers.h"
 #include "cluster/node/scene_fetcher.h"
+#include "cluster/node/weather_store.h"
 #include "room/room.h"
 
 enum { SUBJECT_ROOT_SIZE = 48 };
@@ -26,13 +29,20 @@ typedef struct cluster_node {
     bucket leases, checkpoints;
     health_check health;
     scene_fetcher fetcher;
+    peers peers;
+    weather_store weather;
+    bucket_sweeper sweeper;
 
     bool has_resigned;
+    bool has_lost_changes; /* of a room that it could not save as it resigned */
     uint64_t tick_began_ns;
+    size_t room_count;
+    unsigned hurried_left; /* see save_schedule_take_turn */
+    uint64_t last_call;    /* the serial of the last command that it sent */
     node_counters counters;
 
     /* So that a thousand rooms do not log the same thing. */
-    uint64_t quiet_on_checkpoints_until_ns;
+    uint64_t quiet_on_checkpoints_until_ns, quiet_on_full_until_ns;
     uint64_t differences_logged[16];
     size_t next_difference;
 } cluster_node;

@@ -8,6 +8,9 @@
 
 enum { WRITE_EVERY_MS = 1000, RETRY_MS = 200 };
 
+/* Version 1.0 left it to NATS to drop old checkpoints, which cannot tell those that hold marks. */
+static const uint64_t FIRST_RELEASE_MAX_AGE_NS = (uint64_t)30 * 24 * 3600 * 1000 * 1000 * 1000;
+
 /* The same problem is logged once, however often it is met. */
 static void degrade(health_check *self, const char *problem) {
     if (strcmp(problem, buffer_text(&self->problem)) != 0) {
@@ -78,6 +81,8 @@ static void on_bucket_known(void *context, const jetstream_reply *reply) {
                reply->max_age_ns != boot_clock_after(0, asked->max_age_ms)) {
         buffer_printf(&problem, "the bucket %s must keep its keys for %" PRIu64 " ms; delete it",
                       asked->name, asked->max_age_ms);
+    } else if (asked == self->checkpoints && reply->max_age_ns == FIRST_RELEASE_MAX_AGE_NS) {
+        bucket_lift_limits(asked, &self->request, &reply->value);
     } else {
         self->bucket_to_check = asked == self->leases ? self->checkpoints : NULL;
         ask(self);

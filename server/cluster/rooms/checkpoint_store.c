@@ -41,6 +41,7 @@ static span note_head(checkpoint_store *self, const jetstream_reply *reply) {
     }
     self->is_head_known = true;
     self->revision = reply->revision;
+    store_stamp_read(&self->head_stamp, found.head);
     self->head = found;
     self->head.head = self->head.body = (span){0};
     return found.body;
@@ -99,6 +100,7 @@ static void read_head(checkpoint_store *self) {
 void checkpoint_store_load(checkpoint_store *self) {
     buffer_free(&self->bytes);
     self->is_saving = false;
+    self->marked_until_s = 0;
     read_head(self);
 }
 
@@ -110,11 +112,43 @@ static packet next_head(const checkpoint_store *self) {
                     .total = self->bytes.size};
 }
 
+static void put_stamped(checkpoint_store *self, const char *key, packet value,
+                        const uint64_t *expected_revision) {
+    buffer stamp = {0};
+    store_stamp_write(&self->stamp, &stamp);
+    value.head = span_of(&stamp);
+    bucket_put_packet(self->bucket, &self->request, key, &value, expected_revision);
+    buffer_free(&stamp);
+}
+
+/* Nothing is lost if one of these fails, so none is waited for. The `kept` keys are for counting.
+ */
+static void tidy_after_save(checkpoint_store *self) {
+    nats_client *nats = self->bucket->nats;
+    if (self->head.total > PACKET_PIECE_BYTES && self->head.epoch != self->epoch) {
+        key_text pieces;
+        snprintf(pieces.text, sizeof pieces.text, "piece.%s.%" PRIu32 ".>", self->key,
+                 self->head.epoch);
+        bucket_erase(self->bucket, &self->request, pieces.text, self->revision);
+        nats_client_cancel(nats, &self->request);
+    }
+    if (self->stamp.keep_until_s > 0 && self->stamp.keep_until_s != self->marked_until_s) {
+        put_stamped(self, head_key(self, "kept").text, (packet){PACKET_KEPT, .sender = self->node},
+                    NULL);
+    } else if (self->stamp.keep_until_s == 0 && self->head_stamp.keep_until_s > 0) {
+        bucket_erase(self->bucket, &self->request, head_key(self, "kept").text, self->revision);
+    }
+    nats_client_cancel(nats, &self->request);
+    self->marked_until_s = self->stamp.keep_until_s;
+}
+
 static void on_head_written(void *context, const jetstream_reply *reply) {
     checkpoint_store *self = context;
     if (reply->status == REPLY_OK) {
         self->is_head_known = true;
         self->revision = reply->revision;
+        tidy_after_save(self);
+        self->head_stamp = self->stamp;
         self->head = next_head(self);
         finish(self, CHECKPOINT_STORE_SAVED, NULL);
     } else if (reply->status == REPLY_CONFLICT && ++self->tries < MOST_TRIES) {
@@ -135,13 +169,12 @@ static void write_on(checkpoint_store *self) {
         value.offset = self->offset;
         value.body = span_piece(span_of(&self->bytes), self->offset);
         self->request.on_reply = on_piece_written;
-        bucket_put_packet(self->bucket, &self->request, key.text, &value, NULL);
+        put_stamped(self, key.text, value, NULL);
     } else {
         value.body = span_piece(span_of(&self->bytes), 0);
         self->is_head_known = false;
         self->request.on_reply = on_head_written;
-        bucket_put_packet(self->bucket, &self->request, head_key(self, "room").text, &value,
-                          &self->revision);
+        put_stamped(self, head_key(self, "room").text, value, &self->revision);
     }
 }
 
@@ -165,12 +198,14 @@ static void begin_save(checkpoint_store *self) {
     }
 }
 
-void checkpoint_store_save(checkpoint_store *self, uint32_t epoch, buffer *bytes) {
+void checkpoint_store_save(checkpoint_store *self, uint32_t epoch, store_stamp stamp,
+                           buffer *bytes) {
     buffer_free(&self->bytes);
     self->is_saving = true;
     self->bytes = *bytes;
     *bytes = (buffer){0};
     self->epoch = epoch;
+    self->stamp = stamp;
     self->tries = 0;
     begin_save(self);
 }

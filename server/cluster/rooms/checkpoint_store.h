@@ -28,12 +28,15 @@ typedef struct checkpoint_store {
     buffer bytes; /* being loaded or saved */
     size_t offset;
     uint32_t epoch; /* being saved */
+    store_stamp stamp;
     unsigned tries;
+    double marked_until_s; /* what it has last written under the room's `kept` key */
 
     /* The head, as last seen. After a write whose fate is unknown it must be read again. */
     bool is_head_known;
     uint64_t revision;
     packet head; /* less its spans */
+    store_stamp head_stamp;
 } checkpoint_store;
 
 /* Drops whatever is under way, and the bytes. It can be used again. */
@@ -45,7 +48,8 @@ bool checkpoint_store_is_busy(const checkpoint_store *self);
 void checkpoint_store_load(checkpoint_store *self);
 
 /* Takes the bytes. */
-void checkpoint_store_save(checkpoint_store *self, uint32_t epoch, buffer *bytes);
+void checkpoint_store_save(checkpoint_store *self, uint32_t epoch, store_stamp stamp,
+                           buffer *bytes);
 
 /* Copies what was loaded to another key, as far as one piece holds it. `finished` does not come. */
 void checkpoint_store_set_aside(checkpoint_store *self);

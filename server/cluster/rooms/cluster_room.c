@@ -100,7 +100,6 @@ bool cluster_room_tick(cluster_room *self, uint64_t due_ns) {
 }
 
 void cluster_room_open(cluster_room *self, channel *to) {
-    self->owner.is_evicted = false;
     self->asked_ns = 0;
     relay_open(&self->relay, to);
     send_batches(self);

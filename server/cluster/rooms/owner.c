@@ -11,6 +11,7 @@ enum {
     MOST_CATCH_UP_STEPS = 15 * STEPS_PER_SECOND,
     CATCH_UP_WITHIN_TICK_MS = 40, /* of many rooms taken at once, the later ones skip it */
     LOG_FAILURE_EVERY_MS = 60000,
+    COMMANDED_MS = 1000, /* a command makes the room wanted for this long */
 };
 
 static uint32_t higher(uint32_t a, uint32_t b) {
@@ -23,8 +24,21 @@ static void log_room(const owner *self, log_level level, const char *what, const
                  link->address.room, what, detail);
 }
 
+static bool has_place(const owner *self, size_t most_kept) {
+    return self->schedule.is_main || self->is_kept ||
+           self->link->node->sweeper.kept_count < most_kept;
+}
+
 static void apply(void *context, const room_update *update) {
-    room_apply(((owner *)context)->room, update);
+    owner *self = context;
+    cluster_node *node = self->link->node;
+    bool is_full = !has_place(self, node->settings.most_checkpoints);
+    if (update->type == UPDATE_INPUT &&
+        room_refuse_marks(self->room, is_full || self->schedule.has_failed) && is_full) {
+        room_settings_warn_full(&node->settings, &self->link->address,
+                                &node->quiet_on_full_until_ns);
+    }
+    room_apply(self->room, update);
 }
 
 /* Whatever our own relay needs in return is sent at the next tick. */
@@ -44,8 +58,7 @@ static void send_roll_call(owner *self, uint64_t node) {
 static void open_epoch(owner *self) {
     scene_cache_pin(feed_scene_cache(self->link->node->feed),
                     room_scene(self->room)); /* for the scene fetcher */
-    self->is_new_epoch = self->is_unsaved = true;
-    self->save_at_ns = 0; /* so that whoever comes next knows of this epoch */
+    self->is_new_epoch = true;
 }
 
 static void stop(owner *self, owner_state next) {
@@ -55,37 +68,48 @@ static void stop(owner *self, owner_state next) {
         room_destroy(self->room);
         self->room = NULL;
         membership_free(&self->membership);
+        save_schedule_free(&self->schedule);
     }
     checkpoint_store_abandon(&self->store);
     self->state = next;
 }
 
-static void forget_kept(owner *self) {
-    buffer_free(&self->kept);
-    self->kept_epoch = 0;
+static void forget_lapsed(owner *self) {
+    buffer_free(&self->lapsed);
+    self->lapsed_epoch = 0;
+    self->is_lapsed_at_risk = false;
 }
 
 static void lapse(owner *self) {
     if (self->room) {
         log_room(self, LEVEL_WARNING, "the lease has lapsed, so the world stops here", "");
         self->link->node->counters.lapses++;
-        forget_kept(self);
-        room_write_checkpoint(self->room, &self->kept);
-        self->kept_epoch = room_epoch(self->room);
+        forget_lapsed(self);
+        room_write_checkpoint(self->room, &self->lapsed);
+        self->lapsed_epoch = room_epoch(self->room);
+        self->lapsed_over = self->store.head;
+        self->is_lapsed_at_risk = owner_is_at_risk(self);
     }
     stop(self, OWNER_WAITING);
 }
 
-/* The newer of the kept world and the stored one; a new world if neither can be opened. */
+/* Another owner's checkpoint may hold commands that were acknowledged, whatever its epoch. */
+static bool has_another_saved(const owner *self) {
+    const packet *head = &self->store.head;
+    return head->sender && head->sender != self->link->node->id &&
+           (head->sender != self->lapsed_over.sender || head->serial != self->lapsed_over.serial);
+}
+
+/* The newer of the lapsed world and the stored one; a new world if neither can be opened. */
 static room *restore_room(owner *self, const named_scene *from, const char *damage) {
     const room_link *link = self->link;
     const room_settings *settings = &link->node->settings;
     uint32_t stored_epoch = self->store.head.epoch;
-    uint32_t epoch = higher(higher(stored_epoch, self->kept_epoch), link->epoch) + 1;
-    bool takes_kept = self->kept.size > 0 && (damage || self->kept_epoch >= stored_epoch);
-    const buffer *bytes = takes_kept ? &self->kept : &self->store.bytes;
+    uint32_t epoch = higher(higher(stored_epoch, self->lapsed_epoch), link->epoch) + 1;
+    bool takes_lapsed = self->lapsed.size > 0 && (damage || !has_another_saved(self));
+    const buffer *bytes = takes_lapsed ? &self->lapsed : &self->store.bytes;
     room *restored = NULL;
-    if (takes_kept || (bytes->size > 0 && !damage)) {
+    if (takes_lapsed || (bytes->size > 0 && !damage)) {
         checkpoint saved;
         const char *error = checkpoint_read(&saved, bytes->bytes, bytes->size);
         restored =
@@ -107,12 +131,17 @@ static void take_over(owner *self, const char *damage) {
         if (self->relay->channel) {
             channel_refuse(self->relay->channel, FEED_UNKNOWN_SCENE);
         }
-        forget_kept(self);
+        forget_lapsed(self);
         stop(self, OWNER_RELEASING);
         return;
     }
     self->room = restore_room(self, from, damage);
-    forget_kept(self);
+    save_schedule_init(&self->schedule, &link->node->settings, &link->address,
+                       self->store.revision > 0 || self->lapsed.size > 0,
+                       link->node->counters.takeovers);
+    save_schedule_note(&self->schedule, self->is_lapsed_at_risk ? CHANGE_KEPT : CHANGE_NONE);
+    self->is_kept = self->store.head_stamp.keep_until_s > 0;
+    forget_lapsed(self);
     self->state = OWNER_RUNNING;
     self->has_stepped = false;
     self->membership = (membership){apply, self, .called_all_ns = boot_clock_now()};
@@ -136,32 +165,49 @@ static void note_checkpoint_failure(owner *self, const char *problem) {
     }
 }
 
+static void note_keeping(owner *self) {
+    cluster_node *node = self->link->node;
+    bool is_kept = self->store.head_stamp.keep_until_s > 0;
+    if (is_kept != self->is_kept) {
+        self->is_kept = is_kept;
+        node->sweeper.kept_count += is_kept;
+        bucket_sweeper_recount(&node->sweeper);
+        peers_send_to_all(&node->peers, (packet){.type = PACKET_STORE_CHANGED});
+    }
+}
+
+/* Once the lease has lapsed, a successor may have loaded the checkpoint before this one. */
 static void on_store(void *context, checkpoint_store_outcome outcome, const char *problem) {
     owner *self = context;
     if (outcome == CHECKPOINT_STORE_FAILED) {
         note_checkpoint_failure(self, problem);
-        self->is_unsaved |= self->state == OWNER_RUNNING;
+    } else if (outcome == CHECKPOINT_STORE_SAVED) {
+        note_keeping(self);
     }
     if (outcome == CHECKPOINT_STORE_SUPERSEDED ||
         (outcome == CHECKPOINT_STORE_FAILED && self->state == OWNER_LOADING)) {
         stop(self, OWNER_RELEASING);
-    } else if (self->state == OWNER_LOADING && lease_is_held(&self->lease)) {
+    } else if (lease_is_held(&self->lease) && self->state == OWNER_LOADING) {
         take_over(self, problem);
+    } else if (lease_is_held(&self->lease)) {
+        save_schedule_end(&self->schedule, outcome == CHECKPOINT_STORE_SAVED);
     }
     owner_update(self);
 }
 
 static void save(owner *self) {
+    const room_settings *settings = &self->link->node->settings;
+    bool may_keep = !self->schedule.is_main && has_place(self, room_settings_most_kept(settings));
+    store_stamp stamp = {room_settings_date(settings), may_keep ? room_keep_until(self->room) : 0};
     buffer bytes = {0};
     room_write_checkpoint(self->room, &bytes);
-    self->is_unsaved = false;
-    self->save_at_ns = boot_clock_in((uint64_t)(self->link->node->settings.checkpoint_s * 1000));
-    checkpoint_store_save(&self->store, room_epoch(self->room), &bytes);
+    save_schedule_begin(&self->schedule);
+    checkpoint_store_save(&self->store, room_epoch(self->room), stamp, &bytes);
 }
 
 static bool may_acquire(const owner *self) {
     const health_check *health = &self->link->node->health;
-    bool is_our_turn = self->kept.size > 0 || !health->recovered_ns ||
+    bool is_our_turn = self->lapsed.size > 0 || !health->recovered_ns ||
                        boot_clock_now() > boot_clock_after(health->recovered_ns, HEAD_START_MS);
     return health->state == HEALTH_CHECK_GOOD && is_our_turn && room_link_is_silent(self->link);
 }
@@ -192,18 +238,35 @@ static void update_waiting(owner *self) {
     }
 }
 
+/* After a failure it tries again, at the schedule's pace, only for what must not be lost. */
+static void update_saving(owner *self) {
+    const save_schedule *schedule = &self->schedule;
+    cluster_node *node = self->link->node;
+    if (save_schedule_has_unsaved(schedule) && (!schedule->has_failed || schedule->is_due)) {
+        save(self);
+    } else if (!save_schedule_is_at_risk(schedule)) {
+        node->has_lost_changes |= node->has_resigned && schedule->has_failed && node->nats->is_up;
+        stop(self, OWNER_RELEASING);
+    }
+}
+
 static void update_holding(owner *self) {
     lease_acquire(&self->lease);
-    if (self->state == OWNER_RUNNING && !owner_is_wanted(self)) {
-        self->state = OWNER_SAVING;
-    }
-    if (self->state == OWNER_LOADING || checkpoint_store_is_busy(&self->store)) {
+    if (self->state == OWNER_LOADING) {
         return;
     }
-    if (self->is_unsaved && (self->state == OWNER_SAVING || boot_clock_now() >= self->save_at_ns)) {
+    save_schedule_note(&self->schedule, room_take_change(self->room));
+    if (self->state == OWNER_RUNNING && !owner_is_wanted(self)) {
+        self->state = OWNER_SAVING;
+        self->schedule.is_worth_storing |= self->membership.viewer_count > 0;
+    }
+    if (checkpoint_store_is_busy(&self->store)) {
+        return;
+    }
+    if (self->state == OWNER_SAVING) {
+        update_saving(self);
+    } else if (save_schedule_take_turn(&self->schedule, &self->link->node->hurried_left)) {
         save(self);
-    } else if (self->state == OWNER_SAVING) {
-        stop(self, OWNER_RELEASING);
     }
 }
 
@@ -225,16 +288,21 @@ void owner_update(owner *self) {
     }
 }
 
-/* Viewers' clocks have run on since the checkpoint, so the world is stepped up to them. */
+/* Viewers' clocks have run on since the checkpoint, so the world is stepped up to them. Where that
+ * would take too long, its clock alone is moved. */
 static void catch_up(owner *self, uint64_t due_ns) {
     const cluster_node *node = self->link->node;
     uint64_t steps_per_frame = STEPS_PER_SECOND / node->settings.rate;
-    uint64_t behind = relay_step_at(self->relay, due_ns) - room_step(self->room);
-    if (behind <= MOST_CATCH_UP_STEPS &&
+    uint64_t shown = relay_step_at(self->relay, due_ns);
+    uint64_t frames =
+        shown > room_step(self->room) ? (shown - room_step(self->room) - 1) / steps_per_frame : 0;
+    if (frames * steps_per_frame <= MOST_CATCH_UP_STEPS &&
         boot_clock_now() < boot_clock_after(node->tick_began_ns, CATCH_UP_WITHIN_TICK_MS)) {
-        for (; behind > steps_per_frame; behind -= steps_per_frame) {
+        for (; frames > 0; frames--) {
             room_advance(self->room);
         }
+    } else if (frames > 0) {
+        room_skip(self->room, frames * steps_per_frame);
     }
 }
 
@@ -248,6 +316,10 @@ static void publish(owner *self, packet sent, uint64_t due_ns) {
 }
 
 void owner_step(owner *self, uint64_t due_ns) {
+    if (self->room) {
+        save_schedule_tick(&self->schedule, self->membership.viewer_count > 0,
+                           self->link->node->room_count);
+    }
     if (!owner_is_running(self) || !lease_is_held(&self->lease)) {
         return;
     }
@@ -258,7 +330,6 @@ void owner_step(owner *self, uint64_t due_ns) {
     }
     if (self->membership.viewer_count > 0) {
         const buffer *delta = room_advance(self->room);
-        self->is_unsaved = true;
         if (!self->is_new_epoch) {
             publish(self, (packet){PACKET_FRAME, .body = span_of(delta)}, due_ns);
         }
@@ -287,6 +358,40 @@ void owner_begin_epoch(owner *self, uint32_t above) {
     scene_cache_unpin(feed_scene_cache(link->node->feed), room_scene(self->room));
     room_reload(self->room, from, higher(above, room_epoch(self->room)) + 1);
     open_epoch(self);
+}
+
+bool owner_takes_commands(const owner *self) {
+    return owner_is_running(self) && !self->is_new_epoch && lease_is_held(&self->lease);
+}
+
+void owner_obey(owner *self, control_job *job) {
+    cluster_node *node = self->link->node;
+    if (job->command.type == CONTROL_READ_STATE && owner_is_unused(self)) {
+        control_job_finish(job, CONTROL_UNKNOWN_ROOM);
+        return;
+    }
+    self->watched_ns = boot_clock_now();
+    uint32_t epoch = room_epoch(self->room);
+    scene_asset before = scene_asset_hold(room_scene(self->room));
+    if (room_obey(self->room, job, node->scenes,
+                  has_place(self, room_settings_most_kept(&node->settings)))) {
+        save_schedule_await(&self->schedule, job);
+    }
+    if (room_epoch(self->room) != epoch) {
+        open_epoch(self);
+        scene_cache_unpin(feed_scene_cache(node->feed), &before);
+    }
+    scene_asset_drop(&before);
+    owner_update(self);
+}
+
+bool owner_is_unused(const owner *self) {
+    return self->room && !self->schedule.is_worth_storing && self->schedule.watched_ticks == 0 &&
+           self->membership.viewer_count == 0;
+}
+
+bool owner_is_at_risk(const owner *self) {
+    return self->room ? save_schedule_is_at_risk(&self->schedule) : self->is_lapsed_at_risk;
 }
 
 /* A relay that remembers a later epoch than ours ignores us. It happens when NATS has lost its
@@ -321,8 +426,8 @@ void owner_receive_rival(owner *self, const packet *heard) {
         self->link->node->counters.lapses++;
         stop(self, OWNER_RELEASING);
     }
-    if (heard->epoch > self->kept_epoch) {
-        forget_kept(self);
+    if (heard->epoch > self->lapsed_epoch) {
+        forget_lapsed(self);
     }
     if (heard->type == PACKET_LEASE_RELEASED && self->state == OWNER_WAITING) {
         lease_skip_wait(&self->lease);
@@ -344,7 +449,7 @@ void owner_init(owner *self, room_link *link, relay *local) {
 
 void owner_free(owner *self) {
     stop(self, OWNER_WAITING);
-    forget_kept(self);
+    forget_lapsed(self);
     lease_free(&self->lease);
 }
 
@@ -355,10 +460,14 @@ bool owner_is_running(const owner *self) {
 bool owner_is_wanted(const owner *self) {
     const cluster_node *node = self->link->node;
     uint64_t linger_ms = (uint64_t)(node->settings.linger_s * 1000);
-    bool lingers = (self->room || self->kept.size > 0) && !self->is_evicted &&
+    uint64_t now_ns = boot_clock_now();
+    bool lingers = (self->room || self->lapsed.size > 0) &&
                    (self->membership.viewer_count > 0 ||
-                    boot_clock_now() < boot_clock_after(self->watched_ns, linger_ms));
-    return !node->has_resigned && (self->relay->channel || lingers);
+                    now_ns < boot_clock_after(self->watched_ns, linger_ms));
+    bool is_commanded =
+        self->commanded_ns && now_ns < boot_clock_after(self->commanded_ns, COMMANDED_MS);
+    return !node->has_resigned && (self->relay->channel || self->is_lapsed_at_risk ||
+                                   (!self->is_evicted && (lingers || is_commanded)));
 }
 
 bool owner_is_idle(const owner *self) {

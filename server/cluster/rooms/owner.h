@@ -6,6 +6,7 @@
 #include "cluster/rooms/lease.h"
 #include "cluster/rooms/relay.h"
 #include "cluster/viewers/membership.h"
+#include "room/save_schedule.h"
 
 typedef enum owner_state {
     OWNER_WAITING, /* for the lease */
@@ -21,21 +22,24 @@ typedef struct owner {
     owner_state state;
     lease lease;
     checkpoint_store store;
-    uint64_t watched_ns; /* when the room last had a viewer: here or, if we own it, anywhere */
-    bool is_evicted;     /* it no longer counts as a room, and goes when it has been handed over */
+    uint64_t watched_ns;   /* when the room last had a viewer: here or, if we own it, anywhere */
+    uint64_t commanded_ns; /* when this node last had a command for it; 0 if never */
+    bool is_evicted; /* it no longer counts as a room, and goes when it has been handed over */
 
     room *room; /* while running or saving */
     membership membership;
     bool has_stepped;  /* since it took over */
     bool is_new_epoch; /* no relay can follow a delta yet */
     bool is_snapshot_due;
-    bool is_unsaved;
-    uint64_t save_at_ns;
+    save_schedule schedule;
+    bool is_kept; /* it has a place among the rooms that are never dropped */
 
     /* The world as it stood when the lease lapsed, which is newer than the bucket's, and all that
-     * is left if NATS has lost its store. Kept until another owner is heard. */
-    buffer kept;
-    uint32_t kept_epoch;
+     * is left if NATS has lost its store. It stays until another owner is heard. */
+    buffer lapsed;
+    uint32_t lapsed_epoch;
+    packet lapsed_over; /* the stored head, as it was known then */
+    bool is_lapsed_at_risk;
 } owner;
 
 void owner_init(owner *self, room_link *link, relay *local);
@@ -56,6 +60,19 @@ void owner_update(owner *self);
 void owner_step(owner *self, uint64_t due_ns);
 
 void owner_receive_relay(owner *self, const packet *heard);
+
+/* Whether it is running, and its relays can follow it, so that they will see what a command does.
+ */
+bool owner_takes_commands(const owner *self);
+
+/* Carries out a command to the room, and finishes the job. */
+void owner_obey(owner *self, control_job *job);
+
+/* Whether it is running a new world, which nobody has seen or changed. */
+bool owner_is_unused(const owner *self);
+
+/* Whether it has something that must not be lost, and is not stored. */
+bool owner_is_at_risk(const owner *self);
 
 /* Takes a packet of another node that is now the room's owner. */
 void owner_receive_rival(owner *self, const packet *heard);

@@ -1,6 +1,9 @@
 #include "cluster/rooms/room_link.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "cluster/nats/boot_clock.h"
 
@@ -16,6 +19,23 @@ void room_link_write_key(const room_address *address, char key[ROOM_KEY_SIZE]) {
         }
     }
     snprintf(key + size, ROOM_KEY_SIZE - size, ".%s", address->room);
+}
+
+bool room_link_read_key(const char *key, room_address *address) {
+    *address = (room_address){0};
+    for (size_t size = 0; *key && *key != '.' && size < FEED_NAME_MAX; size++) {
+        if (*key == '=' && isxdigit((uint8_t)key[1]) && isxdigit((uint8_t)key[2])) {
+            address->scene[size] = (char)strtol((char[]){key[1], key[2], 0}, NULL, 16);
+            key += strlen("=XX");
+        } else {
+            address->scene[size] = *key++;
+        }
+    }
+    if (*key != '.' || !room_name_is_valid(key + 1)) {
+        return false;
+    }
+    snprintf(address->room, sizeof address->room, "%s", key + 1);
+    return true;
 }
 
 void room_link_listen(const room_link *self, const char *subject, bool listens) {

@@ -22,6 +22,9 @@ typedef struct room_link {
 
 void room_link_write_key(const room_address *address, char key[ROOM_KEY_SIZE]);
 
+/* Its inverse. False if `key` is none. */
+bool room_link_read_key(const char *key, room_address *address);
+
 /* `subject` is SUBJECT_OF_FRAMES or SUBJECT_OF_INPUTS. */
 void room_link_listen(const room_link *self, const char *subject, bool listens);
 void room_link_publish(const room_link *self, const char *subject, const packet *sent);

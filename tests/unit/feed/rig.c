@@ -38,7 +38,7 @@ static void on_update(void *room, const room_update *update) {
 }
 
 void rig_open(rig *self) {
-    static const feed_source CALLS = {on_open, on_close, on_write_keyframe, on_update};
+    static const feed_source CALLS = {on_open, on_close, on_write_keyframe, on_update, NULL};
     *self = (rig){.scene = scene_asset_make("{}", 2)};
     assert_int_equal(uv_loop_init(&self->loop), 0);
     self->feed = feed_create(&self->loop);

@@ -8,6 +8,7 @@ import { startDaemon, until } from "../support/daemon.js";
 import { canonicalScene, pictureOf, sceneFile, setUpEasel } from "../support/easel.js";
 import { assertNear, inBrowser, SMALL, serveScene, waitFor } from "../support/page.js";
 import { startSite } from "../support/site.js";
+import { importTypeScript } from "../support/typescript.js";
 
 /** At z = 0 a metre is 30 pixels, and the middle of the picture is 2 m up. */
 const CAMERA = { position: [0, 2, 5], target: [0, 2, 0], fov: 90 };
@@ -71,6 +72,18 @@ const SEEN = [
   ["the bottom of its texture", 5, 2.5, [255, 0, 255]],
 ];
 
+async function expectGallery(page) {
+  const readout = await waitFor(page, ({ pictures }) => pictures > 2, "pictures");
+  const picture = await until(async () => {
+    const seen = await pictureOf(page);
+    return isNear(colorAt(seen, -3.5, 3), [255, 0, 0]) && seen;
+  }, "the picture to fade in");
+  for (const [what, x, y, color, slack] of SEEN) {
+    assert.ok(isNear(colorAt(picture, x, y), color, slack), `${what}: ${colorAt(picture, x, y)}`);
+  }
+  return readout;
+}
+
 async function easelWith(t, open, scene) {
   const page = await open(t, "about:blank");
   await setUpEasel(page);
@@ -97,14 +110,7 @@ inBrowser("artwork", (open) => {
     await page.evaluate(() => {
       document.body.style.margin = 0;
     });
-    await waitFor(page, ({ pictures }) => pictures > 2, "pictures");
-    const picture = await until(async () => {
-      const seen = await pictureOf(page);
-      return isNear(colorAt(seen, -3.5, 3), [255, 0, 0]) && seen;
-    }, "the picture to fade in");
-    for (const [what, x, y, color, slack] of SEEN) {
-      assert.ok(isNear(colorAt(picture, x, y), color, slack), `${what}: ${colorAt(picture, x, y)}`);
-    }
+    await expectGallery(page);
     assert.deepEqual(
       asked.filter((url) => url.includes("elsewhere")),
       [],
@@ -115,13 +121,9 @@ inBrowser("artwork", (open) => {
     assert.notEqual(await page.title(), "ran");
   });
 
-  it("under a prefix a model shows, and only a scene with one fetches its reader", async (t) => {
-    const parts = [{ shape: "model", src: "m", unlit: true, size: [9, 9, 0], position: [0, 5, 0] }];
-    const assets = { m: FILES["plain.glb"].toString("base64") };
-    const daemon = await serveScene(t, { camera: CAMERA, parts, assets }, [
-      "--scenes",
-      folderWith(t, { "bare.json": {} }),
-    ]);
+  it("they show from a worker under a prefix, and only their scene fetches their readers", async (t) => {
+    const folder = folderWith(t, { ...FILES, "s.json": GALLERY, "bare.json": {} });
+    const daemon = await startDaemon(t, ["--scenes", folder]);
     const site = await startSite(t, {}, { mount: { prefix: "/a/b/", port: daemon.port } });
     const asked = [];
     const prepare = (page) => page.context().on("request", (request) => asked.push(request.url()));
@@ -129,12 +131,25 @@ inBrowser("artwork", (open) => {
     const page = await open(t, `${site}a/b/?scene=bare`, { landscape: true, prepare });
     await waitFor(page, ({ pictures }) => pictures > 0, "a picture");
     assert.deepEqual(readers(), []);
-    await page.goto(`${site}a/b/`);
-    await until(
-      async () => isNear(colorAt(await pictureOf(page), 0, 3), [255, 128, 0], 1),
-      "the model",
-    );
-    assert.deepEqual(readers(), ["gltf"]);
+    await page.goto(`${site}a/b/?scene=s`);
+    const { view } = await expectGallery(page);
+    assert.equal(view.thread, "worker");
+    assert.deepEqual([...new Set(readers())].sort(), ["gltf", "svg"]);
+  });
+
+  it("what is unlit has its exact colour at any hour, and in fog", async (t) => {
+    const { skyAtHour } = await importTypeScript("sky/held_sky.ts");
+    const draw = await easelWith(t, open, {
+      day: { hour: 12 },
+      parts: [
+        { ...ORANGE_PART, size: [20, 20, 20], position: [-30, 20, -60] },
+        { ...ORANGE_PART, shape: "text", text: "I", size: [9, 9, 0], position: [0, 4, 0] },
+      ],
+    });
+    for (const sky of [skyAtHour(12), skyAtHour(0), skyAtHour(8, "fog", "winter")]) {
+      const picture = await draw({ state: { sky } });
+      assert.deepEqual([colorAt(picture, -2.7, 3.6), colorAt(picture, 0, 4)], [ORANGE, ORANGE]);
+    }
   });
 
   it("a text fits its box in its exact colour, and follows its value", async (t) => {

@@ -22,6 +22,8 @@ that allows no worker. Prints the medians of N rounds (3), and exits with 1 if a
 
 const VIEWPORT = { width: 1440, height: 900 };
 const LONG_TASK_MS = 50;
+/** A new window costs Chromium a second of CPU, for its own toolbar. */
+const WINDOW_SETTLE_MS = 1500;
 const POINTER_INTERVAL_MS = 100;
 
 /** `isMet` is given this build's figure and the release's. */
@@ -89,6 +91,7 @@ async function visit(browser, url, seconds) {
     const metric = Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
     return { ...(await read(page)), atS: metric.Timestamp, busyS: metric.TaskDuration };
   };
+  await sleep(WINDOW_SETTLE_MS);
   await page.addInitScript(observe);
   await page.goto(url);
   await page.waitForFunction(() => window.seen.firstMs, null, { polling: 250, timeout: 120_000 });

@@ -105,6 +105,21 @@ inBrowser("lightness", (open) => {
     assert.equal(shifts, 0);
   });
 
+  it("the meadow builds only what its window can show, and the rest if that widens", async (t) => {
+    const scatter = { count: 3, ring: [9, 10], arc: [0.8, 0.85] };
+    const parts = [{ color: "#ff0000", emissive: 1, position: [0, 1, 0], scatter }];
+    const camera = { position: [0, 1, 0], target: [0, 1, -9], fov: 40 };
+    const daemon = await serveScene(t, { camera, parts, ground: { tufts: 0 } });
+    const page = await open(t, daemon.url, { landscape: true, reducedMotion: "reduce" });
+    await live(page);
+    await page.setViewportSize({ width: 400, height: 100 });
+    await until(async () => {
+      const [red, green] = (await pictureOf(page)).at(348, 50);
+      return red > 200 && green < 100;
+    }, "the parts at the far right");
+    await until(async () => (await page.locator(".view").count()) === 1, "the old view to go");
+  });
+
   it("under data saver an untouched page soon draws less often", async (t) => {
     const daemon = await serveScene(t, BARE_SCENE);
     const save = `Object.defineProperty(navigator, "connection", { value: { saveData: true } })`;

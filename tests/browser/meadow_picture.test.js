@@ -261,6 +261,7 @@ inBrowser("the meadow's picture", (open) => {
     await page.mouse.move(460, 20);
     await page.mouse.up();
     const turned = await seen(({ body, arm }) => arm.x < body.x, "them from behind");
+    await page.mouse.move(20, 280); // off the sky's sliders
     await page.mouse.wheel(0, -300);
     await seen(({ body }) => body.count > 1.5 * turned.body.count, "them from nearer");
   });

@@ -30,6 +30,8 @@ export interface Local {
 
 /** What a view tells the widgets about the picture that it has just drawn. */
 export interface Report {
+  /** It was built for a narrower window than this one, and should be made anew. */
+  readonly isOutgrown?: boolean;
   /** Under `inspect`, the name of the part that is pointed at. */
   readonly part?: string;
   /** The stage y of the horizon, in a view that has level ground. */
@@ -79,6 +81,8 @@ export interface View {
 export interface ViewSetup {
   readonly surface: Surface;
   readonly scene: Scene;
+  /** The element's as the view is made, which need not build what that cannot show. */
+  readonly viewport?: Viewport;
   /** The daemon's root, absolute and ending in a slash, to `fetch` a scene's files from. */
   readonly root: string;
   /** As `hello` gave it. */

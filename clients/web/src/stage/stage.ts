@@ -79,6 +79,7 @@ export class Stage {
     this.views = new ViewLoader(stage, {
       inspects,
       mayUseWorker: () => session.settings().worker,
+      viewport: () => this.#mapping.viewport(devicePixelRatio),
       foresee: listener.foresee,
       repaint: () => this.repaint(),
     });
@@ -272,6 +273,7 @@ export class Stage {
     this.picture = { showing, moment, viewport, atMs };
     this.pictures++;
     this.#report = report;
+    if (report.isOutgrown) this.views.rebuild(this.#session.settings().root);
     if (isFirst) this.#listener.pictured();
     this.#drawWidgets(moment, this.#still ? 0 : frameMs);
   }

@@ -4,7 +4,7 @@ import type { Shot } from "../drawing/runner";
 import type { Moment, Report } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
 import { fetchScene, guessScene, type SceneFile } from "../link/scene_file";
-import type { Point } from "../math/coordinates";
+import type { Point, Viewport } from "../math/coordinates";
 import { easeFrom, type Phases } from "../time/rhythms";
 import { add } from "../ui/dom";
 import type { Scene } from "../world/generated";
@@ -16,20 +16,18 @@ const HANDOVER_MS = 100;
 /** How long a `hello` waits for the scene that was asked for by name, before it asks for its own. */
 const GUESS_PATIENCE_MS = 1000;
 
-interface LoadedView {
+export interface Showing {
   /** Equal for two epochs that the same view can show. */
   readonly key: string;
   readonly scene: Scene;
   readonly view: RunningView;
-}
-
-export interface Showing extends LoadedView {
   readonly epoch: Epoch;
 }
 
 export interface ViewLoaderListener {
   inspects(): boolean;
   mayUseWorker(): boolean;
+  viewport(): Viewport;
   /** A scene's file has come, and its picture is yet to be made. */
   foresee(scene: Scene): void;
   repaint(): void;
@@ -70,18 +68,28 @@ export class ViewLoader {
     const address = new URL(epoch.hello.scene, root);
     const key = JSON.stringify([address, epoch.hello.geography, this.#listener.inspects()]);
     const old = this.showing;
-    const loaded = old?.key === key ? old : await this.#create(key, root, epoch, signal);
-    if (signal.aborted) loaded.view.end();
+    const same = old?.key === key ? old : undefined;
+    const scene = same?.scene ?? (await this.#sceneAt(epoch.hello.scene, root, signal));
+    const view = same?.view ?? (await this.#build(scene, root, epoch, signal));
+    if (signal.aborted) view.end();
     signal.throwIfAborted();
     const nowMs = performance.now();
-    const phases = epoch.phases(loaded.scene, nowMs);
+    const phases = epoch.phases(scene, nowMs);
     this.#ease = easeFrom(old ? this.#phases(old, nowMs) : phases, phases, nowMs);
-    if (old && old !== loaded) {
-      if (this.#outgoing) old.view.end();
-      else this.#outgoing = old.view;
-    }
-    this.showing = { ...loaded, epoch };
-    return this.showing;
+    return this.#replace(old, { key, scene, view, epoch });
+  }
+
+  /** Makes what is showing anew, unless another view is on its way. A `load` overtakes it. */
+  async rebuild(root: URL): Promise<void> {
+    const old = this.showing;
+    if (!old || this.#loading) return;
+    this.#loading = new AbortController();
+    const { signal } = this.#loading;
+    const view = await this.#build(old.scene, root, old.epoch, signal).catch(() => undefined);
+    if (signal.aborted) view?.end();
+    if (signal.aborted || !view) return; // a failure is not tried again at each picture
+    this.#replace(old, { ...old, view });
+    this.#listener.repaint();
   }
 
   /** Gives the picture its accessible name. */
@@ -116,6 +124,16 @@ export class ViewLoader {
     this.#loading?.abort();
   }
 
+  #replace(old: Showing | undefined, showing: Showing): Showing {
+    if (old && old.view !== showing.view) {
+      if (this.#outgoing) old.view.end();
+      else this.#outgoing = old.view;
+    }
+    this.showing = showing;
+    this.#loading = undefined;
+    return showing;
+  }
+
   #phases({ epoch, scene }: Showing, nowMs: number): Phases {
     return this.#ease(epoch.phases(scene, nowMs), nowMs);
   }
@@ -137,22 +155,27 @@ export class ViewLoader {
     return (await fetchScene(new URL(path, root), signal)).scene;
   }
 
-  async #create(
-    key: string,
+  async #build(
+    scene: Scene,
     root: URL,
     { hello }: Epoch,
     signal: AbortSignal,
-  ): Promise<LoadedView> {
-    const scene = await this.#sceneAt(hello.scene, root, signal);
+  ): Promise<RunningView> {
     signal.throwIfAborted();
     const view = this.#viewFor(scene);
-    const { inspects, repaint } = this.#listener;
-    const commission = { scene, root: root.href, geography: hello.geography, inspect: inspects() };
+    const { inspects, viewport, repaint } = this.#listener;
+    const commission = {
+      scene,
+      root: root.href,
+      geography: hello.geography,
+      inspect: inspects(),
+      viewport: viewport(),
+    };
     const abandon = () => view.end();
     signal.addEventListener("abort", abandon);
     try {
       await view.build(commission, repaint);
-      return { key, scene, view };
+      return view;
     } catch (error) {
       view.end();
       throw error;

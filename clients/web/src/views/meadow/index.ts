@@ -1,6 +1,6 @@
 /** The meadow view: a painted backdrop, and the scene's parts in WebGL in front of it. */
 
-import { createTimeSlicer } from "../../drawing/time_slicer";
+import { createTimeSlicer, type TimeSlicer } from "../../drawing/time_slicer";
 import type { CreateView, Moment, Report, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
 import { fallingAt } from "../../sky/falling";
@@ -9,7 +9,7 @@ import { withNewestMarks } from "../../world/garden";
 import type { Scene } from "../../world/generated";
 import { Actors } from "./actors/actors";
 import { loadArtwork } from "./artwork/artwork";
-import { Backdrop } from "./backdrop/backdrop";
+import { Backdrop, reachOf } from "./backdrop/backdrop";
 import { Lightning } from "./backdrop/lightning";
 import { createFallback } from "./fallback";
 import { type Context, closeContext, openContext } from "./gl/context";
@@ -21,11 +21,18 @@ import { Rig } from "./model/rig";
 import { Air } from "./space/air";
 import { defaultCamera } from "./space/default_camera";
 import { clearPonds } from "./space/ponds";
-import { NO_PARALLAX, Projection, spanOf } from "./space/projection";
+import { NO_PARALLAX, Projection, type Span, spanOf } from "./space/projection";
 import { placeParts } from "./space/scatter";
 
 /** In depths of the foreground: a large scene that is framed from far off is not lost in haze. */
 const FRAMED_VISIBILITY = 8;
+/** A window may grow by this much at each side, in stage units, before the model must be rebuilt. */
+const ROOM_TO_GROW = 60;
+
+function spanToBuild(viewport?: Viewport): Span | undefined {
+  const reach = viewport && reachOf(viewport);
+  return reach && { left: reach.left - ROOM_TO_GROW, right: reach.right + ROOM_TO_GROW };
+}
 
 class Meadow implements View {
   private readonly projection: Projection;
@@ -39,6 +46,7 @@ class Meadow implements View {
   /** Only under a living sky. */
   private readonly lightning: Lightning | undefined;
   private level: number;
+  private isOutgrown = false;
   /** What the last picture showed, if it was a still one. */
   private stillOf = "";
 
@@ -46,6 +54,8 @@ class Meadow implements View {
     { surface, scene, inspect, repaint }: ViewSetup,
     private readonly context: Context,
     private readonly model: Model,
+    /** The stretch of the stage that the model covers. Absent: all there is. */
+    private readonly built?: Span,
   ) {
     const { rig, air } = model;
     this.projection = air.projection;
@@ -72,9 +82,26 @@ class Meadow implements View {
     context.canvas.addEventListener("webglcontextrestored", startOver);
   }
 
+  /** The backdrop and the parts each take a spell of their own. */
+  async prepare(
+    moment: Moment,
+    viewport: Viewport,
+    frameMs: number,
+    yieldIfDue: TimeSlicer,
+  ): Promise<void> {
+    const light = this.lightning && lightOf(moment, this.scene);
+    this.backdrop.show(viewport, moment.parallax, {
+      light,
+      clock: moment.clock,
+      isStill: frameMs === 0,
+    });
+    await yieldIfDue();
+  }
+
   draw(given: Moment, viewport: Viewport, frameMs: number, isPaced = false): void {
     const moment = this.inspector ? { ...given, parallax: NO_PARALLAX } : given;
     this.inspector?.update(moment, viewport);
+    this.isOutgrown = reachOf(viewport).left < (this.built?.left ?? -Infinity);
     const projection = this.inspector?.projection ?? this.projection;
     const light = this.lightning ? lightOf(moment, this.scene) : this.dusk;
     const { scene } = this;
@@ -139,7 +166,11 @@ class Meadow implements View {
   }
 
   report(): Report {
-    return { part: this.inspector?.pointedAt, horizon: this.projection.horizon };
+    return {
+      isOutgrown: this.isOutgrown,
+      part: this.inspector?.pointedAt,
+      horizon: this.projection.horizon,
+    };
   }
 
   describe() {
@@ -158,7 +189,7 @@ class Meadow implements View {
   }
 }
 
-async function modelOf({ scene, root, inspect, signal }: ViewSetup): Promise<Model> {
+async function modelOf({ scene, root, inspect, signal }: ViewSetup, span?: Span): Promise<Model> {
   const yieldIfDue = createTimeSlicer(signal);
   const placed = placeParts(scene.parts);
   await yieldIfDue();
@@ -174,16 +205,18 @@ async function modelOf({ scene, root, inspect, signal }: ViewSetup): Promise<Mod
     inspect,
     inspect || hasSky(scene),
   );
+  await yieldIfDue();
   const artwork = await loadArtwork(placed, projection, { root, signal });
-  await model.build(scene.ground, yieldIfDue, artwork);
+  await model.build(scene.ground, yieldIfDue, artwork, span);
   return model;
 }
 
 export const createView: CreateView = async (setup) => {
   const context = openContext(setup.surface);
   if (!context) return createFallback(setup);
+  const built = setup.inspect ? undefined : spanToBuild(setup.viewport);
   try {
-    return new Meadow(setup, context, await modelOf(setup));
+    return new Meadow(setup, context, await modelOf(setup, built), built);
   } catch (error) {
     closeContext(context.gl);
     throw error;

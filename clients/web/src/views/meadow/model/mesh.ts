@@ -89,7 +89,7 @@ export class Mesh {
   add(
     binding: Binding,
     { position, shade, sheen, cover, uv, nature }: Vertex,
-    edge?: Edge,
+    edge?: Edge | typeof NO_EDGE,
   ): number {
     if (this.count * FLOATS_PER_VERTEX === this.floats.length) this.grow();
     const { tangent, halfWidth, side } = edge ?? NO_EDGE;
@@ -127,7 +127,7 @@ export class Mesh {
     const first = this.count;
     knots.forEach(({ vertex, width, isRoot }, at) => {
       if (width === 0) {
-        this.add(binding, { ...vertex, cover: 0 });
+        this.add(binding, vertex, NO_EDGE);
         return;
       }
       const before = knots[Math.max(0, at - 1)].vertex.position;

@@ -37,6 +37,8 @@ const CALM_TRAVEL = 20;
 /** A part that moves less than this share of its radius never shows its back. */
 const STEADY_SHARE = 0.2;
 const MOST_BANK_BLADES = 300;
+/** A part and its shadow stay within this share of its diagonal from its centre. */
+const SHADOW_REACH = 0.8;
 const PARTS_PER_YIELD = 32;
 
 /** The footprint of a body, which is never still and never out of view. */
@@ -94,6 +96,7 @@ function changesOrShows({ animation, shape, text, unlit }: Part): boolean {
 function footprintOf(
   { placed, part, binding, context: { projection } }: PartBuilder,
   sweep: Sweep,
+  reflection: Footprint["reflection"],
 ): Footprint {
   const half = halfExtent(placed);
   const upright = Math.max(half[0], half[2]) + half[1] * Math.abs(projection.forward[1]);
@@ -112,6 +115,7 @@ function footprintOf(
     rank: binding.rank,
     isCalm: sweep.travel * scale < CALM_TRAVEL && !changesOrShows(part),
     travel: sweep.travel * scale,
+    reflection,
   };
 }
 
@@ -143,7 +147,13 @@ export class Model {
     this.shading = new GrassShading(rig, air, this.lamps);
   }
 
-  async build(ground: Ground, yieldIfDue: TimeSlicer, artwork?: Artwork): Promise<void> {
+  /** What is scattered beyond `span` is left out: in the shipped meadow, a third of the vertices. */
+  async build(
+    ground: Ground,
+    yieldIfDue: TimeSlicer,
+    artwork?: Artwork,
+    span?: Span,
+  ): Promise<void> {
     const { mesh, rig, air } = this;
     const lighting = new Lighting(air, this.lamps);
     const standing = rig.placed.filter((_, index) => !rig.objects.ballOf.has(index));
@@ -163,6 +173,7 @@ export class Model {
       if (index % PARTS_PER_YIELD === 0) await yieldIfDue();
       const { part } = rig.placed[index];
       if (part.shape === "group" && !part.body) continue;
+      if (span && this.liesBeyond(span, index)) continue;
       const [builder, footprint] = this.prepare(context, index);
       const body = rig.bodyJoints.get(index);
       if (body) drawBallShadow(builder, body);
@@ -171,8 +182,27 @@ export class Model {
       if (work) await this.addArtwork(builder, footprint, work, yieldIfDue);
       else this.addShape(builder, footprint, body);
     }
+    await yieldIfDue();
     this.shading.finish(this.lives);
+    await yieldIfDue();
     this.pieces.arrange(air.projection.foreground);
+  }
+
+  /** Only of what is scattered, which is most things, and not on something that can be carried into view. */
+  private liesBeyond(span: Span, index: number): boolean {
+    const { rig, air } = this;
+    const { part, rest, parent } = rig.placed[index];
+    if (!part.scatter && !rig.placed[parent]?.part.scatter) return false;
+    const { x } = air.projection.project(origin(rest));
+    if ((x > span.left && x < span.right) || rig.isDriven(index)) return false;
+    const radius = SHADOW_REACH * magnitude(part.size) * scaleOf(rest);
+    const { centre, slack } = rig.sweepOf(index, radius);
+    const { left, right } = spanAround(
+      air.projection.project(centre),
+      radius + slack,
+      air.projection,
+    );
+    return right < span.left || left > span.right;
   }
 
   private prepare(context: BuildContext, index: number): [PartBuilder, Footprint] {
@@ -195,7 +225,8 @@ export class Model {
     });
     const reflection = sown < 0 ? this.reflectionOf(sweep.centre, radius + sweep.slack) : undefined;
     const driven = rolls ? ANYWHERE : rig.isDriven(index) && { isCalm: false };
-    return [builder, { ...footprintOf(builder, sweep), reflection, ...driven }];
+    // A spread would give each footprint a hidden class of its own, and make sorting them slow.
+    return [builder, Object.assign(footprintOf(builder, sweep, reflection), driven)];
   }
 
   /** Water hides the still grass, so the few live blades before it would be flecks on the pond.

@@ -61,7 +61,11 @@ export class CastShadows {
     let open = 1;
     for (const blot of this.cells.get(this.keyAt(east, south)) ?? []) {
       if (!isOfGround && y > blot.under - 0.1 * blot.radius) continue;
-      open *= smooth(0.55, 1.05, Math.hypot(east - blot.x, south - blot.z) / blot.radius);
+      open *= smooth(
+        0.55,
+        1.05,
+        Math.sqrt((east - blot.x) ** 2 + (south - blot.z) ** 2) / blot.radius,
+      );
     }
     if (open === 1) return 0;
     const dapple = noise((6 * east) / this.cell, (6 * south) / this.cell);

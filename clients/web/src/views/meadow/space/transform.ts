@@ -1,6 +1,6 @@
 /** Rotations, moves and uniform scales: three.js's matrices, made from and applied to triples. */
 
-import { Euler, Matrix4, Vector3, Vector4 } from "three";
+import { Euler, Matrix4, Vector3 } from "three";
 import type { Vector } from "../../../world/generated";
 import { magnitude, unit } from "./vector";
 
@@ -31,9 +31,18 @@ export function euler([x, y, z]: Vector): Transform {
 
 /** Their product: the last one acts first. A scene has tens of thousands, mostly of the identity. */
 export function compose(...transforms: Transform[]): Transform {
-  const factors = transforms.filter((each) => each !== IDENTITY);
-  if (factors.length < 2) return factors[0] ?? IDENTITY;
-  return factors.reduce((product, each) => product.multiply(each), new Matrix4());
+  let product = IDENTITY;
+  let isOwn = false;
+  for (const factor of transforms) {
+    if (factor === IDENTITY) continue;
+    if (product === IDENTITY) {
+      product = factor;
+    } else {
+      product = (isOwn ? product : new Matrix4()).multiplyMatrices(product, factor);
+      isOwn = true;
+    }
+  }
+  return product;
 }
 
 /** Where it puts the origin. */
@@ -46,14 +55,21 @@ export function scaleOf(m: Transform): number {
   return m.getMaxScaleOnAxis();
 }
 
+/** Written out, because it runs for each vertex of a scene, before the engine has warmed to it. */
+function apply({ elements: m }: Transform, v: Vector, w: number): Vector {
+  return [
+    m[0] * v[0] + m[4] * v[1] + m[8] * v[2] + m[12] * w,
+    m[1] * v[0] + m[5] * v[1] + m[9] * v[2] + m[13] * w,
+    m[2] * v[0] + m[6] * v[1] + m[10] * v[2] + m[14] * w,
+  ];
+}
+
 export function applyToVector(m: Transform, v: Vector): Vector {
-  const { x, y, z } = new Vector4(v[0], v[1], v[2], 0).applyMatrix4(m);
-  return [x, y, z];
+  return apply(m, v, 0);
 }
 
 export function applyToPoint(m: Transform, point: Vector): Vector {
-  const { x, y, z } = new Vector3(point[0], point[1], point[2]).applyMatrix4(m);
-  return [x, y, z];
+  return apply(m, point, 1);
 }
 
 /** The unit vector that `m` turns toward `direction`. */

@@ -35,7 +35,7 @@ find_package(OpenSSL REQUIRED)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(icu REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
-pkg_check_modules(websockets REQUIRED IMPORTED_TARGET libwebsockets)
+pkg_check_modules(websockets REQUIRED IMPORTED_TARGET libwebsockets>=4.1)
 pkg_check_modules(qrencode REQUIRED IMPORTED_TARGET libqrencode)
 
 function(meadow_warnings target)

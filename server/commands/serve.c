@@ -51,6 +51,22 @@ static void prepare_to_stop(void *context) {
     }
 }
 
+/* A second daemon from the same source tree should still start. */
+static state_folder *open_default_state(daemon_parts *self) {
+    const serve_options *options = &self->options;
+    const char *path = options->default_state_folder;
+    buffer error = {0};
+    state_folder *opened = state_folder_open(&self->process.loop, path, &options->log, &error);
+    if (opened) {
+        logger_write(&options->log, LEVEL_INFO, "the worlds are kept in %s", path);
+    } else {
+        logger_write(&options->log, LEVEL_WARNING, "%s; the worlds will not be kept",
+                     buffer_text(&error));
+    }
+    buffer_free(&error);
+    return opened;
+}
+
 static bool open_folders(daemon_parts *self) {
     serve_options *options = &self->options;
     buffer error = {0};
@@ -58,9 +74,12 @@ static bool open_folders(daemon_parts *self) {
         logger_write(&options->log, LEVEL_WARNING,
                      "--state is not used with --nats: checkpoints are kept in NATS");
     } else if (options->state_folder) {
-        self->state = options->sources.state =
+        self->state =
             state_folder_open(&self->process.loop, options->state_folder, &options->log, &error);
+    } else if (options->default_state_folder && !options->cluster.nats.urls) {
+        self->state = open_default_state(self);
     }
+    options->sources.state = self->state;
     if (options->record_folder && error.size == 0) {
         options->rooms.recordings = recording_files_open(
             options->record_folder, options->most_record_bytes, &options->log, &error);

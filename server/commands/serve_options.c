@@ -93,6 +93,8 @@ static void add_storage(serve_options *self, buffer *table) {
     ADD_OPTIONS(table, OPTION_HEADING("Storage:"),
                 OPTION_TEXT("state", "DIR", &self->state_folder,
                             "keep each room's checkpoint here, and go on from it after a restart"),
+                OPTION_TEXT("default-state", "DIR", &self->default_state_folder,
+                            "the same, if there is no --state or --nats and the folder is free"),
                 OPTION_NUMBER("checkpoint-every", "SECONDS", &self->rooms.checkpoint_s, 0.05, 3600,
                               "the time between a room's checkpoints"),
                 OPTION_WHOLE("max-checkpoints", "N", &self->rooms.most_checkpoints, 0, MILLION,

@@ -17,7 +17,7 @@ typedef struct serve_options {
     logger log;
     const char *config;
     double date_s;
-    const char *state_folder;
+    const char *state_folder, *default_state_folder;
     const char *record_folder;
     uint64_t most_record_bytes;
 

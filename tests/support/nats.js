@@ -6,15 +6,18 @@ import { atEnd, scratch, start, until } from "./daemon.js";
 
 /**
  * Starts a server on a free port. `stop(signal)` ends it, and `restart()` starts it again on the
- * same port, with the same store unless `losesStore`.
+ * same port, with the same `store` unless `losesStore`.
  */
 export async function startNats(t, args = ["-js"]) {
-  let store = scratch(t);
-  const nats = { port: -1, stop: (signal = "SIGKILL") => nats.running.stop(signal) };
+  const nats = {
+    port: -1,
+    store: scratch(t),
+    stop: (signal = "SIGKILL") => nats.running.stop(signal),
+  };
   nats.restart = async ({ losesStore = false, newArgs = args } = {}) => {
     await nats.running?.stop("SIGKILL");
-    if (losesStore) store = scratch(t);
-    const place = ["-a", "127.0.0.1", "-p", String(nats.port), "-sd", store];
+    if (losesStore) nats.store = scratch(t);
+    const place = ["-a", "127.0.0.1", "-p", String(nats.port), "-sd", nats.store];
     const running = start("nats-server", [...newArgs, ...place]);
     nats.running = running;
     await until(() => {

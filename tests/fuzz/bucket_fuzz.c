@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "cluster/node/bucket_sweeper.h"
 #include "cluster/node/scene_fetcher.h"
 #include "cluster/node/viewer_ids.h"
 #include "cluster/rooms/checkpoint_store.h"
@@ -102,6 +103,19 @@ static void check_viewer_ids(const bucket *in, feed *rooms, span replies) {
     viewer_ids_free(&ids);
 }
 
+static void check_sweeper(const bucket *in, span replies) {
+    bucket_sweeper sweeper;
+    jetstream_reply reply;
+    bucket_sweeper_init(&sweeper, in, &(const room_settings){0});
+    bucket_sweeper_update(&sweeper);
+    answer(&sweeper.counting, &replies, &reply);
+    for (uint64_t passed = 0; answer(&sweeper.sweeping, &replies, &reply);
+         passed = sweeper.revision) {
+        assert(sweeper.revision >= passed);
+    }
+    bucket_sweeper_free(&sweeper);
+}
+
 static void check_scene_pieces(scene_fetcher *fetcher, span replies) {
     scene_asset wanted = scene_asset_make("{}", 2), found;
     jetstream_reply reply;
@@ -129,6 +143,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     uv_loop_init(&loop);
     check_checkpoint(&records, replies);
     check_lease(&records, replies);
+    check_sweeper(&records, replies);
 
     scene_fetcher fetcher = {&loop, &nats, scene_cache_create(), "node.", NODE};
     check_scene_pieces(&fetcher, replies);

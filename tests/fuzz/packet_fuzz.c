@@ -2,10 +2,13 @@
  * give a newcomer a keyframe, and the owner's world never sees a viewer join or leave twice. */
 #include <assert.h>
 
+#include "cluster/control/control_packet.h"
 #include "cluster/nats/boot_clock.h"
 #include "cluster/nats/jetstream_reply.h"
 #include "cluster/rooms/relay_decoder.h"
+#include "cluster/rooms/room_link.h"
 #include "cluster/viewers/membership.h"
+#include "room/room_list.h"
 
 enum { LENGTH_BYTES = 2, MESSAGE_EVERY_MS = 400 };
 
@@ -32,6 +35,43 @@ static void follow(relay_decoder *relay, const packet *heard, uint64_t now_ns) {
     }
 }
 
+/* A command that is read can be sent on, and reads the same. */
+static void check_command(const packet *heard) {
+    control_command first, second;
+    if (!control_packet_read_command(heard, &first)) {
+        return;
+    }
+    buffer scratch = {0};
+    packet again = control_packet_of_command(&first, heard->serial, &scratch);
+    bool is_read = control_packet_read_command(&again, &second);
+    assert(is_read && second.key == first.key && second.sent.type == first.sent.type &&
+           room_address_equals(&first.address, &second.address));
+    shared_buffer_drop(first.message);
+    shared_buffer_drop(second.message);
+    buffer_free(&scratch);
+}
+
+/* Any answer's body may be taken for a list, the weather or a key. */
+static void check_answer(const packet *heard) {
+    control_answer answer;
+    assert(!control_packet_read_answer(heard, &answer) || answer.status <= CONTROL_UNAVAILABLE);
+    room_list page = room_list_start(&(control_command){.limit = 2});
+    room_list_read(&page, heard->body.bytes, heard->body.size);
+    assert(page.count < 2 ||
+           room_address_compare(&page.rooms[0].address, &page.rooms[1].address) < 0);
+    room_list_free(&page);
+
+    weather_overrides weathers = {0};
+    weather_overrides_read(&weathers, heard->body.bytes, heard->body.size);
+    weather_overrides_free(&weathers);
+
+    shared_buffer *key = shared_buffer_make(heard->body.bytes, heard->body.size);
+    room_address address;
+    assert(!room_link_read_key((const char *)key->bytes, &address) ||
+           room_name_is_valid(address.room));
+    shared_buffer_drop(key);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     relay_decoder relay = {0};
     viewer_set world = {0};
@@ -50,6 +90,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
             buffer_free(&reply.value);
         } else if (heard.type == PACKET_BATCH) {
             membership_receive(&owner, &heard, now_ns);
+        } else if (heard.type == PACKET_COMMAND) {
+            check_command(&heard);
+        } else if (heard.type == PACKET_ANSWER) {
+            check_answer(&heard);
         } else {
             follow(&relay, &heard, now_ns);
         }

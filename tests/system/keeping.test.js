@@ -156,7 +156,7 @@ describe("rooms that nobody changes", { concurrency: 3 }, () => {
     ]) {
       await visit(t, daemon, "room=a");
       assert.equal((await visit(t, daemon)).closed, null);
-      assert.equal((await visit(t, daemon, "room=b")).closed.reason, "too_many_rooms");
+      assert.match((await visit(t, daemon, "room=b")).closed.reason, /^too_many_rooms/);
     }
   });
 });

@@ -25,7 +25,7 @@ describe("setting up", { concurrency: 3 }, () => {
   });
 
   for (const [how, pkgConfig] of [
-    ["installed", "echo 4.0.20"],
+    ["installed", "[ $1 = --exists ] || echo 4.0.20"],
     ["on offer", "exit 1"],
   ]) {
     it(`names the releases that are too old, when libwebsockets 4.0 is ${how}`, async (t) => {

@@ -1,5 +1,5 @@
 /* Any bytes are either a scene or a reported mistake. A scene's canonical form reads back to
- * itself, and its poses are finite. */
+ * itself, and its poses and bodies are finite. */
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -7,11 +7,30 @@
 #include "scene/scene.h"
 #include "world/actor_kinds.h"
 #include "world/parts/pose.h"
+#include "world/world.h"
 
 static void check_pose(void *context, const pose *each) {
     const transform *m = &each->matrix;
     assert(isfinite(vector_dot(m->origin, m->x) + vector_dot(m->y, m->z) + each->brightness));
     ++*(size_t *)context;
+}
+
+static void check_objects(const scene *read) {
+    world *made = world_create(read, 1);
+    world_join(made, 1);
+    for (size_t i = 0; i < read->objects.count; i++) {
+        input tap = {.type = INPUT_ACTIVATE};
+        memcpy(tap.focus.target, read->objects.list[i]->id.text, OBJECT_NAME_SIZE);
+        world_input(made, 1, &tap);
+    }
+    for (int step = 0; step < 30; step++) {
+        world_step(made);
+    }
+    buffer state = {0};
+    world_write_state(made, &(buffer){0}, &state);
+    assert(!strstr(buffer_text(&state), "\"y\":null")); /* as what is not finite is written */
+    buffer_free(&state);
+    world_destroy(made);
 }
 
 static void check_scene(const scene *read, scene_limits limits) {
@@ -27,6 +46,9 @@ static void check_scene(const scene *read, scene_limits limits) {
     size_t posed = 0;
     pose_scene(read, 12.5, check_pose, &posed);
     assert(posed <= read->placed_count && read->placed_count <= limits.parts);
+    if (read->objects.count > 0) {
+        check_objects(read);
+    }
     scene_free(&again);
     problems_free(&found);
     buffer_free(&once);

@@ -13,6 +13,7 @@ import { cluster } from "./cluster.js";
 import { cpu, memory } from "./fan_out.js";
 import { idle } from "./idle.js";
 import { latency } from "./latency.js";
+import { objects } from "./objects.js";
 import { rooms } from "./rooms.js";
 import { visitors } from "./visitors.js";
 
@@ -24,6 +25,7 @@ export const SECTIONS = {
   bytes,
   latency,
   rooms,
+  objects,
   idle,
   visitors,
   cluster,

@@ -24,6 +24,9 @@ const AIR_TURN = 0.6;
 /** No ball is this fast, in m/s: it has been reset, and grows anew where it is. */
 const JUMP_SPEED = 32;
 
+/** A new `lightKey` costs a slow machine a long frame, so a restless finger gets few of them. */
+const KEY_GAP_MS = 2000;
+
 export class Toggle {
   /** From 0, off, to 1. It is off too while any toggle above it is. */
   level = 1;
@@ -101,6 +104,7 @@ export class ObjectPoses {
   private readonly toggles: Toggle[] = [];
   private readonly balls: Ball[] = [];
   private clock?: number;
+  private sinceKeyMs = 0;
 
   constructor(placed: readonly Placed[]) {
     placed.forEach(({ part: { id = "", toggle, body, size, light }, parent, rest }, index) => {
@@ -128,8 +132,11 @@ export class ObjectPoses {
 
     const levels = this.toggles.filter((each) => each.lights).map((each) => each.level);
     const lamps = this.balls.filter((each) => each.lights);
-    if (levels.every(Number.isInteger) && !lamps.some((each) => each.isMoving)) {
-      this.lightKey = [levels, lamps.map((each) => each.at)].join();
-    }
+    const key = [levels, lamps.map((each) => each.at)].join();
+    const rests = levels.every(Number.isInteger) && !lamps.some((each) => each.isMoving);
+    this.sinceKeyMs += easedMs || KEY_GAP_MS;
+    if (key === this.lightKey || !rests || this.sinceKeyMs < KEY_GAP_MS) return;
+    this.lightKey = key;
+    this.sinceKeyMs = 0;
   }
 }

@@ -75,13 +75,13 @@ function paintSpark(pen: Pen, mote: Mote, ageS: number): void {
   pen.globalCompositeOperation = "lighter";
   pen.lineCap = pen.lineJoin = "round";
   pen.beginPath();
-  for (const backS of [0, 0.05, 0.1]) {
+  for (const backS of [0, 0.07, 0.14, 0.22]) {
     const { x, y } = placeOf(mote, Math.max(0, ageS - backS));
     pen.lineTo(x, y);
   }
   const alpha = pen.globalAlpha * (1 - (0.6 * spent * (1 + Math.sin(mote.phase + 16 * ageS))) / 2);
   for (const [width, opacity, color] of [
-    [5, 0.1, 1],
+    [6, 0.12, 1],
     [2.2, 0.45, 1],
     [0.9, 1, 0],
   ]) {
@@ -111,14 +111,14 @@ const STYLES: Readonly<Record<Kind, Style>> = {
     paint: tumbling(new Path2D("M-1 0C-.5 -.7 .5 -.95 1 -.3L.72 0L1 .3C.5 .95 -.5 .7 -1 0")),
   },
   confetti: {
-    count: 120,
+    count: 160,
     reach: 500,
     spread: 0.8,
     dragS: 0.28,
     fall: 125,
     sway: 14,
     lifeS: 3.6,
-    size: 7.5,
+    size: 8.5,
     colors: [
       ["#ffd76a", "#d9a23a"],
       ["#ff8a76", "#d4584f"],
@@ -130,14 +130,14 @@ const STYLES: Readonly<Record<Kind, Style>> = {
     paint: tumbling(new Path2D("M-1 -.45Q0 -.75 1 -.45V.5Q0 .2 -1 .5Z")),
   },
   sparks: {
-    count: 64,
+    count: 80,
     reach: 210,
     spread: Math.PI,
-    dragS: 0.3,
+    dragS: 0.38,
     fall: 70,
     sway: 2,
     lifeS: 1.7,
-    size: 2.8,
+    size: 3.4,
     colors: [
       ["#fff8dc", "#ffb648"],
       ["#fff1c4", "#ff8a3c"],

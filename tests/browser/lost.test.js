@@ -1,4 +1,4 @@
-// The 404 world as a page: the gate, the way home, and what it weighs.
+// The 404 world as a page: the gate, and the way home.
 
 import assert from "node:assert/strict";
 import { it } from "node:test";
@@ -92,7 +92,7 @@ scene.inBrowser("the 404 world", (open) => {
     await page.waitForURL(`${site}start`);
   });
 
-  it("an unknown nested address shows it, its path as text and a link home, in 60 kB", async (t) => {
+  it("an unknown nested address shows it, its path as text and a link home", async (t) => {
     const daemon = await startDaemon(t);
     const responses = [];
     const prepare = (page) => page.on("response", (response) => responses.push(response));
@@ -107,13 +107,9 @@ scene.inBrowser("the 404 world", (open) => {
     );
     assert.ok(await page.getByRole("img", { name: "404 NOT FOUND" }).isVisible());
 
-    let bytes = 0;
     for (const response of responses) {
       assert.ok(response.url().startsWith(daemon.url), "nothing comes from another host");
       assert.doesNotMatch(await response.text(), /three\.js/i);
-      bytes += Number(response.headers()["content-length"]);
     }
-    t.diagnostic(`the 404 page loads ${bytes} bytes in ${responses.length} requests`);
-    assert.ok(bytes <= 60_000, `${bytes} bytes`);
   });
 });

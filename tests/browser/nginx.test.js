@@ -6,7 +6,7 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { it } from "node:test";
 import { root, scratch, startDaemon } from "../support/daemon.js";
-import { startNginx } from "../support/nginx.js";
+import { freePort, startNginx } from "../support/nginx.js";
 import { inBrowser, live, waitFor } from "../support/page.js";
 import { joinAsJson } from "../support/viewer.js";
 
@@ -58,6 +58,17 @@ inBrowser("behind nginx", (open) => {
     assert.ok(await page.getByRole("heading", { name: "404: not found" }).isVisible());
     await page.getByRole("link", { name: "Go home" }).click();
     await page.getByText("The site's home").waitFor();
+  });
+
+  it("under default-src 'self' it has its style, and the scene once the daemon is up", async (t) => {
+    const port = await freePort();
+    const site = await startNginx(t, port, { policy: "default-src 'self'" });
+    const page = await open(t, site.url + MISSING, { ignoreHTTPSErrors: true });
+    const position = (element) => getComputedStyle(element).position;
+    assert.equal(await page.locator("meadow-scene").evaluate(position), "fixed");
+    const daemon = await startDaemon(t, ["--listen", `127.0.0.1:${port}`]);
+    await live(page);
+    await daemon.stop();
   });
 
   it("each visitor is limited by their own address, whatever they claim", async (t) => {

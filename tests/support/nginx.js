@@ -47,7 +47,7 @@ export async function runNginx(t, prefix, site) {
 }
 
 /** Serves a home page over HTTPS, in front of the daemon at `daemonPort`. */
-export async function startNginx(t, daemonPort) {
+export async function startNginx(t, daemonPort, { policy } = {}) {
   const prefix = await install(t);
   const at = (path) => join(prefix, path);
   mkdirSync(at("site"));
@@ -64,6 +64,7 @@ export async function startNginx(t, daemonPort) {
     "/etc/ssl/certs/example.org.pem": certificate,
     "/etc/ssl/private/example.org.key": key,
     "/var/www/html": at("site"),
+    ...(policy && { "root ": `add_header Content-Security-Policy "${policy}" always; root ` }),
   });
 
   await runNginx(t, prefix, "share/meadow/nginx/site.conf");

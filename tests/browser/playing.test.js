@@ -136,8 +136,8 @@ scene.inBrowser("playing", (open) => {
     await hand.down(onScreen(readout, readout.cloud));
     const isTaken = ({ cloud }) => cloud.holder === viewer;
     const { step } = await thrower.nextState(isTaken, "the catch");
-    const before = thrower.states.findLast((state) => state.step < step && !isTaken(state));
-    assert.notEqual(before.cloud.y, 300, "it was still in flight");
+    const thrown = thrower.states.find(({ events }) => events.some((it) => it.kind === "throw"));
+    assert.ok(step - thrown.step < 5 * 60, "it was still in flight");
     assertNear((await thrower.nextState()).cloud.x, readout.cloud.x, 2);
   });
 

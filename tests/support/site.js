@@ -20,13 +20,18 @@ export function forwardSocket(t, asked, near, port, path) {
 
 /**
  * Serves `files`, by path; any other address gets `files["404"]`. `policy` is its content security
- * policy. With `mount: {prefix, port}` it is also a reverse proxy for a daemon under that prefix.
+ * policy. With `mount: {prefix, port}` it is also a reverse proxy for a daemon under that prefix,
+ * which answers 502 whenever `mount.fails(path)` says so.
  */
 export async function startSite(t, files, { policy, mount } = {}) {
   const isMounted = ({ url }) => mount && url.startsWith(mount.prefix);
   const unprefixed = ({ url }) => url.slice(mount.prefix.length - 1);
 
   const server = createServer((asked, answer) => {
+    if (isMounted(asked) && mount.fails?.(unprefixed(asked).split("?")[0])) {
+      answer.writeHead(502).end();
+      return;
+    }
     if (isMounted(asked)) {
       const target = { host: "127.0.0.1", port: mount.port, headers: asked.headers };
       request({ ...target, path: unprefixed(asked) }, (reply) => {

@@ -16,7 +16,7 @@ const viewEntry = (path) => `
   import { runnerOf, serve } from "./src/drawing/runner";
   import { createView } from ${JSON.stringify(path)};
   export const runView = runnerOf(createView);
-  if (!self.document) serve(runView);`;
+  if (!self.document) serve(runView, createView.isSupported);`;
 
 /** An `import()` waits for whatever has a `then`. */
 const lazyStub = (name) => `

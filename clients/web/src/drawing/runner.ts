@@ -69,7 +69,7 @@ export function runnerOf(createView: CreateView): RunView {
 }
 
 /** Makes this worker answer the page's messages. Its first answer is whether it can draw at all. */
-export function serve(runView: RunView): void {
+export function serve(runView: RunView, isSupported = () => true): void {
   const post = (message: FromWorker) => postMessage(message);
   let draw: Draw;
   const answer = async (message: ToWorker) => {
@@ -84,6 +84,5 @@ export function serve(runView: RunView): void {
       (error) => post({ error }),
     ),
   );
-  // Safari before 17 has no WebGL in a worker.
-  post({ answer: "WebGL2RenderingContext" in self && "requestAnimationFrame" in self });
+  post({ answer: "requestAnimationFrame" in self && isSupported() });
 }

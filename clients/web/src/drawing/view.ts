@@ -96,4 +96,8 @@ export interface ViewSetup {
 }
 
 /** Each view's `index.ts` exports one of these as `createView`, and bundler/scripts.js lists them. */
-export type CreateView = (setup: ViewSetup) => View | Promise<View>;
+export interface CreateView {
+  (setup: ViewSetup): View | Promise<View>;
+  /** Asked in a worker. If it lacks what the view needs, the page's thread draws instead. */
+  isSupported?(): boolean;
+}

@@ -12,7 +12,7 @@ import { loadArtwork } from "./artwork/artwork";
 import { Backdrop, reachOf } from "./backdrop/backdrop";
 import { Lightning } from "./backdrop/lightning";
 import { createFallback } from "./fallback";
-import { type Context, closeContext, openContext } from "./gl/context";
+import { type Context, closeContext, hasWebGl, openContext } from "./gl/context";
 import { LEVELS, QualityController } from "./gl/quality";
 import { Renderer } from "./gl/renderer";
 import { Inspector } from "./inspector";
@@ -222,3 +222,4 @@ export const createView: CreateView = async (setup) => {
     throw error;
   }
 };
+createView.isSupported = hasWebGl;

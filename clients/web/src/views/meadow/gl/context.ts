@@ -28,6 +28,17 @@ function isSoftwareRenderer(): boolean {
   return SOFTWARE.test(name);
 }
 
+/** WebKitGTK, and Safari before 17, have it in a page but not in a worker. */
+export function hasWebGl(): boolean {
+  try {
+    const gl = createCanvas().getContext("webgl2");
+    if (gl) closeContext(gl);
+    return gl !== null;
+  } catch {
+    return false; // an OffscreenCanvas throws at a kind of context that it does not know
+  }
+}
+
 /** Gives nothing in a browser without WebGL 2. */
 export function openContext(surface: Surface): Context | undefined {
   const isSoftware = isSoftwareRenderer();

@@ -55,7 +55,7 @@ inBrowser("behind nginx", (open) => {
     await daemon.stop();
     const { page, status } = await visit(t, site.url + MISSING);
     assert.equal(status, 404);
-    assert.ok(await page.getByRole("heading", { name: "404: not found" }).isVisible());
+    assert.ok(await page.getByRole("heading", { name: "Page not found" }).isVisible());
     await page.getByRole("link", { name: "Go home" }).click();
     await page.getByText("The site's home").waitFor();
   });

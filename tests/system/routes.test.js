@@ -68,6 +68,21 @@ describe("the routes", { concurrency: 4 }, () => {
     await script.arrayBuffer();
   });
 
+  it("a missing page says so, and names its path as text", async (t) => {
+    const daemon = await startDaemon(t);
+    const named = async (path, headers) => {
+      const page = String((await ask(t, daemon, path, headers)).body);
+      assert.match(page, /<title>Page not found<\/title>.*<h1>Page not found<\/h1>/s);
+      return page.match(/There is nothing at <bdi[^>]*>(.*?)<\/bdi>/)[1];
+    };
+    assert.equal(await named("/caf%C3%A9/50%-off?q=1"), "/café/50%-off");
+    assert.equal(await named("/%3Cb%3E&{{home}}"), "/&#60;b&#62;&#38;{{home}}");
+    assert.equal(await named(`/${"%C3%A9".repeat(500)}end`), `&hellip;${"é".repeat(98)}end`);
+    assert.equal(await named("/x", { "Meadow-Root": "/a/" }), "/a/x");
+    assert.equal(await named("/x", { "Meadow-Root": "//other.example/" }), "/x");
+    assert.match(String((await ask(t, daemon, "/")).body), /<title>Meadow<\/title>/);
+  });
+
   it("a stranger's text is never markup, a header or a log line, and the operator's is escaped", async (t) => {
     const daemon = await startDaemon(t, ["--home", '/?a="<b>"&c', "--log-level", "debug"]);
     assert.equal(attribute(await ask(t, daemon, "/"), "home"), "/?a=&#34;&#60;b&#62;&#34;&#38;c");

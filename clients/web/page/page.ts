@@ -12,7 +12,7 @@ element.toggleAttribute("missing", isMissing);
 element.setAttribute("controls", "default switch");
 
 element.addEventListener("connect", (event) => {
-  document.title = (event as CustomEvent).detail.name || "Meadow";
+  if (!isMissing) document.title = (event as CustomEvent).detail.name || "Meadow";
   // A missing address stays in the bar, for the visitor to mend.
   if (isMissing || scene === (element.getAttribute("scene") ?? "")) return;
   scene = element.getAttribute("scene") ?? "";

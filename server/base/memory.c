@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static void *or_abort(void *block) {
     if (!block) {
         fputs("out of memory\n", stderr);
@@ -35,4 +39,10 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size
 char *memory_copy_text(const char *text) {
     size_t size = strlen(text) + 1;
     return memcpy(memory_take(size, 1), text, size);
+}
+
+void memory_give_back(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }

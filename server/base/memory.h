@@ -14,3 +14,6 @@ void *memory_resize(void *items, size_t count, size_t item_size);
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size);
 
 char *memory_copy_text(const char *text);
+
+/* Returns freed memory to the system, which glibc would keep. For after much has been freed. */
+void memory_give_back(void);

@@ -125,6 +125,7 @@ static void scan(uv_work_t *request) {
             read_if_changed(&self->files[i], &self->settings.limits);
         }
     }
+    memory_give_back(); /* reading a file takes many times its size */
 }
 
 static void put_shipped(scene_files *self, const shipped_scene *shipped) {

@@ -24,8 +24,7 @@ static void deliver(const feed_listener *listener, const notice *next) {
     }
 }
 
-static void on_notices(uv_async_t *handle) {
-    feed_port *self = handle->data;
+void feed_port_poll(feed_port *self) {
     size_t count;
     const notice *notices = mailbox_collect(&self->inbox->notices, &count);
     for (size_t i = 0; i < count; i++) {
@@ -34,6 +33,10 @@ static void on_notices(uv_async_t *handle) {
         }
         notice_finish(&notices[i]);
     }
+}
+
+static void on_notices(uv_async_t *handle) {
+    feed_port_poll(handle->data);
 }
 
 static void post(mailbox *requests, request sent) {

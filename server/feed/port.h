@@ -30,6 +30,9 @@ feed_port *feed_port_open(feed *from, uv_loop_t *loop, const feed_listener *list
 /* Unsubscribe from everything first. The memory goes when both loops have turned. */
 void feed_port_close(feed_port *self);
 
+/* Delivers now what the loop would when it next turns. Not from inside a listener's callback. */
+void feed_port_poll(feed_port *self);
+
 /* At most one subscription for each address on a port. */
 subscription *feed_subscribe(feed_port *self, const room_address *address, void *subscriber);
 

@@ -44,6 +44,11 @@ export class Audience {
     await sleep(size > 1 ? SETTLE_MS : SETTLE_MS / 4);
   }
 
+  /** Every viewer goes at once, with no Close. */
+  leave() {
+    return this.#sink.stop("SIGKILL");
+  }
+
   async measure(seconds) {
     const before = await this.#count();
     await sleep(seconds * 1000);
@@ -67,5 +72,6 @@ export async function measureFanOut(rig, server) {
   const aloneBytes = residentBytes(server);
   await audience.growTo(rig.viewers);
   const window = await audience.measure(rig.seconds);
-  return { ...window, viewerBytes: (residentBytes(server) - aloneBytes) / (rig.viewers - 1) };
+  const viewerBytes = (residentBytes(server) - aloneBytes) / (rig.viewers - 1);
+  return { ...window, viewerBytes, audience };
 }

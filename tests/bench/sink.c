@@ -29,7 +29,8 @@ typedef struct receiver {
     bool joined;
 } receiver;
 
-/* libwebsockets reads with recv(), which /proc does not count, so ours stands in for libc's. */
+/* libwebsockets reads with recv(), which /proc does not count, so ours stands in for libc's. Under
+ * TLS it is not called, and the server's own count of writes has to do. */
 static uint64_t read_count;
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved
@@ -103,6 +104,7 @@ int main(int argc, char **argv) {
     option options[] = {
         OPTION_TEXT("subprotocol", "NAME", &self.session.dialer.subprotocol, "ask for this one"),
         OPTION_TEXT("reply", "BYTES", &self.reply, "send these after the first message"),
+        SESSION_OPTIONS(&self.session),
         OPTION_WHOLE("most", "N", &most, 1, 1e6, "connections to make room for"),
     };
     command_line line = {

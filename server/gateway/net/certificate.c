@@ -45,6 +45,7 @@ static SSL_CTX *create_context(void) {
                                       "POLY1305_SHA256");
     SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN);
     SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+    SSL_CTX_set_num_tickets(context, 1); /* a second would cost as much as its use saves */
     SSL_CTX_set_alpn_select_cb(context, choose_protocol, NULL);
     return context;
 }

@@ -16,6 +16,7 @@ enum {
     LEAST_SLICE_NS = 2 * 1000 * 1000,
     WRITES_BETWEEN_CLOCKS = 64,
     VIEWERS_FETCHED_AHEAD = 8,
+    CLOSINGS_BETWEEN_SLICES = 128,
 
     /* Those who interact go first, but by no more than this, or too many of them would starve the
      * rest. In an overload nobody loses a frame: a late turn carries several. */
@@ -37,6 +38,7 @@ struct fanout {
     uint64_t waiting_since_ns; /* the end of the last slice */
     uint64_t began_ns;         /* when the frames that are going out came; 0 if none are */
     uint64_t writing_ns;
+    unsigned closings; /* since the last slice */
 };
 
 /* One room, and this worker's viewers of it. It lasts as long as it has any. */
@@ -113,6 +115,7 @@ static void write_slice(uv_idle_t *slices) {
     uint64_t start_ns = uv_hrtime();
     uint64_t waited_ns = start_ns - self->waiting_since_ns;
     uint64_t until_ns = start_ns + (waited_ns > LEAST_SLICE_NS ? waited_ns : LEAST_SLICE_NS);
+    self->closings = 0;
     bool has_more;
     do {
         has_more = write_some(self);
@@ -135,6 +138,13 @@ static void start_slices(fanout *self) {
         self->is_running = true;
         self->waiting_since_ns = uv_hrtime();
         uv_idle_start(&self->slices, write_slice);
+    }
+}
+
+void fanout_keep_up(fanout *self) {
+    if (self->port && ++self->closings >= CLOSINGS_BETWEEN_SLICES) {
+        feed_port_poll(self->port);
+        write_slice(&self->slices);
     }
 }
 
@@ -342,6 +352,7 @@ void fanout_start(fanout *self) {
 
 void fanout_stop(fanout *self) {
     feed_port_close(self->port);
+    self->port = NULL;
 }
 
 void fanout_destroy(fanout *self) {

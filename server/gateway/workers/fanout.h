@@ -23,6 +23,10 @@ void fanout_stop(fanout *self);
 /* All the time spent in slices. */
 uint64_t fanout_writing_ns(const fanout *self);
 
+/* Call at each stage of each socket's closing. The loop deals with all who leave at once in a
+ * single turn, which for thousands lasts long, so now and then this writes frames in between. */
+void fanout_keep_up(fanout *self);
+
 /* Makes a viewer of a connection whose handshake is done. */
 void fanout_add(fanout *self, connection *viewer, const room_address *address);
 

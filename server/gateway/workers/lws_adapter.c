@@ -107,10 +107,16 @@ static int on_event(struct lws *socket, enum lws_callback_reasons event, void *s
     case LWS_CALLBACK_GET_THREAD_ID:
         return KEEP_OPEN;
     default: {
-        connection *client = socket ? lws_get_opaque_user_data(socket) : NULL;
-        return client
-                   ? dispatch(lws_context_user(lws_get_context(socket)), client, event, data, size)
-                   : KEEP_OPEN;
+        if (!socket) {
+            return KEEP_OPEN;
+        }
+        lws_adapter *self = lws_context_user(lws_get_context(socket));
+        connection *client = lws_get_opaque_user_data(socket);
+        int verdict = client ? dispatch(self, client, event, data, size) : KEEP_OPEN;
+        if (event == LWS_CALLBACK_CLOSED || event == LWS_CALLBACK_WSI_DESTROY) {
+            fanout_keep_up(self->fanout);
+        }
+        return verdict;
     }
     }
 }

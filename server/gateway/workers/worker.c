@@ -11,6 +11,10 @@ enum {
     ADOPTIONS_IN_TURN = 16,
     ADOPTING_NS = 2 * 1000 * 1000, /* with TLS, adopting a socket does its handshake's hard part */
 
+    /* In connections that came or went. */
+    LEAST_TURNOVER_TO_GIVE_BACK = 256,
+    MOST_TURNOVER_WHEN_CALM = 16, /* between two sweeps */
+
     STOPPING_MS = 1000,
     STOPPING_CHECK_MS = 5,
 };
@@ -39,6 +43,7 @@ struct worker {
     uv_timer_t sweep;
     uint64_t swept_ns, swept_waiting_ns, swept_writing_ns; /* the clocks at the last sweep */
     uint64_t stop_by_ms;                                   /* 0 until it is told to stop */
+    uint64_t swept_turnover, given_back_turnover;
     pacer pacer;
     connection_set connections;
     fanout *fanout;
@@ -67,13 +72,27 @@ static bool has_connections(const worker *self) {
     return !TAILQ_EMPTY(&self->connections.all) || self->requests.pool.count;
 }
 
+/* Handshakes and departures leave much memory free, so it is given back when a rush has ended. */
+static void give_memory_back(worker *self, size_t connections) {
+    uint64_t turnover = connections + 2 * counter_read(&self->counters.released);
+    bool is_calm = connections == 0 || turnover <= self->swept_turnover + MOST_TURNOVER_WHEN_CALM;
+    self->swept_turnover = turnover;
+    if (is_calm &&
+        turnover >= self->given_back_turnover + LEAST_TURNOVER_TO_GIVE_BACK + connections / 8) {
+        self->given_back_turnover = turnover;
+        memory_give_back();
+    }
+}
+
 /* One timer serves every connection, and stops when there are none. */
 static void sweep(uv_timer_t *timer) {
     worker *self = timer->data;
     pacer_observe(&self->pacer, read_load(self));
     uint64_t now_ms = uv_now(&self->loop);
+    size_t count = self->requests.pool.count;
     for (connection *each = TAILQ_FIRST(&self->connections.all), *next; each; each = next) {
         next = TAILQ_NEXT(each, set_link);
+        count++;
         if (each->phase == PHASE_VIEWING) {
             fanout_check_timers(self->fanout, each, self->swept_ns);
         } else {
@@ -81,7 +100,8 @@ static void sweep(uv_timer_t *timer) {
         }
     }
     http_pool_check_timeouts(&self->requests.pool);
-    if (!has_connections(self)) {
+    give_memory_back(self, count);
+    if (count == 0) {
         uv_timer_stop(timer);
         self->pacer = pacer_make(self->pacer.setting);
     }

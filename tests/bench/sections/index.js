@@ -15,6 +15,7 @@ import { idle } from "./idle.js";
 import { latency } from "./latency.js";
 import { objects } from "./objects.js";
 import { rooms } from "./rooms.js";
+import { leaving, tls, visits } from "./traffic.js";
 import { visitors } from "./visitors.js";
 
 export const SECTIONS = {
@@ -27,6 +28,9 @@ export const SECTIONS = {
   rooms,
   objects,
   idle,
+  visits,
+  tls,
+  leaving,
   visitors,
   cluster,
 };

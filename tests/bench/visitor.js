@@ -1,0 +1,50 @@
+// A first visit, as a browser makes it over HTTP/1.1: the page, then all its files at once on up to
+// six connections, then the socket. It starts with no cache and no TLS session.
+
+import { once } from "node:events";
+import http from "node:http";
+import https from "node:https";
+import { buffer } from "node:stream/consumers";
+import { createSecureContext } from "node:tls";
+import WebSocket from "ws";
+
+const MESSAGES_TO_JOIN = 2; // hello and a keyframe
+
+// The key exchange is most of a handshake, so it is named, and not left to the machine's settings.
+const ANY_CERTIFICATE = {
+  secureContext: createSecureContext({ ecdhCurve: "X25519" }),
+  rejectUnauthorized: false,
+};
+
+const clientFor = (url) => (url.startsWith("https") ? https : http);
+
+/** Gives `{headers, body}`. */
+export async function download(url, { agent, encoding = "br, gzip" } = {}) {
+  const options = { agent, headers: { "Accept-Encoding": encoding }, ...ANY_CERTIFICATE };
+  const [answer] = await once(clientFor(url).get(url, options), "response");
+  if (answer.statusCode !== 200) throw new Error(`${url} answered ${answer.statusCode}`);
+  return { headers: answer.headers, body: await buffer(answer) };
+}
+
+/** Gives the socket, and the messages that it took to join. */
+export function enter(url, agent) {
+  const socket = new WebSocket(`${url}ws`, "meadow.v1", { agent, ...ANY_CERTIFICATE });
+  const messages = [];
+  return new Promise((resolve, reject) => {
+    socket.on("error", reject).on("message", (message) => {
+      if (messages.push(message) === MESSAGES_TO_JOIN) resolve({ socket, messages: [...messages] });
+    });
+  });
+}
+
+/** `paths` begins with the page's. */
+export async function visit({ url, hasRoom }, [page, ...paths]) {
+  const agent = new (clientFor(url).Agent)({ keepAlive: true, maxSockets: 6 });
+  await download(new URL(page, url).href, { agent });
+  await Promise.all(paths.map((path) => download(new URL(path, url).href, { agent })));
+  agent.destroy(); // a socket has a connection of its own, but resumes the session
+  if (!hasRoom) return;
+  const { socket } = await enter(url, agent);
+  socket.close();
+  await once(socket, "close");
+}

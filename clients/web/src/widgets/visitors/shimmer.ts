@@ -7,7 +7,7 @@ import type { StageMapping } from "../../stage/mapping";
 import { add } from "../../ui/dom";
 import { hueOf } from "./wisp";
 
-const MOTES_PER_DOUBLING = 6;
+const MOTES_PER_DOUBLING = 7;
 const MOST_MOTES = 72;
 const GOLDEN_RATIO = 0.618034;
 

@@ -34,6 +34,23 @@ const styleSheetsAsText = {
   },
 };
 
+/** The meadow's shaders are all its own, and three.js cannot shake off those of its materials. */
+const threeWithoutShaders = {
+  name: "three.js without its shaders",
+  setup(bundler) {
+    const path = join(web, "node_modules/three/src/Three.js");
+    bundler.onResolve({ filter: /^three$/ }, () => ({ path }));
+    bundler.onLoad({ filter: /three[\\/]src[\\/].*\.glsl\.js$/ }, () => ({
+      contents: 'export const vertex = "", fragment = ""; export default "";',
+    }));
+    // Its sources do not name their licence, so that goes with a file that every use of it needs.
+    bundler.onLoad({ filter: /three[\\/]src[\\/]math[\\/]Matrix4\.js$/ }, (file) => {
+      const licence = readFileSync(join(web, "node_modules/three/LICENSE"));
+      return { contents: `/*! three.js: ${licence}*/\n${readFileSync(file.path)}` };
+    });
+  },
+};
+
 /** Calls `found(name, path)` for what each `import()` names, and leaves it out of the bundle. */
 const lazyImports = (found) => ({
   name: "lazy imports",
@@ -80,6 +97,7 @@ export async function bundleScripts() {
   const start = (name, input) => {
     const plugins = [
       styleSheetsAsText,
+      threeWithoutShaders,
       lazyImports((lazy, path) => start(lazy, { entryPoints: [path] })),
     ];
     if (!started.has(name)) started.set(name, bundle({ ...input, plugins }));

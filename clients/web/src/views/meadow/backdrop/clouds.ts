@@ -11,98 +11,80 @@ import { type Brush, wash } from "./brush";
 /** Stage units a second. */
 export const CLOUD_DRIFT = 2.5;
 
-/** From far to near: the height of their bases above the horizon, their spacing and their size. */
+/** From far to near: their bases' height above the horizon, their spacing, half their width, and
+ * their height as a share of that. The farthest tower up from behind the ridges. */
 const BANKS = [
-  { height: 120, spacing: 250, size: 105, sooner: 0.3 },
-  { height: 235, spacing: 380, size: 140, sooner: 0.05 },
-  { height: 365, spacing: 470, size: 190, sooner: -0.05 },
-  { height: 490, spacing: 520, size: 250, sooner: -0.3 },
+  { height: 85, spacing: 520, size: 230, rise: 0.85, sooner: 0.5 },
+  { height: 235, spacing: 330, size: 80, rise: 0.42, sooner: 0 },
+  { height: 350, spacing: 480, size: 135, rise: 0.55, sooner: -0.05 },
+  { height: 480, spacing: 470, size: 210, rise: 0.5, sooner: -0.4 },
 ];
+/** Each cloud is so many rows of billows, one in front of and below another. */
+const ROWS = 3;
 
 type Puff = readonly [x: number, y: number, radius: number];
 
-/** Around the middle of its base. It has one summit, and trails off to both sides. */
-function puffsOf(roll: Dice, half: number): Puff[] {
-  const summit = roll(-0.35, 0.35);
-  const tallest = half * roll(0.36, 0.6);
-  return Array.from({ length: 26 }, (_, index) => {
-    const along = -1 + (2 * (index + roll())) / 26;
+/** Round puffs of many sizes along an uneven skyline, around the middle of the cloud's base. */
+function puffsOf(roll: Dice, half: number, tallest: number): Puff[] {
+  const summit = roll(-0.45, 0.45);
+  const puffs: Puff[] = [];
+  for (let along = -1; along < 1; ) {
     const room = along < summit ? 1 + summit : 1 - summit;
-    const top = tallest * (0.14 + 0.86 * smooth(room, 0, Math.abs(along - summit)));
-    const radius = top * roll(0.3, 0.52) + 0.02 * half;
-    return [along * half, -(top - radius) * roll(0.45, 1.05), radius];
-  });
+    const top = tallest * (0.2 + 0.8 * (1 - Math.abs(along - summit) / room)) * roll(0.72, 1.1);
+    const radius = Math.min(0.55 * top, half * roll(0.1, 0.24));
+    for (let y = radius - top; y < 0; y += radius) puffs.push([along * half, y, radius]);
+    along += (roll(0.6, 1.15) * radius) / half;
+  }
+  return puffs;
 }
 
-function trace(brush: Brush, puffs: readonly Puff[], right: number, down: number, grown = 1): void {
+function trace(brush: Brush, puffs: readonly Puff[], shift: number): void {
   brush.beginPath();
   for (const [x, y, radius] of puffs) {
-    brush.moveTo(x + right * radius, y + down * radius);
-    brush.ellipse(
-      x + right * radius,
-      y + down * radius,
-      1.25 * grown * radius,
-      grown * radius,
-      0,
-      0,
-      TURN_RAD,
-    );
+    brush.moveTo(x + shift, y);
+    brush.ellipse(x + shift, y, 1.2 * radius, radius, 0, 0, TURN_RAD);
   }
 }
 
-function paintCloud(
-  brush: Brush,
-  light: Light,
-  puffs: readonly Puff[],
-  farness: number,
-  opacity: number,
-) {
-  const top = Math.min(...puffs.map(([, y, radius]) => y - radius));
-  const lit = blend(light.cloudLit, light.horizon, 0.45 * farness);
-  const shade = blend(light.cloudShade, blend(light.middle, light.horizon, 0.6), 0.6 * farness);
+function paintCloud(brush: Brush, light: Light, roll: Dice, bank: number, opacity: number): void {
+  const { size, rise } = BANKS[bank];
+  const farness = 1 - bank / (BANKS.length - 1);
+  const half = size * roll(0.6, 1.25);
+  const tallest = half * rise * roll(0.75, 1.2);
+  const lit = blend(light.cloudLit, light.horizon, 0.3 * farness);
+  const shade = blend(light.cloudShade, blend(light.middle, light.horizon, 0.6), 0.5 * farness);
   // A low sun lights them from below.
-  const [upper, lower] = [blend(lit, shade, 0.6 * light.glow), blend(shade, lit, 0.8 * light.glow)];
-  brush.fillStyle = wash(brush, top, -0.06 * top, [
-    [0, css(upper, opacity)],
-    [0.45, css(blend(upper, lower, 0.35), opacity)],
-    [0.82, css(lower, 0.85 * opacity)],
-    [1, css(lower, 0)],
-  ]);
-  trace(brush, puffs, 0, 0);
-  brush.fill();
-  // A nearer row of billows, whose lit tops stand out against the shade behind.
-  brush.fillStyle = wash(brush, 0.62 * top, 0, [
-    [0, css(blend(upper, lit, 0.5), 0.75 * opacity)],
-    [0.9, css(upper, 0)],
-  ]);
-  const billows = puffs
-    .filter((_, index) => index % 2)
-    .map(([x, y, radius]): Puff => [0.85 * x, 0.42 * y, radius]);
-  trace(brush, billows, 0.3, 0, 0.8);
-  brush.fill();
+  const [upper, lower] = [blend(lit, shade, 0.55 * light.glow), blend(shade, lit, 0.85 * light.glow)];
+  for (let row = 0; row < ROWS; row++) {
+    const top = tallest * (1 - row / (ROWS + 0.3));
+    brush.fillStyle = wash(brush, -top, 0, [
+      [0, css(blend(upper, lower, 0.12 * row), opacity)],
+      [0.3, css(blend(upper, lower, 0.15 + 0.12 * row), (row ? 0.8 : 1) * opacity)],
+      [0.8, css(lower, (row ? 0.25 : 0.9) * opacity)],
+      [1, css(lower, 0)],
+    ]);
+    trace(brush, puffsOf(roll, half * (row ? roll(0.5, 0.85) : 1), top), row && half * roll(-0.45, 0.45));
+    brush.fill();
+  }
 }
 
 /** `drift` is how far the wind has taken them, in stage units. */
 export function paintClouds(brush: Brush, air: Air, { left, right }: Span, drift: number): void {
   const { light } = air;
   if (!light) return;
+  const { clouds, overcast, day, fog } = light;
+  const opacity = mix(0.5, 0.97, day) * (1 - 0.35 * overcast) * (1 - fog) ** 2;
   BANKS.forEach(({ height, spacing, size, sooner }, bank) => {
-    const last = (right - drift + 2 * size) / spacing;
-    for (let cell = Math.floor((left - drift - 2 * size) / spacing) - 1; cell < last; cell++) {
+    const last = (right - drift + 3 * size) / spacing;
+    for (let cell = Math.floor((left - drift - 3 * size) / spacing) - 1; cell < last; cell++) {
       const roll = dice(hash(bank, cell));
-      const shown = smooth(
-        0,
-        0.2,
-        light.clouds * (1.5 + sooner) - roll(0, 1) + Math.min(0, sooner),
-      );
+      const shown = smooth(0, 0.12, clouds * (1.5 + sooner) - roll() + Math.min(0, sooner));
       if (shown === 0) continue;
       brush.save();
-      brush.translate(drift + (cell + roll()) * spacing, air.sunset.y - height - roll(-40, 40));
-      const swollen = mix(0.8, 1, shown) + 0.55 * light.overcast;
-      brush.scale(swollen * (1 + 0.2 * light.overcast), swollen);
-      const opacity =
-        shown * mix(0.62, 0.95, light.day) * (1 - 0.3 * light.overcast) * (1 - light.fog);
-      paintCloud(brush, light, puffsOf(roll, size * roll(0.65, 1.25)), 1 - bank / 3, opacity);
+      brush.translate(drift + (cell + roll()) * spacing, air.sunset.y - height - (bank && roll(-45, 45)));
+      const swollen = mix(0.85, 1, shown) + (bank && 0.5 * overcast);
+      brush.scale(swollen * (1 + 0.3 * overcast), swollen);
+      paintCloud(brush, light, roll, bank, shown * opacity);
       brush.restore();
     }
   });

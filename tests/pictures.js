@@ -1,15 +1,17 @@
 // Makes the README's pictures, from a real daemon and a real browser.
 
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { launchChromium } from "./support/chromium.js";
 import { root, startDaemon } from "./support/daemon.js";
 import { SMALL, waitFor } from "./support/page.js";
 import { runScript } from "./support/script.js";
+import { openSheetEasel, sampleOf } from "./support/sheet_easel.js";
 
 const USAGE = `usage: node tests/pictures.js [--into FOLDER]
 
-Writes meadow.jpg, 404.jpg and phones.jpg into FOLDER, by default docs/images.`;
+Writes meadow.jpg, 404.jpg, phones.jpg and day.jpg into FOLDER, by default docs/images.`;
 
 const WIDE = { width: 1600, height: 900 };
 const PHONE = { width: 390, height: 844 };
@@ -17,6 +19,8 @@ const MOST_BYTES = 300_000;
 const JPEG_QUALITIES = [92, 88, 84, 80, 75, 70, 60];
 /** The room's clock at which each scene looks its best: lights bright, and everyone about. */
 const BEST_AT_S = { meadow: 10.7, 404: 5 };
+
+const DAY_STRIP = { width: 300, height: 480, hours: [5.7, 6.7, 12, 17.4, 18.25, 23] };
 
 const PHONES_STYLE = `
   body { height: 100vh; display: flex; gap: 44px; align-items: center; justify-content: center;
@@ -59,6 +63,15 @@ async function print(browser, path, viewport, html) {
   console.log(path);
 }
 
+async function printDay(t, browser, path) {
+  const { hours, ...size } = DAY_STRIP;
+  const easel = await openSheetEasel(browser);
+  await easel.mount(await sampleOf(t, "meadow"));
+  const layout = { skies: hours.map((hour) => ({ hour })), columns: hours.length, ...size };
+  writeFileSync(path, await easel.sheet({ ...layout, labels: false, type: "image/jpeg" }));
+  console.log(path);
+}
+
 await runScript(USAGE, async (t) => {
   const { values } = parseArgs({ options: { into: { type: "string" } } });
   const folder = values.into ?? join(root, "docs/images");
@@ -76,4 +89,5 @@ await runScript(USAGE, async (t) => {
   const columns = [upright[0], sideways.join(""), upright[1]].map((html) => `<div>${html}</div>`);
   const phones = `<style>${PHONES_STYLE}</style>${columns.join("")}`;
   await print(browser, join(folder, "phones.jpg"), { width: 1900, height: 960 }, phones);
+  await printDay(t, browser, join(folder, "day.jpg"));
 });

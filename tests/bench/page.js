@@ -1,16 +1,14 @@
 // Measures what each shipped scene costs the page that embeds it, beside the last release.
 
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { launchChromium } from "../support/chromium.js";
-import { root, scratch, startDaemon } from "../support/daemon.js";
+import { startDaemon } from "../support/daemon.js";
 import { read } from "../support/page.js";
+import { buildRelease, RELEASE } from "../support/release.js";
 import { runScript } from "../support/script.js";
 import { startSite } from "../support/site.js";
 
-const RELEASE = "fcfd1e0";
 const USAGE = `usage: node tests/bench/page.js [--release MEADOWD] [--rounds N] [--seconds S] [SCENE...]
 
 Embeds each scene (meadow, 404) from another origin at 1440 x 900, with software rendering and an
@@ -39,17 +37,6 @@ const MEASURES = [
   ["fps", "frames a second", "at least 1", (now, old) => Math.round(now) >= Math.round(old)],
   ["shift", "layout shift", "0", (now) => now === 0],
 ];
-
-function buildRelease(t) {
-  const folder = scratch(t);
-  const run = (...words) =>
-    execFileSync(words[0], words.slice(1), { cwd: folder, stdio: "ignore" });
-  run("git", "-C", root, "archive", "--output", join(folder, "release.tar"), RELEASE);
-  run("tar", "xf", "release.tar");
-  run("cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=Release");
-  run("cmake", "--build", "build", "--parallel", "--target", "meadowd");
-  return join(folder, "build/meadowd");
-}
 
 /**
  * Runs in the page. A canvas is only rasterised as a frame ends, so the first picture counts once

@@ -10,7 +10,7 @@ import type { Light } from "./light";
 
 /** Each count is for this much of the stage. A wider window repeats it. */
 const TILE = 1800;
-const RAINDROPS = 420;
+const RAINDROPS = 520;
 const SNOWFLAKES = 380;
 const LEAVES = 30;
 /** Enough for a 32:9 window. */
@@ -56,7 +56,7 @@ function addFall(dabs: Dab[], fall: Fall, clock: number, { left, right }: Stretc
 function rain(light: Light, breeze: number): Fall {
   const slant = light.lean * (0.16 + 0.03 * breeze);
   const angle = Math.atan2(1, slant);
-  const color = blend(light.horizon, WHITE, 0.45);
+  const color = blend(light.horizon, WHITE, 0.55);
   return {
     key: 1,
     count: RAINDROPS * light.rain,
@@ -69,7 +69,7 @@ function rain(light: Light, breeze: number): Fall {
       width: mix(0.7, 1.3, nearness),
       angle,
       color,
-      opacity: opacity * mix(0.2, 0.5, roll),
+      opacity: opacity * mix(0.28, 0.62, roll),
     }),
   };
 }

@@ -148,7 +148,10 @@ function compute(scene: Scene, sky: SkyState, cover: number): Light {
     seasons: seasonsOf(sky),
     day,
     night,
-    lamps: Math.max(smooth(0.085, -0.03, sky.sun_elevation), 0.7 * smooth(0.4, 0.9, storm)),
+    lamps: Math.max(
+      smooth(0.085, -0.03, sky.sun_elevation),
+      0.75 * smooth(0.3, 0.8, Math.max(rain, snowfall, fog)),
+    ),
     stars: (night + hours.dusk + 0.4 * hours.dawn) ** 2 * (1 - overcast) ** 2,
     glow: (hours.dusk + hours.dawn + hours.golden + hours.sunrise) * (1 - 0.85 * overcast),
     tint: [white(0), white(1), white(2)],

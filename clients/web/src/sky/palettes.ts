@@ -33,10 +33,10 @@ function palette(colors: string): Palette {
 const CHOSEN = {
   //                zenith middle horiz. haze   sun    cloud  shade  after. skyl.  sunl.
   night:   palette("060b26 13214f 35548a 22386a 8fa8d8 56699c 1b2852 26334d 14245a 122436"),
-  dawn:    palette("223570 7c82bd ffc9b0 7c88b8 ffd2b4 ffc4bc 7670a8 9098a8 282c50 201410"),
+  dawn:    palette("1f3c78 6690c4 ffdcb8 84a0c8 ffe0c0 ffd0c4 7488b8 708898 2c4068 201814"),
   sunrise: palette("4a7cc4 b0b8dc ffdfb4 adb0cc ffe6b8 fff0dc b0a0c4 282828 6874a8 946434"),
-  morning: palette("3f8ada 8ec8ee f4f2dc a9cde0 fff6dc ffffff b4c8e8 000000 94a8cc 70603a"),
-  noon:    palette("2c7cdc 6fbaf2 dcf2f4 9cc8e6 fffbe8 ffffff aac4ec 000000 9aaad0 70623a"),
+  morning: palette("3f8ada 8ec8ee f4f2dc a9cde0 fff6dc ffffff b4c8e8 000000 9cb0dc 6e5c32"),
+  noon:    palette("2c7cdc 6fbaf2 dcf2f4 9cc8e6 fffbe8 ffffff aac4ec 000000 9eb2e0 70602e"),
   golden:  palette("3c5ca8 b49cb8 ffcc84 a08ca4 ffd08c ffdcb0 a07ca4 505050 504c78 b07028"),
 };
 
@@ -60,7 +60,7 @@ export function palettesOf(sky: Sky): Record<Hour, Palette> {
 /** Under a closed sky, by night, in twilight and by day. */
 // biome-ignore format: a table
 export const OVERCAST = {
-  night:    palette("0b1128 172242 2c3c62 223254 6678a0 303e66 161f3e 26334d 182858 080c14"),
+  night:    palette("101836 202e56 40547e 2e4268 6678a0 42527e 1c2850 2e3c58 203468 0c121c"),
   twilight: palette("1c2148 454672 8f7c98 4a5680 c0a0a4 6e6890 363a62 9ca8bc 0c1020 000000"),
-  day:      palette("56708f 849cb4 c4d2d6 93acba e4e8e4 aebccc 667c9c 000000 a0b4cc 24201a"),
+  day:      palette("4f78a0 86aac4 dce8dc 9cbcc8 f4f4f0 c4d4e4 6888b0 000000 acc4e0 302a1e"),
 };

@@ -59,8 +59,8 @@ export const ENGLISH = {
   greetHint: "The little lights are other visitors. Tap one to wave",
 
   // The picture, for a screen reader
-  pictureOfMeadow: "{name}: a landscape at dusk, shared by everyone here.",
-  pictureOfLake: "{name}: a lake at dusk, and a ring of stones, shared by everyone here.",
+  pictureOfMeadow: "{name}: a landscape, shared by everyone here.",
+  pictureOfLake: "{name}: a lake and a ring of stones, shared by everyone here.",
   pictureTablet: "A stone tablet reads: {text}.",
   pictureText: "Lettering reads: {text}.",
   pictureFireflies: "Fireflies gather at each visitor's pointer.",

@@ -93,5 +93,16 @@ export function paintWeathering(
     traceCap(context, snow, drop);
     context.fill();
   }
+  // By day a soft blue shade round it sets it off from the clouds behind.
+  const blur = 9 * context.getTransform().a;
+  context.resetTransform();
+  context.globalCompositeOperation = "destination-over";
+  Object.assign(context, {
+    globalAlpha: day,
+    shadowColor: "#2c60c0a0",
+    shadowBlur: blur,
+    shadowOffsetY: blur / 3,
+  });
+  context.drawImage(canvas, 0, 0);
   context.restore();
 }

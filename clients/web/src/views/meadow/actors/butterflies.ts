@@ -14,7 +14,7 @@ const DOWN = rgb("#fffcf0");
 const BUTTERFLY_EVERY = 3;
 const MOST_IN_DETAIL = 120;
 /** The length of the nearest one's wing, in stage units. */
-const WING = 12;
+const WING = 16;
 
 /** `size` is 1 for the nearest. */
 export interface Flier extends Point {

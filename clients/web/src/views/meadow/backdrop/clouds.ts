@@ -14,7 +14,7 @@ export const CLOUD_DRIFT = 2.5;
 /** From far to near: their bases' height above the horizon, their spacing, half their width, and
  * their height as a share of that. The farthest tower up from behind the ridges. */
 const BANKS = [
-  { height: 85, spacing: 520, size: 230, rise: 0.85, sooner: 0.5 },
+  { height: 85, spacing: 520, size: 230, rise: 0.75, sooner: 0.5 },
   { height: 235, spacing: 330, size: 80, rise: 0.42, sooner: 0 },
   { height: 350, spacing: 480, size: 135, rise: 0.55, sooner: -0.05 },
   { height: 480, spacing: 470, size: 210, rise: 0.5, sooner: -0.4 },
@@ -51,10 +51,13 @@ function paintCloud(brush: Brush, light: Light, roll: Dice, bank: number, opacit
   const farness = 1 - bank / (BANKS.length - 1);
   const half = size * roll(0.6, 1.25);
   const tallest = half * rise * roll(0.75, 1.2);
-  const lit = blend(light.cloudLit, light.horizon, 0.3 * farness);
+  const lit = blend(light.cloudLit, blend(light.middle, light.horizon, 0.85), 0.5 * farness ** 2);
   const shade = blend(light.cloudShade, blend(light.middle, light.horizon, 0.6), 0.5 * farness);
   // A low sun lights them from below.
-  const [upper, lower] = [blend(lit, shade, 0.55 * light.glow), blend(shade, lit, 0.85 * light.glow)];
+  const [upper, lower] = [
+    blend(lit, shade, 0.55 * light.glow),
+    blend(shade, lit, 0.85 * light.glow),
+  ];
   for (let row = 0; row < ROWS; row++) {
     const top = tallest * (1 - row / (ROWS + 0.3));
     brush.fillStyle = wash(brush, -top, 0, [
@@ -63,7 +66,11 @@ function paintCloud(brush: Brush, light: Light, roll: Dice, bank: number, opacit
       [0.8, css(lower, (row ? 0.25 : 0.9) * opacity)],
       [1, css(lower, 0)],
     ]);
-    trace(brush, puffsOf(roll, half * (row ? roll(0.5, 0.85) : 1), top), row && half * roll(-0.45, 0.45));
+    trace(
+      brush,
+      puffsOf(roll, half * (row ? roll(0.5, 0.85) : 1), top),
+      row && half * roll(-0.45, 0.45),
+    );
     brush.fill();
   }
 }
@@ -81,10 +88,14 @@ export function paintClouds(brush: Brush, air: Air, { left, right }: Span, drift
       const shown = smooth(0, 0.12, clouds * (1.5 + sooner) - roll() + Math.min(0, sooner));
       if (shown === 0) continue;
       brush.save();
-      brush.translate(drift + (cell + roll()) * spacing, air.sunset.y - height - (bank && roll(-45, 45)));
+      brush.translate(
+        drift + (cell + roll()) * spacing,
+        air.sunset.y - height - (bank && roll(-45, 45)),
+      );
       const swollen = mix(0.85, 1, shown) + (bank && 0.5 * overcast);
       brush.scale(swollen * (1 + 0.3 * overcast), swollen);
-      paintCloud(brush, light, roll, bank, shown * opacity);
+      // Those on the horizon thin out when the sun is low, or they would hide it.
+      paintCloud(brush, light, roll, bank, shown * opacity * (bank ? 1 : 1 - 0.8 * light.glow));
       brush.restore();
     }
   });

@@ -106,7 +106,7 @@ uniform vec2 pixel; // in clip space
 uniform float focalPixels, widening, steadyRank, lowest;
 uniform float sheen;  // 1 if the wind makes things paler
 uniform float pallor; // 1 if all of the grass is at its palest
-uniform float lampsOn;
+uniform float lampsOn, pools; // how far lamps shine, and how far their light shows around them
 uniform vec3 hazeColor, warmHazeColor, sheenColor;
 uniform highp sampler2D lamps;
 
@@ -160,7 +160,7 @@ void main() {
   float crest = sheen * pose.crest + (traits.w > 0.0 ? pallor * pose.give : 0.0);
   vec3 added = reflectance.rgb * lamplight(pose.place) + sheenColor * (reflectance.a * crest);
   float own = max(lampsOn, ${TOGGLED_BY_DAY} * pose.toggled.y) * (1.0 - pose.toggled.x);
-  float shine = glow.a > 0.0 ? own : lampsOn;
+  float shine = glow.a > 0.0 ? own : pools;
   lit = lit * (1.0 - glow.a * shine) + glow.rgb * (links.z * shine) + added / (1.0 - color.a);
   paint = mix(lit, mix(hazeColor, warmHazeColor, links.w), haze);
   paint = mix(paint, hazeColor * haze, pose.dimming * (glow.a > 0.0 ? shine : 1.0));

@@ -26,13 +26,14 @@ ${CLOUD_SHADE_GLSL}
 float weather(vec3 place, float depth, inout vec3 lit, inout float haze) {
   float open = (1.0 - nature.z) * (1.0 - cloudShadeAt(cloudShadows, place.xz * perForeground));
   float facing = smoothstep(-0.15, 0.6, dot(normal.xyz * 2.0 - 1.0, toSun));
-  vec3 light = skylight * (0.8 + 0.2 * open) + sunlight * (facing * open);
+  vec3 light = skylight * (0.88 + 0.12 * open) + sunlight * (facing * open);
   lit = lit * afterglow + albedo.rgb * light + sunlight * (0.3 * normal.a * open);
 
   int first = 2 * int(nature.x * 255.0 + 0.5);
   vec4 from = turns[first], to = turns[first + 1];
   lit = lit * from.a + mix(from.rgb, to.rgb, albedo.a) * dot(lit, vec3(0.25, 0.6, 0.15));
-  lit = mix(lit, snowlight + light * vec3(0.9, 0.92, 0.97), min(1.0, snow * nature.y));
+  vec3 drift = mix(vec3(0.76, 0.83, 0.95), vec3(1.0, 0.97, 0.97), albedo.a);
+  lit = mix(lit, (snowlight + light) * drift, min(1.0, snow * nature.y));
 
   float far = depth * fog / (1.0 + 0.5 * max(0.0, place.y) * perForeground);
   haze = 1.0 - (1.0 - haze * clearness) / (1.0 + far * far * (1.0 - 0.7 * glow.a * lampsOn));
@@ -62,7 +63,11 @@ export function skyUniformsOf({ projection, murk }: Air, light: Light, cloudShad
     clearness: 1 - 0.3 * light.day,
     perForeground: 1 / projection.foreground,
     rain: light.rain,
-    ice: Math.max(0.5 * light.seasons.winter * (1 - light.wetness), 0.75 * light.snow),
-    iceColor: blend(light.horizon, light.tint, 0.15 + 0.35 * light.day),
+    ice: Math.max(0.5 * light.seasons.winter * (1 - light.wetness), 0.6 * light.snow),
+    iceColor: blend(
+      blend(light.horizon, light.middle, 0.4),
+      product(light.tint, [0.62, 0.82, 1]),
+      0.3 + 0.4 * light.day,
+    ),
   };
 }

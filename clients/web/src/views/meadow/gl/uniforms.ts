@@ -52,6 +52,7 @@ export class Uniforms {
       hazeColor: { value: air.haze },
       warmHazeColor: { value: air.afterglow },
       lampsOn: { value: 1 },
+      pools: { value: 1 },
       wind: { value: 1 },
       sheenColor: { value: air.sheen },
       sheen: { value: 1 },
@@ -72,6 +73,7 @@ export class Uniforms {
     values.warmHazeColor.value = blend(air.haze, air.afterglow, clamp(light.glow));
     values.sheenColor.value = air.sheen;
     values.lampsOn.value = light.lamps;
+    values.pools.value = light.lamps * (1 - 0.7 * light.day) * (1 - 0.35 * light.snow);
     values.wind.value = light.lean;
     for (const [name, value] of Object.entries(skyUniformsOf(air, light, cloudShadows))) {
       sky[name] = Object.assign(sky[name] ?? {}, { value });
@@ -81,7 +83,7 @@ export class Uniforms {
   setTime(moment: Moment): void {
     this.tables.clocks.update((rows) => this.model.rig.writeClocks(moment, rows));
     this.tables.lamps.update((rows) =>
-      this.model.lamps.write(moment, rows, this.values.lampsOn.value),
+      this.model.lamps.write(moment, rows, this.values.pools.value),
     );
   }
 

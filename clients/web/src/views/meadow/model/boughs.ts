@@ -4,13 +4,16 @@ import { dice, hash } from "../../../math/chance";
 import type { Rgb } from "../../../math/color";
 import { clamp, TURN_RAD } from "../../../math/numbers";
 import type { Vector } from "../../../world/generated";
-import { difference, magnitude, scaled, sum } from "../space/vector";
+import type { Placed } from "../space/scatter";
+import { applyToPoint } from "../space/transform";
+import { difference, dot, magnitude, scaled, sum, unit } from "../space/vector";
 import type { Finish, PartBuilder } from "./part_builder";
 
+const MOST_TRUNKS = 500;
 const TWIG: Rgb = [0.13, 0.12, 0.19];
 const BLOSSOMS: readonly Rgb[] = [
-  [1, 0.74, 0.84],
-  [1, 0.92, 0.94],
+  [1, 0.7, 0.82],
+  [1, 0.86, 0.92],
 ];
 
 /** Across and up as the camera sees it, and toward the camera: each as long as the bush's radius. */
@@ -26,39 +29,73 @@ function placeIn(
   return sum(sum(centre, scaled(across, x)), sum(scaled(upward, y), scaled(toEye, z)));
 }
 
-/** A fan of forking twigs, from the middle of its underside. */
-export function drawTwigs(builder: PartBuilder, axes: Axes): void {
-  const roll = dice(hash(builder.placed.key, 1));
-  const radius = Math.sqrt(magnitude(axes[0]) * magnitude(axes[1]));
-  const forks = Math.floor(clamp(Math.log2((radius * builder.scale) / 7), 0, 3));
-  const finish: Finish = { height: 0.6, material: "twig", albedo: TWIG, frailty: 0.5 };
-  const grow = (
-    x: number,
-    y: number,
-    angle: number,
-    length: number,
-    width: number,
-    left: number,
-  ) => {
-    const [endX, endY] = [x + length * Math.sin(angle), y + length * Math.cos(angle)];
-    builder.stroke([
-      builder.knot(placeIn(builder, axes, x, y), width, finish),
-      builder.knot(placeIn(builder, axes, endX, endY), left ? 0.6 * width : 0, finish),
-    ]);
-    for (const side of left ? [-1, 1] : []) {
-      grow(
-        endX,
-        endY,
-        0.85 * angle + side * roll(0.15, 0.6),
-        length * roll(0.6, 0.85),
-        0.6 * width,
-        left - 1,
+/** The middle lines of a scene's trunks and boughs, from which the limbs of a bare crown grow. */
+export class Wood {
+  private readonly lines: (readonly [Vector, Vector])[];
+
+  constructor(placed: readonly Placed[]) {
+    this.lines = placed
+      .filter(({ part }) => part.shape === "trunk")
+      .slice(0, MOST_TRUNKS)
+      .map(({ part: { size }, rest }) => [
+        applyToPoint(rest, [0, -size[1] / 2, 0]),
+        applyToPoint(rest, [0, size[1] / 2, 0]),
+      ]);
+  }
+
+  /** The nearest place on any of them, if one is within `reach`. */
+  nearest(point: Vector, reach: number): Vector | undefined {
+    let [found, least]: [Vector | undefined, number] = [undefined, reach];
+    for (const [foot, top] of this.lines) {
+      const line = difference(top, foot);
+      const place = sum(
+        foot,
+        scaled(line, clamp(dot(difference(point, foot), line) / dot(line, line))),
       );
+      const distance = magnitude(difference(place, point));
+      if (distance < least) [found, least] = [place, distance];
+    }
+    return found;
+  }
+}
+
+/** Limbs that wind and fork toward its rim: from the nearest wood, or else from its underside. */
+export function drawTwigs(builder: PartBuilder, axes: Axes, wood: Wood): void {
+  const roll = dice(hash(builder.placed.key, Math.round(97 * builder.centre[0])));
+  const radius = Math.sqrt(magnitude(axes[0]) * magnitude(axes[1]));
+  const forks = Math.floor(clamp(Math.log2((radius * builder.scale) / 11), 0, 3));
+  const [right, up] = [unit(axes[0]), unit(axes[1])];
+  const finish: Finish = { height: 0.6, material: "twig", albedo: TWIG, frailty: 0.5 };
+  const grow = (from: Vector, to: Vector, width: number, left: number) => {
+    const way = difference(to, from);
+    const length = magnitude(way);
+    const aside = sum(scaled(right, -dot(way, up)), scaled(up, dot(way, right)));
+    const bow = roll(-0.14, 0.14);
+    const at = (u: number) =>
+      sum(
+        sum(from, scaled(way, u)),
+        sum(
+          scaled(aside, bow * Math.sin(TURN_RAD * 0.8 * u)),
+          scaled(up, 0.5 * length * u * (u - 0.8) * 0.6),
+        ),
+      );
+    const shares = left > 1 ? [0, 0.25, 0.5, 0.75, 1] : [0, 0.5, 1];
+    builder.stroke(shares.map((u) => builder.knot(at(u), width * (1 - u), finish)));
+    for (let shoot = 0; shoot < (left && 3 - Number(left < forks)); shoot++) {
+      const u = 0.3 + 0.2 * (shoot + roll());
+      const turned = sum(
+        way,
+        scaled(aside, (shoot % 2 ? 1 : -1) * Math.sign(bow) * roll(0.6, 1.1)),
+      );
+      grow(at(u), sum(at(u), scaled(turned, roll(0.3, 0.42))), 0.75 * width * (1 - u), left - 1);
     }
   };
-  for (const angle of [-1.05, -0.5, 0, 0.5, 1.05]) {
-    const length = roll(0.85, 1.1) * (1.5 - 0.5 * Math.abs(angle)) * [1, 0.62, 0.48, 0.42][forks];
-    grow(0, -0.75, angle + roll(-0.2, 0.2), length, 0.045 * radius, forks);
+  const underside = placeIn(builder, axes, 0, -0.9);
+  const root = wood.nearest(underside, 2.2 * magnitude(axes[0]));
+  const angles = root ? [-1, 0, 1] : [-1.1, -0.55, 0, 0.55, 1.1];
+  for (const angle of angles.map((each) => each + roll(-0.25, 0.25))) {
+    const tip = placeIn(builder, axes, 0.9 * Math.sin(angle), 0.9 * Math.cos(angle));
+    grow(root ?? underside, tip, (root ? 0.085 : 0.05) * radius, forks);
   }
 }
 
@@ -67,10 +104,10 @@ export function drawBlossom(builder: PartBuilder, axes: Axes): void {
   const roll = dice(hash(builder.placed.key, 2));
   const radius = Math.sqrt(magnitude(axes[0]) * magnitude(axes[1]));
   const seen = radius * builder.scale;
-  const size = radius * clamp(0.62 / Math.sqrt(seen), 0.03, 0.2);
-  for (let cluster = 0; cluster < 0.3 * seen - 2; cluster++) {
+  const size = radius * clamp(0.7 / Math.sqrt(seen), 0.03, 0.2);
+  for (let cluster = 0; cluster < 0.42 * seen - 2; cluster++) {
     const [angle, out] = [roll(0, TURN_RAD), 0.95 * Math.sqrt(roll())];
-    const middle = placeIn(builder, axes, out * Math.cos(angle), out * Math.sin(angle), 0.4);
+    const middle = placeIn(builder, axes, out * Math.cos(angle), out * Math.sin(angle), 0.3);
     const albedo = BLOSSOMS[cluster % 2];
     const vertex = builder.vertex(middle, {
       height: 1,

@@ -31,7 +31,7 @@ const SEEN_HEIGHT = 0.7;
  * less, or the ground between its blades would be darkened too. */
 const THIN_COVER = 0.6;
 /** A cloud's full shadow, as a wash. */
-const SHADE = { color: [8, 30, 78], opacity: 0.42 };
+const SHADE = { color: [10, 44, 96], opacity: 0.42 };
 
 /** The grass behind one pixel. */
 interface PixelGrass {

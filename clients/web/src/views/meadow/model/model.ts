@@ -16,6 +16,7 @@ import { applyToPoint, origin, scaleOf } from "../space/transform";
 import { magnitude } from "../space/vector";
 import { drawPanel, drawPatch, extentOf } from "./artwork_shapes";
 import { drawBallShadow, drawPlainBall, isPlainBall } from "./ball";
+import { Wood } from "./boughs";
 import { GrassShading } from "./grass_shading";
 import { Lamps, Lighting } from "./lighting";
 import { Mesh } from "./mesh";
@@ -163,6 +164,7 @@ export class Model {
       projection: air.projection,
       ponds: this.ponds,
       shadows: this.lives ? new CastShadows(standing, air.projection) : undefined,
+      wood: this.lives ? new Wood(rig.placed) : undefined,
       detail: detailFor(rig.placed, air),
     };
     await yieldIfDue();

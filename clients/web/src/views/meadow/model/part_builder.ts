@@ -2,7 +2,7 @@
 
 import { chance, type Dice, dice, hash } from "../../../math/chance";
 import { blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
-import { smooth } from "../../../math/numbers";
+import { clamp, smooth } from "../../../math/numbers";
 import type { Part, Vector } from "../../../world/generated";
 import type { CastShadows } from "../nature/cast_shadows";
 import { colorByDay, type Material, materialOf, snowCatchOf } from "../nature/materials";
@@ -12,6 +12,7 @@ import type { Projection } from "../space/projection";
 import type { Placed } from "../space/scatter";
 import { applyToPoint, origin, scaleOf } from "../space/transform";
 import { scaled, sum, unit } from "../space/vector";
+import type { Wood } from "./boughs";
 import type { Lighting } from "./lighting";
 import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";
 
@@ -33,6 +34,7 @@ export interface BuildContext {
   readonly ponds: Ponds;
   /** Only under a living sky, which is when vertices have a nature. */
   readonly shadows?: CastShadows;
+  readonly wood?: Wood;
   /** Below 1 in a scene of so many parts that each must make do with fewer triangles. */
   readonly detail: number;
 }
@@ -138,18 +140,23 @@ export class PartBuilder {
       material = this.material,
     } = finish;
     const { key } = this.placed;
+    const { emissive } = this.part;
     const own = finish.albedo
       ? colorByDay(finish.albedo, material)
       : blend(this.byDay[0], this.byDay[1], height);
     const frailty = finish.frailty ?? chance(key, 40);
     return {
-      albedo: scaled(product(own, color), tone),
+      // What glows a little is fresh and bright by day. A lamp is plainly out.
+      albedo: scaled(
+        product(own, color),
+        tone * (1 + 0.25 * clamp(emissive) - 0.55 * smooth(1.15, 1.5, emissive)),
+      ),
       normal,
       rim,
       material,
       tint: 0.6 * chance(hash(key, Math.round(7 * this.centre[0])), 41) + 0.4 * frailty,
       snowCatch: snowCatchOf(material, height, normal[1]),
-      shade: shadows.at(position, material === "grass" || material === "ground"),
+      shade: emissive > 0 ? 0 : shadows.at(position, material === "grass" || material === "ground"),
       frailty,
     };
   }

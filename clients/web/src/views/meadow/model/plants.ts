@@ -180,12 +180,12 @@ export function drawBush(builder: PartBuilder): void {
     return builder.knot(along(centre, axes[0], x), width, { height: 0, frailty: 0.6 });
   });
   const isLeafy = Math.sqrt(halfWidth * halfHeight) * builder.scale >= 4;
-  const hasSeasons = Boolean(builder.context.shadows);
-  if (hasSeasons) drawTwigs(builder, axes);
+  const { wood } = builder.context;
+  if (wood) drawTwigs(builder, axes, wood);
   if (isLeafy && builder.binding.showsBack) drawLeaves(builder, axes, -1);
   builder.stroke(heart);
   if (isLeafy) drawLeaves(builder, axes, builder.binding.showsBack ? 1 : 0.35);
-  if (hasSeasons) drawBlossom(builder, axes);
+  if (wood) drawBlossom(builder, axes);
 }
 
 function drawFrond(builder: PartBuilder, angle: number, spread: number): void {

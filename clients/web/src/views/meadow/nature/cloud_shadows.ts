@@ -16,8 +16,8 @@ export type CloudShadows = readonly [number, number, number, number];
 export const NO_CLOUD_SHADOWS: CloudShadows = [0, 0, 0, 0];
 
 export function cloudShadowsAt({ clouds, day, overcast }: Light, clock: number): CloudShadows {
-  const depth = 0.85 * day * (1 - overcast) * smooth(0, 0.15, clouds);
-  return [cycle(clock / WAVES[0][2]), cycle(clock / WAVES[1][2]), mix(0.3, 0.58, clouds), depth];
+  const depth = 0.72 * day * (1 - overcast) * smooth(0, 0.15, clouds);
+  return [cycle(clock / WAVES[0][2]), cycle(clock / WAVES[1][2]), mix(0.26, 0.54, clouds), depth];
 }
 
 /** `x` and `z` are in depths of the foreground. */

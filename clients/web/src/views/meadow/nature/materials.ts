@@ -6,7 +6,7 @@ import { type Light, type Season, weigh } from "../../../sky/light";
 import type { Part } from "../../../world/generated";
 import { scaled } from "../space/vector";
 
-/** Twigs show only in winter, and blossom in spring. Snow settles on neither water nor a shadow. */
+/** Twigs show only in winter, and blossom in spring. Water and shadows are `bare`. */
 export const MATERIALS = [
   "solid",
   "ground",
@@ -41,10 +41,10 @@ export function materialOf({ shape, size }: Part, color: Rgb): Material {
 /** Sunlit greens, for a dusk green of 0, 0.2, 0.4, 0.6 and 0.8. The dark ones stay cool. */
 // biome-ignore format: a colour to a column
 const GREENS: Record<"broad" | "needle", readonly Rgb[]> = {
-  broad:  [[0.03, 0.14, 0.16], [0.13, 0.35, 0.22], [0.40, 0.61, 0.24], [0.60, 0.75, 0.29], [0.78, 0.87, 0.42]],
+  broad:  [[0.03, 0.14, 0.16], [0.15, 0.39, 0.25], [0.42, 0.64, 0.26], [0.64, 0.78, 0.31], [0.78, 0.87, 0.42]],
   needle: [[0.02, 0.12, 0.17], [0.09, 0.30, 0.25], [0.29, 0.54, 0.29], [0.46, 0.66, 0.34], [0.66, 0.80, 0.46]],
 };
-const BARK: Rgb = [1.28, 0.98, 0.72];
+const BARK: Rgb = [1.3, 0.98, 0.7];
 
 /**
  * A scene's colours are chosen for dusk, so its dark ones have the blue of dusk in them. By day
@@ -59,8 +59,8 @@ export function colorByDay(color: Rgb, material: Material, isWood = false): Rgb 
     const sunlit = blend(greens[Math.floor(step)], greens[Math.ceil(step)], step % 1);
     return blend(color, sunlit, blue > red ? 0.92 : 0.4);
   }
-  const darkness = smooth(0.65, 0.15, most);
-  const lifted = scaled(color, 1 + 0.8 * darkness);
+  const darkness = smooth(0.75, 0.15, most);
+  const lifted = scaled(color, 1 + 1.15 * darkness);
   const isDusky = blue > 1.1 * green && (isWood || Math.min(red, green) > 0.52 * most);
   const grey = (lifted[0] + lifted[1] + lifted[2]) / 3;
   return blend(lifted, scaled(BARK, grey), isDusky ? 0.9 * smooth(0.8, 0.35, most) : 0);
@@ -69,10 +69,11 @@ export function colorByDay(color: Rgb, material: Material, isWood = false): Rgb 
 /** How readily snow lies on a point, from 0 to 1. `height` is its share of the way to `tip`. */
 export function snowCatchOf(material: Material, height: number, upward: number): number {
   if (material === "ground") return 1;
-  if (material === "grass") return 1 - 0.75 * height ** 2;
-  if (material === "needle" || material === "leaf") return 0.85 * smooth(0.3, 0.85, height);
-  if (material === "twig") return 0.5 * height;
-  return material === "solid" ? smooth(0.3, 0.7, upward) : 0;
+  if (material === "grass") return 1 - 0.6 * height ** 3;
+  if (material === "needle" || material === "leaf") return 0.9 * smooth(0.25, 0.68, height);
+  if (material === "twig") return 0.15;
+  if (material === "bare") return 0.5;
+  return material === "solid" ? 0.85 * smooth(0.45, 0.85, upward) : 0;
 }
 
 /**
@@ -94,16 +95,16 @@ const TURNS: Record<Season, Partial<Record<Material, Turn>>> = {
   },
   summer: { twig: GONE, blossom: GONE },
   autumn: {
-    ground: [0.7, [1.3, 1.0, 0.45], [1.3, 1.0, 0.45], 1],
-    grass:  [0.75, [1.2, 1.02, 0.45], [1.5, 1.0, 0.42], 1],
-    leaf:   [0.94, [2.15, 1.4, 0.36], [2.1, 0.68, 0.36], 1],
+    ground: [0.7, [1.4, 1.1, 0.55], [1.4, 1.1, 0.55], 1],
+    grass:  [0.72, [1.3, 1.18, 0.55], [1.72, 1.12, 0.55], 1],
+    leaf:   [0.94, [2.3, 1.9, 0.4], [2.1, 0.5, 0.4], 1],
     bloom:  [0, [0, 0, 0], [0, 0, 0], 0.35],
     twig: GONE,
     blossom: GONE,
   },
   winter: {
-    ground: [0.85, [1.2, 1.28, 1.4], [1.2, 1.28, 1.4], 1],
-    grass:  [0.88, [1.08, 1.22, 1.4], [1.3, 1.2, 1.1], 1],
+    ground: [0.85, [1.3, 1.5, 1.8], [1.3, 1.5, 1.8], 1],
+    grass:  [0.85, [1.2, 1.5, 1.85], [1.7, 1.5, 1.4], 1],
     leaf:   [0.94, [1.6, 1.1, 0.6], [1.5, 0.8, 0.5], 0],
     needle: [0.4, [0.85, 1.12, 1.3], [0.85, 1.12, 1.3], 1],
     bloom: GONE,

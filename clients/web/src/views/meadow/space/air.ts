@@ -59,7 +59,7 @@ export class Air {
   readonly glow: number;
   /** Where the sun is, on the stage. */
   readonly sun: Point;
-  /** How far fog, rain or snow shorten the view, from 0 to 1. */
+  /** How far fog, rain, snow or the morning's mist shorten the view, from 0 to 1. */
   readonly murk: number;
 
   /** Without `light` it is the scene's own dusk. */
@@ -89,7 +89,12 @@ export class Air {
       x: this.sunset.x + right,
       y: this.sunset.y - SUN_LOOP.atRising - SUN_LOOP.height * climb,
     };
-    this.murk = light ? light.fog + 0.22 * light.rain + 0.28 * light.snowfall : 0;
+    this.murk = light
+      ? light.fog +
+        0.22 * light.rain +
+        0.28 * light.snowfall +
+        0.2 * (light.hours.dawn + light.hours.sunrise) * (1 - light.overcast)
+      : 0;
   }
 
   under(light: Light): Air {

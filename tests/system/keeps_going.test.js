@@ -6,7 +6,7 @@ import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { visit } from "../support/cluster.js";
-import { outputOf, scratch, scratchFile, startDaemon, until } from "../support/daemon.js";
+import { atEnd, outputOf, scratch, scratchFile, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics } from "../support/metrics.js";
 
 const glade = (count) => JSON.stringify({ cast: { fireflies: { count }, cloud: {} } });
@@ -19,6 +19,7 @@ async function startUnread(t) {
   const daemon = await startDaemon(t, [file, ...METRICS]);
   const viewer = await visit(t, daemon);
   daemon.child.stderr.pause();
+  atEnd(t, async () => daemon.child.stderr.resume());
   const rhythms = Object.fromEntries([..."abcdefghijklmnopqrst"].map((it) => [it, { period: 0 }]));
   let saves = 0;
   await until(async () => {

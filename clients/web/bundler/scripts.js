@@ -43,11 +43,6 @@ const threeWithoutShaders = {
     bundler.onLoad({ filter: /three[\\/]src[\\/].*\.glsl\.js$/ }, () => ({
       contents: 'export const vertex = "", fragment = ""; export default "";',
     }));
-    // Its sources do not name their licence, so that goes with a file that every use of it needs.
-    bundler.onLoad({ filter: /three[\\/]src[\\/]math[\\/]Matrix4\.js$/ }, (file) => {
-      const licence = readFileSync(join(web, "node_modules/three/LICENSE"));
-      return { contents: `/*! three.js: ${licence}*/\n${readFileSync(file.path)}` };
-    });
   },
 };
 
@@ -77,18 +72,22 @@ export async function minifyStyle(css) {
 }
 
 async function bundle(options) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     absWorkingDir: web,
     bundle: true,
     format: "esm",
     target: "es2022",
     minify: true,
-    legalComments: "eof", // three.js's licence travels with its code
+    legalComments: "eof",
+    metafile: true,
     define: { global: "globalThis" }, // canvg's timer looks for Node's name in a worker
     write: false,
     ...options,
   });
-  return outputFiles[0].text;
+  // A licence travels with its code, and three.js's sources do not name theirs.
+  const hasThree = Object.keys(metafile.inputs).some((path) => path.includes("/three/src/"));
+  const licence = hasThree && readFileSync(join(web, "node_modules/three/LICENSE"));
+  return outputFiles[0].text + (licence ? `/*! three.js: ${licence}*/\n` : "");
 }
 
 /** The code of each file that is served from assets/, by its name. */

@@ -4,12 +4,10 @@ import { dice, hash } from "../../../math/chance";
 import type { Rgb } from "../../../math/color";
 import { clamp, TURN_RAD } from "../../../math/numbers";
 import type { Vector } from "../../../world/generated";
-import type { Placed } from "../space/scatter";
-import { applyToPoint } from "../space/transform";
+import type { Wood } from "../nature/wood";
 import { difference, dot, magnitude, scaled, sum, unit } from "../space/vector";
 import type { Finish, PartBuilder } from "./part_builder";
 
-const MOST_TRUNKS = 500;
 const TWIG: Rgb = [0.13, 0.12, 0.19];
 const BLOSSOMS: readonly Rgb[] = [
   [1, 0.7, 0.82],
@@ -27,36 +25,6 @@ function placeIn(
   z = 0,
 ) {
   return sum(sum(centre, scaled(across, x)), sum(scaled(upward, y), scaled(toEye, z)));
-}
-
-/** The middle lines of a scene's trunks and boughs, from which the limbs of a bare crown grow. */
-export class Wood {
-  private readonly lines: (readonly [Vector, Vector])[];
-
-  constructor(placed: readonly Placed[]) {
-    this.lines = placed
-      .filter(({ part }) => part.shape === "trunk")
-      .slice(0, MOST_TRUNKS)
-      .map(({ part: { size }, rest }) => [
-        applyToPoint(rest, [0, -size[1] / 2, 0]),
-        applyToPoint(rest, [0, size[1] / 2, 0]),
-      ]);
-  }
-
-  /** The nearest place on any of them, if one is within `reach`. */
-  nearest(point: Vector, reach: number): Vector | undefined {
-    let [found, least]: [Vector | undefined, number] = [undefined, reach];
-    for (const [foot, top] of this.lines) {
-      const line = difference(top, foot);
-      const place = sum(
-        foot,
-        scaled(line, clamp(dot(difference(point, foot), line) / dot(line, line))),
-      );
-      const distance = magnitude(difference(place, point));
-      if (distance < least) [found, least] = [place, distance];
-    }
-    return found;
-  }
 }
 
 /** Limbs that wind and fork toward its rim: from the nearest wood, or else from its underside. */

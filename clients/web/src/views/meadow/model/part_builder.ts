@@ -7,12 +7,12 @@ import type { Part, Vector } from "../../../world/generated";
 import type { CastShadows } from "../nature/cast_shadows";
 import { colorByDay, type Material, materialOf, snowCatchOf } from "../nature/materials";
 import type { Nature } from "../nature/nature";
+import type { Wood } from "../nature/wood";
 import type { Ponds } from "../space/ponds";
 import type { Projection } from "../space/projection";
 import type { Placed } from "../space/scatter";
 import { applyToPoint, origin, scaleOf } from "../space/transform";
 import { scaled, sum, unit } from "../space/vector";
-import type { Wood } from "./boughs";
 import type { Lighting } from "./lighting";
 import type { Binding, Knot, Layer, Mesh, Vertex } from "./mesh";
 

@@ -81,20 +81,29 @@ uint32_t bits_read_count(bit_reader *self) {
     return self->failed ? 0 : code - 1;
 }
 
-size_t bits_read_sparse(bit_reader *self, int32_t *values, size_t count) {
-    memset(values, 0, count * sizeof *values);
+void bits_read_sparse(bit_reader *self, int32_t *values, size_t count) {
+    bits_read_sparse_start(self, values, count, count);
+}
+
+size_t bits_read_sparse_start(bit_reader *self, int32_t *values, size_t least, size_t count) {
+    size_t filled = least;
+    memset(values, 0, filled * sizeof *values);
     size_t at = 0;
     for (uint32_t left = bits_read_count(self); left > 0; left--) {
         uint32_t zeros = bits_read_count(self);
         bool negative = read_bits(self, 1);
         uint32_t size = bits_read_count(self);
         if (self->failed || zeros >= count - at) {
-            return fail(self);
+            fail(self);
+            break;
         }
         at += zeros;
+        while (filled <= at) {
+            values[filled++] = 0;
+        }
         values[at++] = (int32_t)(negative ? ~size : size + 1);
     }
-    return at;
+    return filled;
 }
 
 bool bits_read_whole(const bit_reader *self) {

@@ -34,8 +34,12 @@ typedef struct bit_reader {
 
 uint32_t bits_read_count(bit_reader *self);
 
-/* Fills all `count` values, and returns the index after the last that is not zero. */
-size_t bits_read_sparse(bit_reader *self, int32_t *values, size_t count);
+/* Fills all `count` values. */
+void bits_read_sparse(bit_reader *self, int32_t *values, size_t count);
+
+/* The same, but it fills only the first `least`, or as many as reach the last that is not zero.
+ * Returns how many it filled. */
+size_t bits_read_sparse_start(bit_reader *self, int32_t *values, size_t least, size_t count);
 
 /* Whether every read succeeded, and nothing is left but padding. */
 bool bits_read_whole(const bit_reader *self);

@@ -120,8 +120,8 @@ static void write_events(const stream *self, const stream_event *events, size_t 
 }
 
 /* How many slots to encode: the rest have no slope, and are as they were. */
-static size_t count_restless(const stream *self, const int32_t *slots) {
-    size_t all = self->layout->slot_count, count = self->moving_count;
+static size_t count_restless(const stream *self, const int32_t *slots, size_t updated) {
+    size_t count = self->moving_count, all = updated > count ? updated : count;
     for (size_t more = FIRST_LOOK;
          memcmp(slots + count, self->slots + count, (all - count) * sizeof *slots) != 0;
          more *= 2) {
@@ -132,8 +132,13 @@ static size_t count_restless(const stream *self, const int32_t *slots) {
 
 void stream_write_delta(stream *self, const int32_t *slots, const stream_event *events,
                         size_t event_count, buffer *out) {
+    stream_write_delta_within(self, slots, self->layout->slot_count, events, event_count, out);
+}
+
+void stream_write_delta_within(stream *self, const int32_t *slots, size_t updated,
+                               const stream_event *events, size_t event_count, buffer *out) {
     assert(self->started);
-    size_t count = count_restless(self, slots);
+    size_t count = count_restless(self, slots, updated);
     for (size_t i = 0; i < count; i++) {
         uint32_t predicted = (uint32_t)self->slots[i] + (uint32_t)self->slopes[i];
         self->residuals[i] = wrap(self->rules[i], (uint32_t)slots[i] - predicted);
@@ -218,8 +223,7 @@ static bool read_body(stream *self, message_type type, bit_reader *bits) {
         wrap_state(self);
         return bits_read_whole(bits);
     }
-    size_t changed = bits_read_sparse(bits, self->residuals, count);
-    apply_residuals(self, changed > self->moving_count ? changed : self->moving_count);
+    apply_residuals(self, bits_read_sparse_start(bits, self->residuals, self->moving_count, count));
     return read_events(self, bits) && bits_read_whole(bits);
 }
 

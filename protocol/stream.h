@@ -51,6 +51,10 @@ void stream_start(stream *self, uint64_t step, const int32_t *slots);
 void stream_write_delta(stream *self, const int32_t *slots, const stream_event *events,
                         size_t event_count, buffer *out);
 
+/* The same, for a caller who knows that no slot from `updated` on has changed. */
+void stream_write_delta_within(stream *self, const int32_t *slots, size_t updated,
+                               const stream_event *events, size_t event_count, buffer *out);
+
 /* Appends a keyframe of the present state. */
 void stream_write_keyframe(const stream *self, buffer *out);
 

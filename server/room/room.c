@@ -330,9 +330,9 @@ const buffer *room_advance(room *self) {
             events[count++].age_steps = (uint8_t)(left - 1);
         }
     }
-    world_quantise(self->world, self->slots);
+    size_t updated = world_update_slots(self->world, self->slots);
     buffer_clear(&self->frame);
-    stream_write_delta(&self->stream, self->slots, events, count, &self->frame);
+    stream_write_delta_within(&self->stream, self->slots, updated, events, count, &self->frame);
 
     recorder_add(self->recorder, RECORD_FRAME, self->frame.bytes, self->frame.size);
     if (self->stream.step % STEPS_PER_SECOND < self->stream.steps_per_frame) {

@@ -130,7 +130,6 @@ void world_destroy(world *self) {
         free(self->shown_tables[index].slots);
     }
     free(self->shown_tables);
-    free(self->made_slots);
     viewer_list_free(&self->env.viewers);
     layout_free(&self->layout);
     buffer_free(&self->geography);

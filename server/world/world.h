@@ -60,6 +60,10 @@ const layout *world_layout(const world *self);
 /* Fills the layout's `slot_count` slots. */
 void world_quantise(const world *self, int32_t *slots);
 
+/* The same for the one array that follows this world from frame to frame. It passes over objects at
+ * rest, and returns how many slots, from the first, may have changed. */
+size_t world_update_slots(world *self, int32_t *slots);
+
 /* Copies up to `capacity` of the last step's events, with an age of 0. Returns how many. */
 size_t world_quantise_events(const world *self, stream_event *events, size_t capacity);
 

@@ -17,13 +17,6 @@ typedef struct shown_table {
     int32_t *slots;
 } shown_table;
 
-/* The slots of the made tables, which end the layout, as they were after so many changes. */
-typedef struct made_slots {
-    uint64_t changes;
-    size_t first;
-    int32_t slots[]; /* the whole layout's, of which those from `first` on are used */
-} made_slots;
-
 struct world {
     environment env; /* its events are those of the coming step */
 
@@ -36,7 +29,8 @@ struct world {
     size_t shown_table_capacity;
     size_t fixed_table_count; /* those after them are made tables */
     const made_tables *made;  /* NULL if no actor has any */
-    made_slots *made_slots;
+    size_t fixed_slot_count;
+    uint64_t quantised_changes; /* of the made tables, at the last world_update_slots */
     const event_type *event_types[LAYOUT_MAX_EVENT_KINDS]; /* beside the layout's kinds */
     layout layout;
     buffer geography;

@@ -80,15 +80,11 @@ static void add_actor(world *self, const actor *added) {
 
 static void add_made_tables(world *self, const actor *maker) {
     assert(!self->made);
-    size_t first_slot = self->layout.slot_count;
     self->made = maker->kind->made_tables(maker->state);
     for (size_t index = 0; index < self->made->count; index++) {
         add_shown_table(self, self->made->tables[index].table, self->made->tables[index].owner);
     }
     add_events(self, maker);
-    self->made_slots =
-        memory_take(1, sizeof(made_slots) + self->layout.slot_count * sizeof(int32_t));
-    self->made_slots->first = first_slot;
 }
 
 void world_lay_out(world *self) {
@@ -106,6 +102,7 @@ void world_lay_out(world *self) {
         add_actor(self, &env->actors[index]);
     }
     self->fixed_table_count = self->shown_table_count;
+    self->fixed_slot_count = self->layout.slot_count;
     for (size_t index = 0; index < env->actor_count; index++) {
         if (env->actors[index].kind->made_tables) {
             add_made_tables(self, &env->actors[index]);
@@ -129,8 +126,8 @@ static void quantise_if_changed(const shown_table *self, const group *wire, int3
     memcpy(slots + wire->first_slot, self->slots, slots_of(wire) * sizeof *slots);
 }
 
-static void quantise_tables(const world *self, size_t first, size_t end, int32_t *slots) {
-    for (size_t index = first; index < end; index++) {
+static void quantise_tables(const world *self, size_t count, int32_t *slots) {
+    for (size_t index = 0; index < count; index++) {
         const shown_table *each = &self->shown_tables[index];
         const group *wire = &self->layout.groups[each->group_index];
         if (each->table.seldom_changes) {
@@ -142,17 +139,17 @@ static void quantise_tables(const world *self, size_t first, size_t end, int32_t
 }
 
 void world_quantise(const world *self, int32_t *slots) {
-    quantise_tables(self, 0, self->fixed_table_count, slots);
-    made_slots *kept = self->made_slots;
-    if (!kept) {
-        return;
+    quantise_tables(self, self->shown_table_count, slots);
+}
+
+size_t world_update_slots(world *self, int32_t *slots) {
+    if (self->made && self->made->changes != self->quantised_changes) {
+        self->quantised_changes = self->made->changes;
+        world_quantise(self, slots);
+        return self->layout.slot_count;
     }
-    if (kept->changes != self->made->changes) {
-        kept->changes = self->made->changes;
-        quantise_tables(self, self->fixed_table_count, self->shown_table_count, kept->slots);
-    }
-    memcpy(slots + kept->first, kept->slots + kept->first,
-           (self->layout.slot_count - kept->first) * sizeof *slots);
+    quantise_tables(self, self->fixed_table_count, slots);
+    return self->fixed_slot_count;
 }
 
 static const event_kind *kind_of(const world *self, const event *happened) {

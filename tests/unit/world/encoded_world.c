@@ -24,9 +24,9 @@ void encoded_world_frame(encoded_world *self) {
             events[count++].age_steps = (uint8_t)age;
         }
     }
-    world_quantise(self->run, self->slots);
+    size_t updated = world_update_slots(self->run, self->slots);
     buffer_clear(&self->delta);
-    stream_write_delta(&self->encoder, self->slots, events, count, &self->delta);
+    stream_write_delta_within(&self->encoder, self->slots, updated, events, count, &self->delta);
 }
 
 void encoded_world_end(encoded_world *self) {

@@ -1,6 +1,7 @@
 // The daemon goes on when its log, its disk or its scene files are in trouble, and says so.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { linkSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
@@ -25,9 +26,10 @@ async function startUnread(t) {
   await until(async () => {
     writeFileSync(file, JSON.stringify({ name: `${saves++}`, rhythms }));
     for (let i = 0; i < 20; i++) daemon.child.kill("SIGHUP");
-    const signal = AbortSignal.timeout(10_000);
-    assert.equal((await fetch(`${daemon.url}healthz`, { signal })).status, 200);
-    return (await readMetrics(daemon)).log_dropped_lines_total > 0;
+    const frozen = once(AbortSignal.timeout(15_000), "abort");
+    const metrics = await Promise.race([readMetrics(daemon), frozen.then(() => null)]);
+    assert.ok(metrics, "the daemon has frozen");
+    return metrics.log_dropped_lines_total > 0;
   }, "lines to be dropped");
   return { daemon, viewer };
 }

@@ -70,9 +70,9 @@ limiter *limiter_create(const gateway_limits *limits, unsigned connections,
 void limiter_destroy(limiter *self) {
     assert(self->totals.requests == 0 && self->totals.viewers == 0 && !self->networks);
     uv_mutex_destroy(&self->lock);
-    free(self->recent_rooms);
-    free(self->new_rooms);
-    free(self->plantings);
+    quota_table_destroy(self->recent_rooms);
+    quota_table_destroy(self->new_rooms);
+    quota_table_destroy(self->plantings);
     free(self);
 }
 

@@ -1,5 +1,7 @@
 #include "gateway/limits/quota_table.h"
 
+#include <stdlib.h>
+
 #include "base/memory.h"
 
 enum { BUCKETS = 8192, ENTRIES_IN_BUCKET = 8 };
@@ -12,13 +14,18 @@ typedef struct quota_entry {
 
 struct quota_table {
     uint32_t window_s;
-    quota_entry buckets[BUCKETS][ENTRIES_IN_BUCKET];
+    quota_entry (*buckets)[ENTRIES_IN_BUCKET]; /* NULL until something is counted */
 };
 
 quota_table *quota_table_create(uint32_t window_s) {
     quota_table *self = memory_take(1, sizeof *self);
     self->window_s = window_s;
     return self;
+}
+
+void quota_table_destroy(quota_table *self) {
+    free(self->buckets);
+    free(self);
 }
 
 static unsigned count_at(const quota_entry *entry, uint32_t now_s) {
@@ -41,11 +48,14 @@ static quota_entry *find(quota_table *self, uint64_t key, uint32_t now_s) {
 }
 
 unsigned quota_table_count(quota_table *self, uint64_t key, uint32_t now_s) {
-    const quota_entry *entry = find(self, key, now_s);
-    return entry->key == key ? count_at(entry, now_s) : 0;
+    const quota_entry *entry = self->buckets ? find(self, key, now_s) : NULL;
+    return entry && entry->key == key ? count_at(entry, now_s) : 0;
 }
 
 void quota_table_add(quota_table *self, uint64_t key, uint32_t now_s) {
+    if (!self->buckets) {
+        self->buckets = memory_take(BUCKETS, sizeof *self->buckets);
+    }
     quota_entry *entry = find(self, key, now_s);
     if (entry->key != key || count_at(entry, now_s) == 0) {
         *entry = (quota_entry){.key = key, .until_s = now_s + self->window_s};

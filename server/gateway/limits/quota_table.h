@@ -6,8 +6,8 @@
 
 typedef struct quota_table quota_table;
 
-/* Release it with free(). */
 quota_table *quota_table_create(uint32_t window_s);
+void quota_table_destroy(quota_table *self);
 
 /* Keys must be hashes that a peer cannot predict. */
 unsigned quota_table_count(quota_table *self, uint64_t key, uint32_t now_s);

@@ -1,7 +1,5 @@
 #include "../check.h"
 
-#include <stdlib.h>
-
 #include "gateway/limits/quota_table.h"
 
 static void a_window_begins_with_the_first_use_and_later_ones_do_not_move_it(void **state) {
@@ -13,7 +11,7 @@ static void a_window_begins_with_the_first_use_and_later_ones_do_not_move_it(voi
     assert_int_equal(quota_table_count(table, 7, 1060), 0);
     quota_table_add(table, 7, 1060);
     assert_int_equal(quota_table_count(table, 7, 1119), 1);
-    free(table);
+    quota_table_destroy(table);
 }
 
 static void a_flood_of_passing_keys_does_not_clear_a_busy_one(void **state) {
@@ -24,7 +22,7 @@ static void a_flood_of_passing_keys_does_not_clear_a_busy_one(void **state) {
         quota_table_add(table, key, 1);
     }
     assert_int_equal(quota_table_count(table, 7, 2), 2);
-    free(table);
+    quota_table_destroy(table);
 }
 
 int main(void) {

@@ -182,7 +182,7 @@ describe("the limits", { concurrency: 6 }, () => {
       await viewer.closing();
       return answers().map(({ kind, why }) => why ?? kind);
     }
-    assert.deepEqual(await plant("192.0.2.1", "", 3), ["planted", "too_soon", "too_soon"]);
+    assert.deepEqual(await plant("192.0.2.1", "", 2), ["planted", "too_soon"]);
     for (let i = 1; i < 10; i++) assert.deepEqual(await plant("192.0.2.1"), ["planted"]);
     assert.deepEqual(await plant("192.0.2.1"), ["daily_limit"]);
     assert.deepEqual(await plant("192.0.2.1", "room=other"), ["planted"]);

@@ -182,6 +182,11 @@ export function duskOf(scene: Scene): Light {
   return compute(scene, DUSK_SKY, 0);
 }
 
+/** The one or two seasons that have a share. */
+export function seasonsIn({ seasons }: Light): Season[] {
+  return SEASONS.filter((season) => seasons[season] > 0);
+}
+
 /** About the most that any colour of a picture can differ between two lights, from 0 to 1. */
 export function changeBetween(one: Light, other: Light): number {
   const colors = [

@@ -4,7 +4,7 @@ import { Camera, Scene, WebGLRenderer } from "three";
 import type { Moment } from "../../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../../math/coordinates";
 import type { Dab } from "../../../sky/dabs";
-import { changeBetween, type Light } from "../../../sky/light";
+import { changeBetween, type Light, seasonsIn } from "../../../sky/light";
 import { type Backdrop, reachOf, SUDDEN_CHANGE } from "../backdrop/backdrop";
 import { type Halo, PartHalos } from "../model/halos";
 import { LAYERS, type Layer } from "../model/mesh";
@@ -135,7 +135,7 @@ export class Renderer {
     const affordable = Math.sqrt((1e6 * quality.megapixels) / (viewport.width * viewport.height));
     const density = Math.min(affordable, viewport.pixelRatio, MOST_PIXEL_RATIO);
     this.resize(viewport.width * density, viewport.height * density);
-    this.choose({ pass: isSplit ? "live" : "whole", grass: quality.grass, span: reach });
+    this.choose({ pass: isSplit ? "live" : "whole", grass: quality.grass, span: reach }, light);
     const partHalos = this.partHalos.halos(moment, projection, moment.parallax, light.lamps);
     this.sprites.show(shot.sprites, span);
     this.halos.show([...partHalos, ...shot.actorHalos], span);
@@ -181,8 +181,9 @@ export class Renderer {
       this.three.setSize(width, height, false);
   }
 
-  private choose(wanted: Choice): void {
-    const choice = this.model.orbits ? { ...wanted, span: undefined } : wanted;
+  private choose(wanted: Choice, light: Light): void {
+    const span = this.model.orbits ? undefined : wanted.span;
+    const choice = { ...wanted, span, seasons: seasonsIn(light) };
     this.setGrass(choice.pass, choice.grass);
     if (!this.isStale("choice", JSON.stringify(choice))) return;
     for (const layer of CHOSEN_LAYERS) chooseIn(this.layers, layer, this.model.pieces, choice);
@@ -240,14 +241,14 @@ export class Renderer {
     }
     const { width, height } = this.backdrop.stillSize;
     this.resize(width, height);
-    this.choose({ pass: "still", grass: 1, span: reach });
+    this.choose({ pass: "still", grass: 1, span: reach }, light);
     this.prepareStill(moment, light, reach);
     this.render("still");
     this.backdrop.keepStill(this.context.canvas);
     this.still?.notePainted(moment, light);
   }
 
-  private fillWater({ projection, quality }: Shot, reach: Span): void {
+  private fillWater({ projection, quality, light }: Shot, reach: Span): void {
     const { orbits, pieces, air } = this.model;
     const { mirror, restlessMirror } = this.water;
     const isWhole = quality.liveMirror || orbits;
@@ -267,7 +268,7 @@ export class Renderer {
         : isWhole || !this.model.lives
           ? 1
           : RELIGHT.mirroredGrass;
-      this.choose({ pass: isSplit ? "calm" : "whole", grass, span: reach });
+      this.choose({ pass: isSplit ? "calm" : "whole", grass, span: reach }, light);
       this.three.setRenderTarget(mirror);
       this.render("mirror");
     }

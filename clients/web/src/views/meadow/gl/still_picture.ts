@@ -3,7 +3,7 @@
 
 import type { WebGLRenderer } from "three";
 import type { Moment } from "../../../drawing/view";
-import { changeBetween, type Light } from "../../../sky/light";
+import { changeBetween, type Light, seasonsIn } from "../../../sky/light";
 import type { Backdrop } from "../backdrop/backdrop";
 import type { Model } from "../model/model";
 import { CHOSEN_LAYERS } from "../model/pieces";
@@ -80,8 +80,10 @@ export class StillPicture {
 
   private *repaint(moment: Moment, from: Light, to: Light, reach: Span): Generator<void, void> {
     const { layers, backdrop, model } = this;
+    const seasons = seasonsIn(to);
+    if (`${seasons}` !== `${seasonsIn(from)}`) this.dropTwins();
     if (this.twins.length === 0) {
-      const choice = { pass: "still", grass: 1, span: reach } as const;
+      const choice = { pass: "still", grass: 1, span: reach, seasons } as const;
       this.twins = CHOSEN_LAYERS.map((layer) => twinOf(layers, layer, model.pieces, choice));
       yield;
     }

@@ -1,12 +1,12 @@
-/** What a bush has in two of the seasons: bare twigs in winter, and blossom in spring. */
+/** A bush's axes, and what it has in two of the seasons: bare twigs in winter, and blossom in spring. */
 
 import { dice, hash } from "../../../math/chance";
 import type { Rgb } from "../../../math/color";
 import { clamp, TURN_RAD } from "../../../math/numbers";
 import type { Vector } from "../../../world/generated";
 import type { Wood } from "../nature/wood";
-import { difference, dot, magnitude, scaled, sum, unit } from "../space/vector";
-import type { Finish, PartBuilder } from "./part_builder";
+import { cross, difference, dot, magnitude, scaled, sum, unit } from "../space/vector";
+import { type Finish, type PartBuilder, UP } from "./part_builder";
 
 const TWIG: Rgb = [0.13, 0.12, 0.19];
 const BLOSSOMS: readonly Rgb[] = [
@@ -16,6 +16,22 @@ const BLOSSOMS: readonly Rgb[] = [
 
 /** Across and up as the camera sees it, and toward the camera: each as long as the bush's radius. */
 export type Axes = readonly [Vector, Vector, Vector];
+
+/** Half of its width, and of its height. */
+export function halvesOf({ size }: PartBuilder): [number, number] {
+  return [(size[0] + size[2]) / 4, size[1] / 2];
+}
+
+export function axesOf(builder: PartBuilder): Axes {
+  const [halfWidth, halfHeight] = halvesOf(builder);
+  const facing = unit(difference(builder.context.projection.eye, builder.centre));
+  const across = unit(cross(UP, facing));
+  return [
+    scaled(across, halfWidth),
+    scaled(cross(facing, across), halfHeight),
+    scaled(facing, halfWidth),
+  ];
+}
 
 function placeIn(
   { centre }: PartBuilder,
@@ -28,7 +44,8 @@ function placeIn(
 }
 
 /** Limbs that wind and fork toward its rim: from the nearest wood, or else from its underside. */
-export function drawTwigs(builder: PartBuilder, axes: Axes, wood: Wood): void {
+export function drawTwigs(builder: PartBuilder, wood: Wood): void {
+  const axes = axesOf(builder);
   const roll = dice(hash(builder.placed.key, Math.round(97 * builder.centre[0])));
   const radius = Math.sqrt(magnitude(axes[0]) * magnitude(axes[1]));
   const forks = Math.floor(clamp(Math.log2((radius * builder.scale) / 11), 0, 3));
@@ -68,7 +85,8 @@ export function drawTwigs(builder: PartBuilder, axes: Axes, wood: Wood): void {
 }
 
 /** Clusters of round petals, over its front. */
-export function drawBlossom(builder: PartBuilder, axes: Axes): void {
+export function drawBlossom(builder: PartBuilder): void {
+  const axes = axesOf(builder);
   const roll = dice(hash(builder.placed.key, 2));
   const radius = Math.sqrt(magnitude(axes[0]) * magnitude(axes[1]));
   const seen = radius * builder.scale;

@@ -17,6 +17,7 @@ import { applyToPoint, origin, scaleOf } from "../space/transform";
 import { magnitude } from "../space/vector";
 import { drawPanel, drawPatch, extentOf } from "./artwork_shapes";
 import { drawBallShadow, drawPlainBall, isPlainBall } from "./ball";
+import { drawBlossom, drawTwigs } from "./boughs";
 import { GrassShading } from "./grass_shading";
 import { Lamps, Lighting } from "./lighting";
 import { Mesh } from "./mesh";
@@ -130,6 +131,7 @@ export class Model {
   /** Those that its pieces have. */
   readonly skins: Skin[] = [];
   private readonly ponds: Ponds;
+  private readonly wood: Wood | undefined;
   private bankBlades = 0;
   private readonly reflectionOf: ReturnType<Ponds["mirror"]>;
 
@@ -143,6 +145,7 @@ export class Model {
     readonly lives = false,
   ) {
     this.lamps = new Lamps(rig, air.projection);
+    this.wood = lives ? new Wood(rig.placed) : undefined;
     this.ponds = new Ponds(rig.placed);
     this.reflectionOf = this.ponds.mirror(air.projection);
     this.shading = new GrassShading(rig, air, this.lamps);
@@ -164,7 +167,6 @@ export class Model {
       projection: air.projection,
       ponds: this.ponds,
       shadows: this.lives ? new CastShadows(standing, air.projection) : undefined,
-      wood: this.lives ? new Wood(rig.placed) : undefined,
       detail: detailFor(rig.placed, air),
     };
     await yieldIfDue();
@@ -245,11 +247,20 @@ export class Model {
     const { foliage } = this.mesh.triangles;
     const { rank, joint, onlyLeans } = builder.binding;
     const before = foliage.length;
+    const wood = builder.part.shape === "bush" ? this.wood : undefined;
+    if (wood) {
+      drawTwigs(builder, wood);
+      this.pieces.claim({ ...footprint, season: "winter" });
+    }
     if (body && isPlainBall(builder)) drawPlainBall(builder, body);
     else draw(builder, builder.part.shape);
     if (foliage.length > before) this.foliageOnlyLeans &&= onlyLeans;
     if (rank >= 0 && joint !== NO_JOINT) this.shading.addBlade(builder);
     this.pieces.claim(footprint);
+    if (wood) {
+      drawBlossom(builder);
+      this.pieces.claim({ ...footprint, season: "spring" });
+    }
   }
 
   private async addArtwork(

@@ -7,7 +7,6 @@ import type { Part, Vector } from "../../../world/generated";
 import type { CastShadows } from "../nature/cast_shadows";
 import { colorByDay, type Material, materialOf, snowCatchOf } from "../nature/materials";
 import type { Nature } from "../nature/nature";
-import type { Wood } from "../nature/wood";
 import type { Ponds } from "../space/ponds";
 import type { Projection } from "../space/projection";
 import type { Placed } from "../space/scatter";
@@ -34,7 +33,6 @@ export interface BuildContext {
   readonly ponds: Ponds;
   /** Only under a living sky, which is when vertices have a nature. */
   readonly shadows?: CastShadows;
-  readonly wood?: Wood;
   /** Below 1 in a scene of so many parts that each must make do with fewer triangles. */
   readonly detail: number;
 }

@@ -10,6 +10,7 @@
 
 import { STAGE_WIDTH } from "../../../math/coordinates";
 import { clamp } from "../../../math/numbers";
+import type { Season } from "../../../sky/light";
 import type { Rows } from "../space/ponds";
 import type { Span } from "../space/projection";
 import type { Mesh } from "./mesh";
@@ -41,6 +42,8 @@ export interface Footprint extends Span {
   readonly travel: number;
   /** Absent if no pond can mirror it. */
   readonly reflection?: Rows;
+  /** The one season in which it shows, if it is twigs or blossom. */
+  readonly season?: Season;
 }
 
 export interface Choice {
@@ -49,6 +52,8 @@ export interface Choice {
   readonly grass: number;
   /** Absent: even what is out of view. */
   readonly span?: Span;
+  /** Those that have any share of the light. */
+  readonly seasons?: readonly Season[];
 }
 
 interface Piece {
@@ -88,9 +93,10 @@ function columnAt(x: number): number {
 }
 
 function isChosen(
-  { footprint: { rank, left, right }, isLive, isRestless }: Piece,
+  { footprint: { rank, left, right, season }, isLive, isRestless }: Piece,
   choice: Choice,
 ): boolean {
+  if (season && !choice.seasons?.includes(season)) return false;
   if (choice.span && (right < choice.span.left || left > choice.span.right)) return false;
   if (choice.pass === "restless" || choice.pass === "calm") {
     return isRestless === (choice.pass === "restless");
@@ -160,7 +166,7 @@ export class Pieces {
   /** What moves most comes first. Then comes what should hide it, which would lie beneath it. */
   private findRestless(): void {
     const mirrored = this.pieces.filter(
-      ({ footprint }) => footprint.reflection && footprint.rank < 0,
+      ({ footprint }) => footprint.reflection && footprint.rank < 0 && !footprint.season,
     );
     const urgency = ({ footprint }: Piece) => footprint.travel + (footprint.isCalm ? 0 : 1e6);
     const admit = (piece: Piece) => {

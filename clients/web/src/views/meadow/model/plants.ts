@@ -4,7 +4,7 @@ import { chance, noise } from "../../../math/chance";
 import { clamp, TURN_RAD } from "../../../math/numbers";
 import type { Vector } from "../../../world/generated";
 import { cross, difference, magnitude, scaled, sum, unit } from "../space/vector";
-import { type Axes, drawBlossom, drawTwigs } from "./boughs";
+import { type Axes, axesOf, halvesOf } from "./boughs";
 import { type Finish, type PartBuilder, UP } from "./part_builder";
 import { mottle } from "./terrain";
 
@@ -166,26 +166,17 @@ function drawLeaves(builder: PartBuilder, [across, upward, toEye]: Axes, bulge: 
 
 /** A mass of leaves around a dark heart: a shrub, or part of a tree's crown. */
 export function drawBush(builder: PartBuilder): void {
-  const { centre, size } = builder;
-  const [halfWidth, halfHeight] = [(size[0] + size[2]) / 4, size[1] / 2];
-  const facing = unit(difference(builder.context.projection.eye, centre));
-  const across = unit(cross(UP, facing));
-  const axes: Axes = [
-    scaled(across, halfWidth),
-    scaled(cross(facing, across), halfHeight),
-    scaled(facing, halfWidth),
-  ];
+  const { centre } = builder;
+  const axes = axesOf(builder);
+  const [halfWidth, halfHeight] = halvesOf(builder);
   const heart = [-0.8, -0.62, -0.25, 0.25, 0.62, 0.8].map((x) => {
     const width = 2 * halfHeight * Math.sqrt(Math.max(0, 0.8 * 0.8 - x * x));
     return builder.knot(along(centre, axes[0], x), width, { height: 0, frailty: 0.6 });
   });
   const isLeafy = Math.sqrt(halfWidth * halfHeight) * builder.scale >= 4;
-  const { wood } = builder.context;
-  if (wood) drawTwigs(builder, axes, wood);
   if (isLeafy && builder.binding.showsBack) drawLeaves(builder, axes, -1);
   builder.stroke(heart);
   if (isLeafy) drawLeaves(builder, axes, builder.binding.showsBack ? 1 : 0.35);
-  if (wood) drawBlossom(builder, axes);
 }
 
 function drawFrond(builder: PartBuilder, angle: number, spread: number): void {

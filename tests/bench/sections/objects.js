@@ -16,6 +16,8 @@ const MOST_ROOMS = 200;
 /** Frames at rest, and then frames after the push, in which the ball rolls for about 30. */
 const RESTING_FRAMES = 40;
 const LATER_FRAMES = 50;
+/** Opening a room with so many objects takes milliseconds, which is not what a frame costs. */
+const OPENING_S = 2;
 const DELTA_TYPES = [3, 4];
 
 /** All are bodies, which cost the most. The last on the wire, which a delta pays most to reach, is pushed. */
@@ -58,6 +60,7 @@ async function measureCpu(rig, count) {
   const server = await startMeadow(rig, [writeScene(rig, count), "--pace", "1"], rooms);
   const audience = new Audience(rig, server, rooms);
   await audience.growTo(rooms);
+  await audience.measure(OPENING_S);
   return audience.measure(rig.seconds);
 }
 

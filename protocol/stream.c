@@ -122,8 +122,8 @@ static void write_events(const stream *self, const stream_event *events, size_t 
 /* How many slots to encode: the rest have no slope, and are as they were. */
 static size_t count_restless(const stream *self, const int32_t *slots, size_t updated) {
     size_t count = self->moving_count, all = updated > count ? updated : count;
-    for (size_t more = FIRST_LOOK;
-         memcmp(slots + count, self->slots + count, (all - count) * sizeof *slots) != 0;
+    for (size_t more = FIRST_LOOK; count < all && memcmp(slots + count, self->slots + count,
+                                                         (all - count) * sizeof *slots) != 0;
          more *= 2) {
         count = all - count > more ? count + more : all;
     }

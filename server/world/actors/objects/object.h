@@ -55,6 +55,10 @@ typedef struct room_value {
 } room_value;
 
 typedef struct objects {
+    /* At rest, a frame reads these alone, so they share a cache line. */
+    bool is_busy; /* otherwise a step has nothing to do */
+    made_tables made;
+
     camera camera;
     object *list; /* in the order of the scene's */
     size_t count;
@@ -65,8 +69,6 @@ typedef struct objects {
     scene_cue *cues;
     size_t cue_count;
 
-    bool is_busy; /* otherwise a step has nothing to do */
-    made_tables made;
     state_field value_fields[SCENE_MAX_VALUES + 1], value_set_fields[SCENE_MAX_VALUES + 1];
     const char *ids[SCENE_MAX_OBJECTS + 1], *cue_names[SCENE_MAX_CUES + 1];
 } objects;

@@ -106,12 +106,12 @@ inBrowser("the meadow's sky", (open) => {
     const whole = difference(last, goal);
     const steps = [];
     for (let look = 0; look < 16; look++) {
-      await draw(...Array(5).fill(moving(Math.max(17.8, 17.89 - look / 100))));
+      await draw(...Array(8).fill(moving(Math.max(17.8, 17.89 - look / 100))));
       const now = await picture();
       steps.push(difference(last, now));
       last = now;
     }
-    await draw(...Array(100).fill(moving(17.8)));
+    await draw(...Array(160).fill(moving(17.8)));
     assert.ok(whole > 6 && Math.max(...steps) < 0.3 * whole, `${whole} in all, by ${steps}`);
     assert.ok(difference(await picture(), goal) < 0.2 * whole, "it gets there");
   });

@@ -35,7 +35,7 @@ const MOST_PIXELS_ACROSS = 8192;
 export const SLIGHT_CHANGE = 2 / 255;
 export const SUDDEN_CHANGE = 0.16;
 /** Between the painting of one sheet and the next. */
-const RESTING_FRAMES = 7;
+const RESTING_FRAMES = 18;
 /** How far, in stage units, the sun or moon moves and the clouds drift before it is due. */
 const SLIGHT_MOVE = 2;
 const MOST_DRIFT = 40;
@@ -226,7 +226,10 @@ export class Backdrop {
       const drifted = drifts && painted ? drift - painted.drift : 0;
       if (!painted || drifted < -1 || drifted > MOST_DRIFT) return Infinity;
       const change = light && painted.air.light ? changeBetween(light, painted.air.light) : 0;
-      const urgency = Math.max(change / SLIGHT_CHANGE, moved?.(painted.air, air) ?? 0);
+      // A step shows most in the open sky, so the clouds and the ridges may wait twice as long.
+      const urgency = moved
+        ? Math.max(change / SLIGHT_CHANGE, Math.min(moved(painted.air, air), 2))
+        : change / (2 * SLIGHT_CHANGE);
       return change > SUDDEN_CHANGE || (isStill && urgency > 0) ? Infinity : urgency;
     };
     const due = this.sheets.map((sheet) => ({ sheet, urgency: urgencyOf(sheet) }));

@@ -33,7 +33,7 @@ const MOST_PIXEL_RATIO = 2;
 const NO_FLOOR = -1e30;
 /** A pond's kept reflection and the grass shading follow a change of light of this size, but not
  * more often than every so many frames. To be cheap, such a reflection has little of the grass. */
-const RELIGHT = { change: 3 / 255, frames: 45, mirroredGrass: 0.05 };
+const RELIGHT = { change: 3 / 255, frames: 90, mirroredGrass: 0.05 };
 
 const SHOWN: Record<"whole" | "still" | "live" | "mirror", readonly Layer[]> = {
   whole: LAYERS,

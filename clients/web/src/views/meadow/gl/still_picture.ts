@@ -1,5 +1,5 @@
 /** Keeps a slow machine's still picture in step with the light. A new one is drawn off the screen,
- * a slice in every other frame, and the old one dissolves into it. */
+ * a slice in every few frames, and the old one dissolves into it. */
 
 import type { WebGLRenderer } from "three";
 import type { Moment } from "../../../drawing/view";
@@ -14,7 +14,7 @@ import { SlicedPicture } from "./sliced_picture";
 /** A change of light that is worth a new picture, and one between two frames that cannot wait. */
 const DUE_CHANGE = 4 / 255;
 const JUMP = 0.08;
-const FRAMES_A_SLICE = 2;
+const FRAMES_A_SLICE = 4;
 /** The dissolve takes a step for each such change, up to a limit. */
 const CHANGE_A_STEP = 2.5 / 255;
 const MOST_STEPS = 8;

@@ -259,6 +259,19 @@ void cast_read(scene_cast *self, const json_node *object, const cast_kind *const
     sort_entries(&reader);
 }
 
+void cast_check(const scene_cast *self, const json_node *object, const struct scene *from) {
+    if (!object || self->count == 0) {
+        return;
+    }
+    for (json_node actor = json_node_first(object); actor.value; json_node_advance(&actor)) {
+        for (const cast_entry *each = self->entries; each < self->entries + self->count; each++) {
+            if (each->kind->check && document_names_match(actor.value->string, each->name)) {
+                each->kind->check(each->settings, from, &actor);
+            }
+        }
+    }
+}
+
 static void write_unless_default(const cast_entry *entry, const char *key, const void *defaults,
                                  buffer *out) {
     buffer own = {0}, usual = {0};

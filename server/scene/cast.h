@@ -18,6 +18,8 @@ typedef enum scene_view { VIEW_MEADOW, VIEW_404, VIEW_COUNT } scene_view;
 /* For a set of views. */
 enum { IN_MEADOW = 1 << VIEW_MEADOW, IN_404 = 1 << VIEW_404 };
 
+struct scene;
+
 /* What a scene file may say of a kind of actor. A list of kinds ends with NULL. */
 typedef struct cast_kind {
     const char *name;
@@ -39,6 +41,9 @@ typedef struct cast_kind {
     /* For what the keys cannot do alone. Each runs after them; `write` appends members. */
     void (*read)(void *settings, const keys_given *given);
     void (*write)(const void *settings, buffer *out);
+
+    /* Reports what the rest of the scene lacks for this actor, such as water. */
+    void (*check)(const void *settings, const struct scene *from, const json_node *actor);
 } cast_kind;
 
 typedef struct cast_entry {
@@ -67,6 +72,9 @@ size_t cast_keys(const cast_kind *const *kinds, key_rule keys[KEYS_MAX + 1]);
 /* Fills an empty cast, and reports every mistake. `object` is NULL if the file has no cast. */
 void cast_read(scene_cast *self, const json_node *object, const cast_kind *const *kinds,
                scene_view view);
+
+/* Runs each actor's `check`, once the scene's parts have been read. */
+void cast_check(const scene_cast *self, const json_node *object, const struct scene *from);
 
 /* Appends the canonical form, a JSON object. */
 void cast_write(const scene_cast *self, scene_view view, buffer *out);

@@ -449,6 +449,7 @@ static void read_scene(reader *self, const json_node *root, const cast_kind *con
     }
     objects_read_actions(&self->objects, &given);
     cast_read(&self->into->cast, keys_find(&given, "cast"), kinds, self->into->view);
+    cast_check(&self->into->cast, keys_find(&given, "cast"), self->into);
     if (self->into->view == VIEW_404) {
         warn_of_unseen_keys(self->into, &given);
     }

@@ -1,7 +1,7 @@
 #include "world/actor_kinds.h"
 
-/* KIND(jay) stands for the `jay_kind` of actors/lake/jay.c. Canonical scenes keep this order, so a
- * new kind goes at the end. */
+/* KIND(jay) stands for the `jay_kind` of actors/wildlife/jay.c. Canonical scenes keep this order,
+ * so a new kind goes at the end. */
 #define EACH_KIND(KIND) \
     KIND(weather)       \
     KIND(gusts)         \
@@ -24,6 +24,7 @@
     KIND(sky)           \
     KIND(garden)        \
     KIND(objects)       \
+    KIND(fish)          \
     /* end */
 
 #define DECLARE(name) extern const actor_kind name##_kind;

@@ -127,7 +127,12 @@ static void each_mistake_is_told_once_with_its_path_and_its_remedy(void **state)
         {"{'rhythms':{'up':{'period':1,'direction':[0,-2,0]}},"
          "'parts':[{'animation':{'rhythm':'up','bend':0.1}}]}",
          "bend: rhythm \"up\" is vertical"},
-        {"{'cast':{'cat':{}}}", "cast.cat: belongs to \"view\": \"404\""},
+        {"{'cast':{'pet':{}}}", "cast.pet: belongs to \"view\": \"404\""},
+        {"{'cast':{'fish':true}}", "cast.fish: fish need water"},
+        {"{'cast':{'koi':{'kind':'fish','pond':'x'}},'parts':[{'shape':'pond'}]}",
+         "cast.koi: no pond has the name \"x\""},
+        {"{'cast':{'fish':{'colors':[]}},'parts':[{'shape':'pond'}]}", "a list of 1 to 8 colours"},
+        {"{'cast':{'jay':{'on':'fence'}}}", "cast.jay: no part has the name \"fence\""},
         {CAST_404("'rope':{},'gate':false"), "cast.rope: needs the gate"},
         {CAST_404("'gate':{'count':2}"), "There are none here"},
         {CAST_404("'b':{'kind':'jai'}"),

@@ -1,6 +1,6 @@
 #include "lake_fixture.h"
 
-#include "world/actors/lake/cat.h"
+#include "world/actors/wildlife/cat.h"
 
 enum { DRAWS = 6000 };
 

@@ -1,7 +1,7 @@
 #include "lake_fixture.h"
 
-#include "world/actors/lake/cat.h"
-#include "world/actors/lake/gait.h"
+#include "world/actors/wildlife/cat.h"
+#include "world/actors/wildlife/gait.h"
 
 static leg leg_of(const cat *walker, int index) {
     return gait_leg(LAKE, walker->at, walker->tilt_rad, walker->facing, index);

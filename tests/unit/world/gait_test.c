@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lake_fixture.h"
-#include "world/actors/lake/gait.h"
+#include "world/actors/wildlife/gait.h"
 
 /* The browser's twins are held to the same file. MEADOW_WRITE_VECTORS=1 writes it afresh. */
 static const char VECTORS[] = "tests/web/gait.vectors.json";

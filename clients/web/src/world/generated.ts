@@ -293,6 +293,8 @@ export interface JaySettings {
   readonly perch?: number;
   /** How far to the right of each perch it sits, in stage units, so that two can share one. */
   readonly offset?: number;
+  /** In the meadow view, the `name` of the parts that it perches on, or of their group. */
+  readonly on?: string;
 }
 
 export interface AnglerSettings {
@@ -331,6 +333,19 @@ export interface GardenSettings {
   readonly capacity: number;
 }
 
+export interface FishSettings {
+  /** For an actor with a name of its own. */
+  readonly kind?: "fish";
+  /** How many. */
+  readonly count: number;
+  /** Up to 8 colours. Each fish has one of them in turn, with patches of the next. */
+  readonly colors?: readonly Color[];
+  /** Of the longest fish. In a small pond they are shorter. */
+  readonly length: number;
+  /** The `name` of the pond that they live in. */
+  readonly pond?: string;
+}
+
 export interface Cast {
   /** Lights that gather at a pointer. */
   readonly fireflies?: FirefliesSettings;
@@ -338,13 +353,13 @@ export interface Cast {
   readonly cloud?: CloudSettings;
   /** The stone whose letters fall. Only in the 404 view. */
   readonly tablet?: TabletSettings;
-  /** Jets and propeller planes. Only in the 404 view. A scene may have several. */
+  /** Jets and propeller planes. A scene may have several. */
   readonly aircraft?: AircraftSettings;
-  /** A jay that hops from perch to perch. Only in the 404 view. A scene may have several. */
+  /** A jay that hops from perch to perch. A scene may have several. */
   readonly jay?: JaySettings;
   /** An angler in a boat. Only in the 404 view. A scene may have several. */
   readonly angler?: AnglerSettings;
-  /** A cat that dozes, strolls, and purrs when stroked. Only in the 404 view. A scene may have several. */
+  /** A cat that dozes, strolls, and purrs when stroked. A scene may have several. */
   readonly cat?: CatSettings;
   /** A triathlete who swims, cycles and climbs the mountain. Only in the 404 view. A scene may have several. */
   readonly triathlete?: TriathleteSettings;
@@ -358,6 +373,8 @@ export interface Cast {
   readonly stick?: StickSettings;
   /** What visitors leave for 30 days: flowers on open ground, or in the 404 view lanterns on the lake. */
   readonly garden?: GardenSettings;
+  /** Fish that swim in a pond, and come to a pointer. Only in the meadow view. A scene may have several. */
+  readonly fish?: FishSettings;
 }
 
 export interface Scene {
@@ -460,6 +477,10 @@ export interface AircraftRow {
 }
 
 export interface JayState {
+  readonly depth: number;
+  readonly rest_x: number;
+  readonly rest_y: number;
+  readonly rest_depth: number;
   readonly state: "perched" | "hopping" | "leaving" | "away" | "returning";
   readonly age: number;
   readonly duration: number;
@@ -478,6 +499,9 @@ export interface AnglerState {
 }
 
 export interface CatState {
+  readonly ground: number;
+  readonly scale: number;
+  readonly depth: number;
   readonly state: "lying" | "rising" | "walking" | "standing" | "eating" | "settling";
   readonly age: number;
   readonly duration: number;
@@ -562,6 +586,16 @@ export interface GardenRow {
   readonly planted: number;
 }
 
+export interface FishRow {
+  readonly row: number;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  readonly heading: number;
+  readonly length: number;
+  readonly lured: boolean;
+}
+
 export interface ObjectState {
   readonly on: boolean;
   readonly x: number;
@@ -593,6 +627,7 @@ export interface State {
   readonly sky?: SkyState;
   readonly garden_calendar?: GardenCalendarState;
   readonly garden?: readonly GardenRow[];
+  readonly fish?: readonly FishRow[];
   readonly objects?: Readonly<Record<string, Partial<ObjectState>>>;
   readonly values?: Readonly<Record<string, number>>;
 }

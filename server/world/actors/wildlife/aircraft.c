@@ -156,7 +156,7 @@ static const state_field timetable_fields[] = {
 const actor_kind aircraft_kind = {
     .cast = {.name = "aircraft",
              .doc = "Jets and propeller planes.",
-             .views = IN_404,
+             .views = IN_MEADOW | IN_404,
              .default_views = IN_404,
              .many = true},
     .size = sizeof(aircraft),

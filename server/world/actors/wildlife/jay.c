@@ -1,6 +1,6 @@
 /* The jay waits on a perch, then hops to another or flies off for a while. */
 
-#include "world/actors/lake/geography.h"
+#include "world/actors/wildlife/habitat.h"
 #include "world/engine/action.h"
 
 static const double PERCHED_S[] = {4, 11};
@@ -18,6 +18,7 @@ static const double OUT_OF_SIGHT_Y = -90;
 typedef struct jay_settings {
     uint32_t perch;
     double offset;
+    char on[HABITAT_NAME_SIZE];
 } jay_settings;
 
 static const jay_settings DEFAULTS = {0};
@@ -28,8 +29,20 @@ static const key_rule KEYS[] = {
     {"offset", KEY_NUMBER, offsetof(jay_settings, offset), .min = -30, .max = 30, .optional = true,
      .doc =
          "How far to the right of each perch it sits, in stage units, so that two can share one."},
+    {"on", KEY_TEXT, offsetof(jay_settings, on), .size = HABITAT_NAME_SIZE, .optional = true,
+     .absent = "any that suit it",
+     .doc = "In the meadow view, the `name` of the parts that it perches on, or of their group."},
     {0},
 };
+
+static void check_perches(const void *settings, const scene *from, const json_node *actor) {
+    const char *name = ((const jay_settings *)settings)->on;
+    if (*name && from->view != VIEW_MEADOW) {
+        json_node_mistake(actor, "\"on\" is for the meadow view: this one has perches of its own");
+    } else if (*name && !habitat_has_part(from, name, false)) {
+        json_node_mistake(actor, "no part has the name \"%s\", for it to perch on", name);
+    }
+}
 
 typedef enum jay_state { PERCHED, HOPPING, LEAVING, AWAY, RETURNING } jay_state;
 
@@ -43,6 +56,11 @@ typedef struct jay {
     int facing;
     bool just_flew;
     random_source random;
+
+    /* For the meadow view. A depth is in metres ahead of the eye. */
+    double perch_depths[PERCH_COUNT];
+    double depth, other_depth;
+    spot rest; /* `perch`, where a still picture shows it */
 } jay;
 
 static const event_type jay_hop = {"jay_hop",
@@ -86,6 +104,7 @@ static place somewhere_above(jay *self, place perch) {
 
 /* It never flies off twice running, so that a hop is never long in coming. */
 static void leave_perch(jay *self, environment *env) {
+    self->other_depth = self->depth;
     self->just_flew = !self->just_flew && random_chance(&self->random, FLIES_OFF);
     if (self->just_flew) {
         self->other = somewhere_above(self, self->at);
@@ -101,6 +120,7 @@ static void leave_perch(jay *self, environment *env) {
 
 static void come_back(jay *self) {
     self->perch = random_below(&self->random, PERCH_COUNT);
+    self->other_depth = self->perch_depths[self->perch];
     self->at = self->other = somewhere_above(self, self->perches[self->perch]);
     set_off(self, RETURNING, FLIGHT_S, self->perches[self->perch].x);
 }
@@ -119,18 +139,31 @@ static place position(const jay *self) {
     return at;
 }
 
+static void take_place(jay *self) {
+    self->at = position(self);
+    self->rest = (spot){self->perches[self->perch], self->perch_depths[self->perch]};
+    double to_go = self->state == HOPPING ? 1 - action_progress(&self->action) : 0;
+    self->depth = self->rest.depth + (self->other_depth - self->rest.depth) * to_go;
+}
+
 static void jay_start(void *state, const actor_setup *given) {
     jay *self = state;
     const jay_settings *settings = given->settings;
+    spot found[PERCH_COUNT] = {0};
+    size_t ordinal = given->geography ? 0 : given->env->acting->ordinal;
+    if (!given->geography) {
+        habitat_find_perches(given->scene, settings->on, ordinal, found);
+    }
     for (int i = 0; i < PERCH_COUNT; i++) {
-        self->perches[i] = given->geography->perches[i];
+        self->perches[i] = given->geography ? given->geography->perches[i] : found[i].at;
+        self->perch_depths[i] = found[i].depth;
         self->perches[i].x += settings->offset;
     }
-    self->perch = (int)settings->perch;
+    self->perch = (int)((settings->perch + ordinal) % PERCH_COUNT);
     self->random = given->random;
     self->facing = -1;
     stay(self, PERCHED, PERCHED_S);
-    self->at = position(self);
+    take_place(self);
 }
 
 static void jay_step(void *state, environment *env) {
@@ -152,12 +185,20 @@ static void jay_step(void *state, environment *env) {
             break;
         }
     }
-    self->at = position(self);
+    take_place(self);
 }
 
 static const char *const states[] = {"perched", "hopping", "leaving", "away", "returning", NULL};
 
+/* Only the meadow view has the first few. */
+enum { DEPTH_FIELDS = 5 };
+
 static const state_field fields[] = {
+    {"depth", REAL(jay, depth, 0, 1e6), WIRE_LINEAR(1.0 / 64)},
+    {"rest_x", REAL(jay, rest.at.x, -4096, 4096), WIRE_HELD(0.1)},
+    {"rest_y", REAL(jay, rest.at.y, -4096, 4096), WIRE_HELD(0.1)},
+    {"rest_depth", REAL(jay, rest.depth, 0, 1e6), WIRE_HELD(1.0 / 64)},
+    {"other_depth", REAL(jay, other_depth, 0, 1e6)},
     {"state", CHOICE(jay, state, states), WIRE, .key = true},
     ACTION_FIELDS(jay, 11),
     PLACE_FIELDS(jay),
@@ -170,17 +211,22 @@ static const state_field fields[] = {
     {0},
 };
 
+static const state_field *fields_for(const scene *from) {
+    return from->view == VIEW_MEADOW ? fields : fields + DEPTH_FIELDS;
+}
+
 const actor_kind jay_kind = {
     .cast = {.name = "jay",
              .doc = "A jay that hops from perch to perch.",
-             .views = IN_404,
+             .views = IN_MEADOW | IN_404,
              .default_views = IN_404,
              .many = true,
              .keys = KEYS,
              .size = sizeof(jay_settings),
-             .defaults = &DEFAULTS},
+             .defaults = &DEFAULTS,
+             .check = check_perches},
     .size = sizeof(jay),
-    .tables = {{"jay", .fields = fields}},
+    .tables = {{"jay", .fields = fields, .choose_fields = fields_for}},
     .events = {&jay_hop},
     .start = jay_start,
     .step = jay_step,

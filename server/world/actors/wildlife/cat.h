@@ -1,7 +1,8 @@
-/* The cat on the bank. It comes after the angler in the cast, to catch a fish as it arrives. */
+/* The cat, on the lake's bank or a meadow's ground. It comes after the angler in the cast, to catch
+ * a fish as it arrives. */
 #pragma once
 
-#include "world/actors/lake/geography.h"
+#include "world/actors/wildlife/habitat.h"
 #include "world/engine/action.h"
 
 typedef enum cat_state {
@@ -16,8 +17,12 @@ typedef enum cat_state {
 typedef enum cat_mood { CAT_CALM, CAT_WATCHFUL, CAT_PURRING } cat_mood;
 
 typedef struct cat {
-    const geography *lake;
-    stretch range; /* where it lives */
+    const geography *land; /* in the cat's own units, with y from `floor` */
+    double floor;          /* a y on the stage */
+    double scale;          /* stage units to one of its own; 1 by the lake */
+    double depth;          /* metres ahead of the eye, in the meadow view */
+    lane home;             /* where the last three come from, in that view */
+    stretch range;         /* where it lives */
     cat_state state;
     action action;
     place at; /* midway between hips and shoulders */

@@ -1,4 +1,4 @@
-#include "world/actors/lake/gait.h"
+#include "world/actors/wildlife/gait.h"
 
 #include "world/math/trig.h"
 

@@ -1,8 +1,8 @@
-#include "world/actors/lake/cat.h"
+#include "world/actors/wildlife/cat.h"
 
 #include "world/actors/lake/angler.h"
-#include "world/actors/lake/gait.h"
 #include "world/actors/lake/gate.h"
+#include "world/actors/wildlife/gait.h"
 
 static const double WALK_SPEED = 12;
 static const double LONGEST_SPAN = 1.96 * GAIT_BONE;
@@ -22,6 +22,12 @@ static const double STROKED_WITHIN = 45;
 static const double FASTEST_STROKE = 600;
 static const double PURR_S = 1.5;
 
+/* In the meadow view the ground is level, and the cat's size follows from its depth. */
+static const geography LEVEL_GROUND = {0};
+static const double UNITS_PER_METRE = 130;
+static const double SCALES[] = {0.4, 1.5};
+static const double NOSE = 50; /* ahead of its trunk */
+
 /* It stops only where all four feet are down, so a walk is a whole number of these paces. */
 static const double PACE = GAIT_STRIDE / (double)GAIT_LEGS;
 enum { FEWEST_PACES = 4, MOST_PACES = 14 };
@@ -38,7 +44,7 @@ static const cat_settings DEFAULTS = {{0, 0}};
 
 static const key_rule KEYS[] = {
     {"range", KEY_NUMBERS, offsetof(cat_settings, range), .min = 150, .max = 1450, .size = 2,
-     .optional = true, .absent = "the left bank",
+     .optional = true, .absent = "the left bank, or a meadow's most open ground",
      .doc =
          "The left and right ends of the ground that it lives on, at least 104 stage units apart."},
     {0},
@@ -68,13 +74,14 @@ static void stay(cat *self, cat_state state, const double range_s[2]) {
 }
 
 static double nearest_stop(const cat *self, double x) {
-    return PACE *
-           clamp(round(x / PACE), -floor(-self->range.from / PACE), floor(self->range.to / PACE));
+    double pace = PACE * self->scale;
+    return pace *
+           clamp(round(x / pace), -floor(-self->range.from / pace), floor(self->range.to / pace));
 }
 
 static int paces_ahead(const cat *self) {
     double end = nearest_stop(self, self->facing > 0 ? self->range.to : self->range.from);
-    return (int)round(fabs(end - self->at.x) / PACE);
+    return (int)round(fabs(end - self->at.x) / (PACE * self->scale));
 }
 
 static void begin_walk(cat *self) {
@@ -86,9 +93,9 @@ static void begin_walk(cat *self) {
 }
 
 static void walk(cat *self, bool over, bool wants_to_stop) {
-    self->at.x += self->facing * WALK_SPEED * STEP_S;
+    self->at.x += self->facing * WALK_SPEED * STEP_S * self->scale;
     double stop = nearest_stop(self, self->at.x);
-    bool at_stop = fabs(self->at.x - stop) < WALK_SPEED * STEP_S / 2;
+    bool at_stop = fabs(self->at.x - stop) < WALK_SPEED * STEP_S * self->scale / 2;
     if (over || (at_stop && (wants_to_stop || paces_ahead(self) == 0))) {
         self->at.x = stop;
         stay(self, CAT_STANDING, STANDING_S);
@@ -155,27 +162,54 @@ static double rise_of(const cat *self) {
 
 /* Where a leg would over-reach, y is raised by the excess: on screen the body dips to that foot. */
 static void take_pose(cat *self) {
-    double left = geography_ground(self->lake, self->at.x - GAIT_HALF_TRUNK);
-    double right = geography_ground(self->lake, self->at.x + GAIT_HALF_TRUNK);
+    place trunk = {self->at.x / self->scale, 0};
+    double left = geography_ground(self->land, trunk.x - GAIT_HALF_TRUNK);
+    double right = geography_ground(self->land, trunk.x + GAIT_HALF_TRUNK);
     self->tilt_rad = SLOPE_FOLLOWED * trig_atan2(right - left, 2 * GAIT_HALF_TRUNK);
     self->rise = rise_of(self);
-    self->at.y = (left + right) / 2 - LYING_HEIGHT - (STANDING_HEIGHT - LYING_HEIGHT) * self->rise;
+    trunk.y = (left + right) / 2 - LYING_HEIGHT - (STANDING_HEIGHT - LYING_HEIGHT) * self->rise;
 
     double excess = 0;
     for (int i = 0; i < GAIT_LEGS; i++) {
-        leg limb = gait_leg(self->lake, self->at, self->tilt_rad, self->facing, i);
+        leg limb = gait_leg(self->land, trunk, self->tilt_rad, self->facing, i);
         double across = limb.foot.x - limb.root.x;
         double longest_drop = sqrt(LONGEST_SPAN * LONGEST_SPAN - across * across);
         excess = fmax(excess, limb.foot.y - limb.root.y - longest_drop);
     }
-    self->at.y += excess;
+    self->at.y = self->floor + (trunk.y + excess) * self->scale;
+}
+
+static void take_ground(cat *self) {
+    bool is_level = self->land == &LEVEL_GROUND;
+    double seen = self->home.units_per_metre / UNITS_PER_METRE;
+    self->scale = is_level ? round(64 * clamp(seen, SCALES[0], SCALES[1])) / 64 : 1;
+    self->floor = self->home.y;
+    self->depth = self->home.depth;
+}
+
+/* Its nose and tail stay on the lane too, if that leaves it room to walk. */
+static void settle_in_meadow(cat *self, const actor_setup *given, const double range[2]) {
+    stretch within = range[1] > 0 ? (stretch){range[0], range[1]} : (stretch){0, STAGE_WIDTH};
+    self->land = &LEVEL_GROUND;
+    self->home =
+        habitat_find_lane(given->scene, within, UNITS_PER_METRE, given->env->acting->ordinal);
+    take_ground(self);
+    stretch along = self->home.along;
+    double spare = along.to - along.from - 2 * FEWEST_PACES * PACE * self->scale;
+    double margin = clamp(spare / 2, 0, NOSE * self->scale);
+    self->range = (stretch){along.from + margin, along.to - margin};
 }
 
 static void cat_start(void *state, const actor_setup *given) {
     cat *self = state;
-    self->lake = given->geography;
     const double *range = ((const cat_settings *)given->settings)->range;
-    self->range = range[1] > 0 ? (stretch){range[0], range[1]} : self->lake->bank;
+    if (given->geography) {
+        self->land = given->geography;
+        self->range = range[1] > 0 ? (stretch){range[0], range[1]} : self->land->bank;
+        take_ground(self);
+    } else {
+        settle_in_meadow(self, given, range);
+    }
     self->random = given->random;
     self->facing = 1;
     self->at.x = nearest_stop(self, self->range.from + (self->range.to - self->range.from) / 4);
@@ -207,7 +241,7 @@ static void cat_input(void *state, const actor_input *given) {
     const pointer *hand = &given->from->pointer;
     if (given->sent->pointer.phase == POINTER_MOVE && !hand->taken &&
         trig_length(hand->vx, hand->vy) <= FASTEST_STROKE &&
-        place_distance(self->at, (place){hand->x, hand->y}) <= STROKED_WITHIN) {
+        place_distance(self->at, (place){hand->x, hand->y}) <= STROKED_WITHIN * self->scale) {
         self->purr_s = PURR_S;
     }
 }
@@ -215,6 +249,7 @@ static void cat_input(void *state, const actor_input *given) {
 static void cat_repair(void *state, environment *env) {
     (void)env;
     cat *self = state;
+    take_ground(self);
     self->facing = self->facing < 0 ? -1 : 1;
     self->at.x = clamp(self->at.x, self->range.from, self->range.to);
 }
@@ -222,9 +257,10 @@ static void cat_repair(void *state, environment *env) {
 static double derive_span(const void *record, double time_s) {
     (void)time_s;
     const cat *self = record;
+    place trunk = {self->at.x / self->scale, (self->at.y - self->floor) / self->scale};
     double longest = 0;
     for (int i = 0; i < GAIT_LEGS; i++) {
-        leg limb = gait_leg(self->lake, self->at, self->tilt_rad, self->facing, i);
+        leg limb = gait_leg(self->land, trunk, self->tilt_rad, self->facing, i);
         longest = fmax(longest, place_distance(limb.root, limb.foot));
     }
     return longest;
@@ -234,7 +270,13 @@ static const char *const states[] = {"lying",  "rising",   "walking", "standing"
                                      "eating", "settling", NULL};
 static const char *const moods[] = {"calm", "watchful", "purring", NULL};
 
+/* Only the meadow view has the first few. They come from the scene, so a repair sets them again. */
+enum { DEPTH_FIELDS = 3 };
+
 static const state_field fields[] = {
+    {"ground", REAL(cat, floor, 0, STAGE_HEIGHT), WIRE_HELD(0.1)},
+    {"scale", REAL(cat, scale, 0.25, 2), WIRE_HELD(1.0 / 64)},
+    {"depth", REAL(cat, depth, 0, 1e6), WIRE_HELD(1.0 / 64)},
     {"state", CHOICE(cat, state, states), WIRE, .key = true},
     ACTION_FIELDS(cat, 35),
     PLACE_FIELDS(cat),
@@ -248,10 +290,14 @@ static const state_field fields[] = {
     {0},
 };
 
+static const state_field *fields_for(const scene *from) {
+    return from->view == VIEW_MEADOW ? fields : fields + DEPTH_FIELDS;
+}
+
 const actor_kind cat_kind = {
     .cast = {.name = "cat",
              .doc = "A cat that dozes, strolls, and purrs when stroked.",
-             .views = IN_404,
+             .views = IN_MEADOW | IN_404,
              .default_views = IN_404,
              .many = true,
              .keys = KEYS,
@@ -259,7 +305,7 @@ const actor_kind cat_kind = {
              .defaults = &DEFAULTS,
              .read = check_range},
     .size = sizeof(cat),
-    .tables = {{"cat", .fields = fields}},
+    .tables = {{"cat", .fields = fields, .choose_fields = fields_for}},
     .inputs = TAKES(INPUT_POINTER),
     .start = cat_start,
     .step = cat_step,

@@ -27,7 +27,8 @@ test("the shipped meadow's lights breathe on a rhythm other than the breeze", ()
 });
 
 test("the shipped meadow has 48 fireflies, and the cloud at its default home", () => {
-  assert.deepEqual(scene.cast, { fireflies: { count: 48 }, cloud: { home: [800, 300] } });
+  assert.deepEqual(scene.cast.fireflies, { count: 48 });
+  assert.deepEqual(scene.cast.cloud, { home: [800, 300] });
 });
 
 test("the shipped meadow has 15,000 blades of grass or more", async () => {

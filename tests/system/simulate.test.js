@@ -21,14 +21,17 @@ const TOSS = [
   pointer(1.08, "up", 700, 300),
 ];
 
-test("there is a line for each step, in the form of the wire's state", async () => {
-  const states = await simulate("meadow", "--seconds", "2.05");
+test("there is a line for each step, in the form of the wire's state", async (t) => {
+  const scene = { rhythms: { breeze: { period: 7 } }, cast: { fireflies: {}, cloud: {} } };
+  const states = await simulate(saveLines(t, "plain.json", [scene]), "--seconds", "2.05");
   assert.deepEqual(
     states.map((state) => state.step),
     Array.from({ length: 123 }, (_, index) => index + 1),
   );
   const { cover, rhythms, fireflies, ...rest } = states[119];
   assert.deepEqual(rest, {
+    visits: { today: 0, yesterday: 0 },
+    wisps: [],
     type: "state",
     step: 120,
     time: 2,

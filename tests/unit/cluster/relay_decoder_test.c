@@ -14,6 +14,7 @@ static const uint64_t AHEAD_NS = (uint64_t)3600 * 1000 * MS_NS;
 
 typedef struct pair {
     named_scene *scene;
+    weather_overrides weathers;
     room *room;
     uint64_t due_ns; /* by our clock */
     relay_decoder decoder;
@@ -57,8 +58,8 @@ static int set_up(void **state) {
     scene_limits limits = scene_limits_default();
     problems found = {0};
     self->scene = named_scene_read("glade", &(folder){0}, SCENE, sizeof SCENE - 1, &limits, &found);
-    self->room =
-        room_create(&(room_settings){RATE, .seeded = true}, &(room_address){0}, self->scene, EPOCH);
+    room_settings settings = {RATE, .seeded = true, .weathers = &self->weathers};
+    self->room = room_create(&settings, &(room_address){0}, self->scene, EPOCH);
     problems_free(&found);
     return 0;
 }

@@ -40,6 +40,7 @@ static void on_update(void *room, const room_update *update) {
 void rig_open(rig *self) {
     static const feed_source CALLS = {on_open, on_close, on_write_keyframe, on_update, NULL};
     *self = (rig){.scene = scene_asset_make("{}", 2)};
+    self->own_scene_holds = self->scene.json->holders;
     assert_int_equal(uv_loop_init(&self->loop), 0);
     self->feed = feed_create(&self->loop);
     feed_attach(self->feed, &CALLS, self);
@@ -51,7 +52,7 @@ void rig_close(rig *self) {
     assert_null(self->rooms[1].channel);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     assert_int_equal(uv_loop_close(&self->loop), 0);
-    assert_int_equal(self->scene.json->holders, 1);
+    assert_int_equal(self->scene.json->holders, self->own_scene_holds);
     scene_asset_drop(&self->scene);
 }
 

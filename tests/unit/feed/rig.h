@@ -15,6 +15,7 @@ typedef struct rig {
     uv_loop_t loop;
     feed *feed;
     scene_asset scene;
+    unsigned own_scene_holds; /* before the feed took any */
     test_room rooms[2];
 } rig;
 

@@ -19,6 +19,8 @@ static const reason_facts FACTS[REASON_COUNT] = {
     [REASON_STALLED] = {"stalled", 4001, 0, "the viewer stopped reading"},
     [REASON_TOO_MANY_ROOMS] = {"too_many_rooms", 4002, 0, "the server can open no more rooms"},
     [REASON_UNKNOWN_SCENE] = {"unknown_scene", 4003, 404, "there is no such scene"},
+    [REASON_SENT_AWAY] = {"sent_away", 4004, 0, "the site's owner sent this viewer away"},
+    [REASON_BANNED] = {"banned", 4005, 403, "the site's owner keeps this address out for a time"},
     [REASON_BAD_HANDSHAKE] =
         {"bad_handshake", 0, 400,
          "a handshake needs Connection: Upgrade, a Host, a key and version 13"},

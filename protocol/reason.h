@@ -25,7 +25,9 @@ typedef enum reason {
     REASON_SILENT,
     REASON_STALLED,
     REASON_TOO_MANY_ROOMS,
+    REASON_SENT_AWAY,
     REASON_UNKNOWN_SCENE, /* either way */
+    REASON_BANNED,        /* either way */
 
     /* In an HTTP answer. */
     REASON_BAD_HANDSHAKE,

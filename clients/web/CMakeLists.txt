@@ -1,11 +1,11 @@
 find_program(NODE NAMES node nodejs REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/* bundler/*)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/* bundler/* console/*)
 set(table ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 add_custom_command(
   OUTPUT ${table}
   COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/build.js ${table}
-  DEPENDS build.js package-lock.json tsconfig.json ${sources}
+  DEPENDS build.js package-lock.json tsconfig.json ../../protocol/openapi.json ${sources}
   COMMENT "Bundling the browser client"
   VERBATIM)
 

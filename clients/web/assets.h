@@ -7,3 +7,6 @@
 
 /* Every file of the client. The table is constant, and lasts as long as the program. */
 const asset *web_assets(size_t *count);
+
+/* Likewise, the files of the admin listener. */
+const asset *console_assets(size_t *count);

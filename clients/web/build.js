@@ -56,4 +56,10 @@ if (process.argv.length !== 3) {
   process.exit(2);
 }
 installDependencies();
-writeFileSync(process.argv[2], await asTable(await bundle(), `${process.argv[2]}.brotli`));
+const output = process.argv[2];
+const { bundleConsole } = await import("./bundler/console.js");
+const tables = [
+  await asTable(await bundle(), `${output}.brotli`),
+  await asTable(await bundleConsole(), `${output}.console.brotli`, "console_assets"),
+];
+writeFileSync(output, tables.join("\n"));

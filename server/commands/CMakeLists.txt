@@ -1,4 +1,4 @@
-meadow_library(commands cluster room gateway web_assets)
+meadow_library(commands cluster room gateway admin ctl web_assets)
 target_compile_definitions(commands PUBLIC MEADOW_VERSION="${PROJECT_VERSION}")
 
 add_executable(meadowd main.c)

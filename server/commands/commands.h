@@ -7,3 +7,4 @@ int check_command(int argc, char **argv);
 int pose_command(int argc, char **argv);
 int simulate_command(int argc, char **argv);
 int replay_command(int argc, char **argv);
+int ctl_command(int argc, char **argv);

@@ -11,13 +11,10 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } COMMANDS[] = {
-    {"serve", serve_command},
-    {"replay", replay_command},
-    {"check", check_command},
-    {"pose", pose_command},
-    {"simulate", simulate_command},
-    {"new", new_command},
-    {0},
+    {"serve", serve_command},       {"replay", replay_command},
+    {"check", check_command},       {"pose", pose_command},
+    {"simulate", simulate_command}, {"new", new_command},
+    {"ctl", ctl_command},           {0},
 };
 
 static int run(int argc, char **argv) {

@@ -80,6 +80,11 @@ static void announce(const process *self, bool lan) {
     if (gateway_metrics_url(self->gateway)) {
         buffer_printf(&text, "metrics on %s\n", gateway_metrics_url(self->gateway));
     }
+    if (self->admin) {
+        buffer_add_text(&text, "console on ");
+        admin_write_link(self->admin, &text);
+        buffer_add_text(&text, "\n");
+    }
     if (lan) {
         gateway_write_lan_address(self->gateway, &text);
     }
@@ -89,15 +94,31 @@ static void announce(const process *self, bool lan) {
     notify_supervisor("READY=1");
 }
 
+static bool open_admin(process *self, buffer *error) {
+    admin_config *config = &self->admin_config;
+    if (!config->settings || !admin_settings_are_on(config->settings)) {
+        return true;
+    }
+    config->rooms = self->feed;
+    config->gateway = self->gateway;
+    config->files = console_assets(&config->file_count);
+    config->log = self->log;
+    self->admin = admin_open(&self->loop, config, error);
+    return self->admin != NULL;
+}
+
 bool process_run(process *self, const gateway_settings *settings) {
     gateway_settings complete = *settings;
     complete.assets = web_assets(&complete.asset_count);
     complete.log = self->log;
     buffer error = {0};
     self->gateway = gateway_create(&self->loop, self->feed, &complete, &error);
-    if (!self->gateway) {
+    if (!self->gateway || !open_admin(self, &error)) {
         logger_write(self->log, LEVEL_ERROR, "%s", buffer_text(&error));
         buffer_free(&error);
+        if (self->gateway) {
+            gateway_stop(self->gateway);
+        }
         return false;
     }
     logger_flush(self->log);
@@ -106,6 +127,9 @@ bool process_run(process *self, const gateway_settings *settings) {
 
     logger_write(self->log, LEVEL_INFO, "stopping");
     notify_supervisor("STOPPING=1");
+    if (self->admin) {
+        admin_close(self->admin);
+    }
     if (self->stopping) {
         self->stopping(self->context);
     }

@@ -5,6 +5,7 @@
 
 #include <uv.h>
 
+#include "admin/admin.h"
 #include "feed/feed.h"
 #include "gateway/gateway.h"
 
@@ -16,6 +17,10 @@ typedef struct process {
     uv_signal_t signals[PROCESS_SIGNALS];
     logger *log;
     gateway *gateway;
+    admin *admin; /* may be NULL */
+
+    /* For an admin listener, set its `settings`, `scenes` and `date_ahead_s`. */
+    admin_config admin_config;
 
     /* Called on SIGHUP, beside the reloading of the certificate. May be NULL. */
     void (*reload)(void *context);

@@ -136,6 +136,8 @@ static bool serve(daemon_parts *self) {
     self->process.stopping = prepare_to_stop;
     self->process.context = options->gateway.metrics_context = self;
     options->gateway.write_metrics = write_metrics;
+    self->process.admin_config = (admin_config){&options->admin, .scenes = &self->scenes,
+                                                .date_ahead_s = options->rooms.date_ahead_s};
     return process_run(&self->process, &options->gateway);
 }
 

@@ -17,6 +17,7 @@ static const char ABOUT[] =
     "  meadowd pose SCENE --at SECONDS print where every part is\n"
     "  meadowd simulate SCENE          run a world offline, and print its states\n"
     "  meadowd replay RECORDING        print, verify or serve a recording\n"
+    "  meadowd ctl ACTION              give an owner's command to a running daemon\n"
     "  meadowd --version\n"
     "\n"
     "Every flag is also a variable (--max-rooms is MEADOW_MAX_ROOMS) and a key of --config's "
@@ -87,6 +88,23 @@ static void add_network(serve_options *self, buffer *table) {
                      "how long without input makes a viewer idle"),
         OPTION_CHOICE("write-path", &gateway->write_path, WRITE_PATHS,
                       "write frames at once, or from the library's writable callback"));
+}
+
+static void add_admin(serve_options *self, buffer *table) {
+    admin_settings *admin = &self->admin;
+    ADD_OPTIONS(
+        table, OPTION_HEADING("The owner's API:"),
+        OPTION_TEXT("admin", "HOST:PORT", &admin->listen,
+                    "serve the API and the console at this address, such as 127.0.0.1:8405"),
+        OPTION_TEXT("default-admin", "HOST:PORT", &admin->default_listen,
+                    "the same, if there is no --admin; a free port if that one is taken"),
+        OPTION_TEXT("admin-token", "TOKEN", &admin->token,
+                    "what callers must show (default a random one, printed in the console's link)"),
+        OPTION_TEXT("admin-token-file", "FILE", &admin->token_file, "or the file that holds it"),
+        OPTION_LIST("admin-host", "NAME", &admin->hosts,
+                    "answer to this name too, beside localhost and IP addresses; repeatable"),
+        OPTION_TEXT("admin-site", "URL", &admin->site,
+                    "where the console's live look finds the daemon (default where it listens)"));
 }
 
 static void add_storage(serve_options *self, buffer *table) {
@@ -201,8 +219,12 @@ static int read_all_sources(serve_options *self, command_line *line) {
                                           ? self->gateway.default_scene
                                           : self->first_scene;
     }
+    self->gateway.has_peers = self->cluster.nats.urls != NULL;
+    self->gateway.other_descriptors =
+        admin_settings_are_on(&self->admin) ? 1 + ADMIN_MOST_CLIENTS : 0;
     buffer error = {0};
     int status = gateway_check_settings(&self->gateway, &error) &&
+                         admin_settings_check(&self->admin, &error) &&
                          cluster_check_settings(&self->cluster, &error)
                      ? EXIT_SUCCESS
                      : command_line_fail(line, "%s", buffer_text(&error));
@@ -228,6 +250,7 @@ bool serve_options_read(serve_options *self, int argc, char **argv, int *exit_st
     buffer table = {0};
     add_serving(self, &table);
     add_network(self, &table);
+    add_admin(self, &table);
     add_storage(self, &table);
     add_cluster(self, &table);
     add_limits(self, &table);
@@ -255,4 +278,5 @@ void serve_options_free(serve_options *self) {
     free(self->gateway.allowed_origins.items);
     free(self->gateway.trusted_proxies.items);
     free(self->gateway.exempt.items);
+    free(self->admin.hosts.items);
 }

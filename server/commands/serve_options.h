@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "admin/admin_settings.h"
 #include "cluster/cluster.h"
 #include "commands/scene_files.h"
 #include "gateway/gateway.h"
@@ -11,6 +12,7 @@
 
 typedef struct serve_options {
     gateway_settings gateway;
+    admin_settings admin;
     room_settings rooms;
     cluster_settings cluster;
     scene_files_settings sources;

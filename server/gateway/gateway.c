@@ -10,6 +10,7 @@
 #include "gateway/http/http_server.h"
 #include "gateway/limits/capacity.h"
 #include "gateway/metrics/metrics.h"
+#include "gateway/moderation/moderator.h"
 #include "gateway/net/endpoint.h"
 #include "gateway/net/lan_address.h"
 #include "gateway/workers/acceptor.h"
@@ -23,6 +24,8 @@ struct gateway {
     gateway_settings settings;
     access_rules rules;
     limiter *limiter;
+    planting_log *plantings;
+    moderator *moderator;
     certificate *certificate; /* NULL without TLS */
     endpoint bound;
     int listener;
@@ -37,7 +40,7 @@ struct gateway {
         *metrics_server; /* on the feed's loop, so it answers however busy the workers are */
 };
 
-static void write_metrics(gateway *self, buffer *out) {
+void gateway_write_metrics(gateway *self, buffer *out) {
     const gateway_settings *settings = &self->settings;
     metrics figures = {.connections = limiter_count(self->limiter),
                        .viewer_limit = settings->limits.viewers,
@@ -63,7 +66,7 @@ static void answer_metrics(void *context, http_connection *client, const request
         response_end_with_text(&reply, "text/plain", "the metrics are at /metrics\n");
     } else {
         buffer text = {0};
-        write_metrics(context, &text);
+        gateway_write_metrics(context, &text);
         response_begin(&reply, 200);
         response_end_with_text(&reply, "text/plain; version=0.0.4; charset=utf-8",
                                buffer_text(&text));
@@ -151,8 +154,8 @@ static bool start_threads(gateway *self, feed *rooms, buffer *error) {
     bool writes_directly = path == WRITE_PATH_AUTO
                                ? lws_adapter_allows_direct_write(lws_adapter_version())
                                : path == WRITE_PATH_DIRECT;
-    worker_config config = {&self->settings, &self->rules,      rooms,
-                            self->limiter,   self->certificate, writes_directly};
+    worker_config config = {&self->settings, &self->rules,      rooms,          self->limiter,
+                            self->plantings, self->certificate, writes_directly};
     while (self->worker_count < self->settings.workers) {
         worker *created = worker_create(&config, error);
         if (!created) {
@@ -182,10 +185,14 @@ gateway *gateway_create(uv_loop_t *loop, feed *rooms, const gateway_settings *se
     gateway *self = memory_take(1, sizeof *self);
     self->settings = *settings;
     self->listener = -1;
+    self->plantings = planting_log_create();
     if (gateway_settings_check_values(settings, error) &&
         access_rules_read(&self->rules, settings, error) && claim_capacity(self, error) &&
         read_address(self, error) && prepare_tls(self, error) && open_listener(self, error) &&
         open_metrics(self, loop, error) && start_threads(self, rooms, error)) {
+        moderator_config config = {rooms,         limiter_bans(self->limiter), self->plantings,
+                                   self->workers, self->worker_count,          settings->has_peers};
+        self->moderator = moderator_create(loop, &config);
         return self;
     }
     gateway_stop(self);
@@ -231,7 +238,11 @@ void gateway_stop(gateway *self) {
     if (self->metrics_server) {
         http_server_close(self->metrics_server);
     }
+    if (self->moderator) {
+        moderator_close(self->moderator);
+    }
     stop_threads(self);
+    planting_log_destroy(self->plantings);
     if (self->limiter) {
         limiter_destroy(self->limiter);
     }

@@ -27,6 +27,9 @@ const char *gateway_url(const gateway *self);
 /* As in "http://127.0.0.1:9404/metrics"; NULL if there are no metrics. */
 const char *gateway_metrics_url(const gateway *self);
 
+/* Appends the page of metrics, whether it is served or not. */
+void gateway_write_metrics(gateway *self, buffer *out);
+
 /* For `lan`: appends lines for a terminal, with the address for a phone and its QR code. */
 void gateway_write_lan_address(const gateway *self, buffer *out);
 

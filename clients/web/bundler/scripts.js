@@ -112,6 +112,10 @@ export async function bundleScripts() {
   return new Map(scripts.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+export function bundleConsoleScript() {
+  return bundle({ entryPoints: ["console/main.ts"] });
+}
+
 export function bundleEmbedScript(version) {
   const define = { VERSION: JSON.stringify(version), VIEWS: JSON.stringify(Object.keys(VIEWS)) };
   return bundle({ entryPoints: ["page/embed.ts"], format: "iife", define });

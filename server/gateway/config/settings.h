@@ -67,6 +67,8 @@ typedef struct gateway_settings {
     bool limit_loopback;       /* --limit-loopback: count loopback addresses like any other */
     gateway_limits limits;
 
+    bool has_peers;             /* it is a node of a cluster */
+    unsigned other_descriptors; /* that the daemon needs for another listener */
     const logger *log;
 } gateway_settings;
 

@@ -114,7 +114,8 @@ capacity_plan capacity_divide(const gateway_settings *settings, unsigned cores,
         uint64_t affordable = 1 + hard_limit / DESCRIPTORS_FOR_AUTO_WORKER;
         self.workers = (unsigned)least(least(cores, MOST_AUTO_WORKERS), affordable);
     }
-    uint64_t own = DESCRIPTORS_OF_DAEMON + DESCRIPTORS_OF_WORKER * self.workers;
+    uint64_t own =
+        DESCRIPTORS_OF_DAEMON + settings->other_descriptors + DESCRIPTORS_OF_WORKER * self.workers;
     uint64_t of_bridge = settings->tls_certificate || settings->lan ? DESCRIPTORS_OF_BRIDGE : 0;
     uint64_t wanted = limits->viewers * (1 + of_bridge) + limits->requests;
     self.descriptors = least(hard_limit, own + DESCRIPTORS_OF_FILES + wanted);

@@ -38,6 +38,7 @@ struct limiter {
     gateway_limits limits;
     unsigned connections;
     const access_rules *rules;
+    ban_list *bans;
     uint8_t hash_seed[16];
 
     uv_mutex_t lock; /* over the rest */
@@ -56,6 +57,7 @@ limiter *limiter_create(const gateway_limits *limits, unsigned connections,
     *self = (limiter){.limits = *limits,
                       .connections = connections,
                       .rules = rules,
+                      .bans = ban_list_create(),
                       .recent_rooms = quota_table_create(MINUTE_S),
                       .new_rooms = quota_table_create(MINUTE_S),
                       .plantings = quota_table_create(DAY_S)};
@@ -70,6 +72,7 @@ limiter *limiter_create(const gateway_limits *limits, unsigned connections,
 void limiter_destroy(limiter *self) {
     assert(self->totals.requests == 0 && self->totals.viewers == 0 && !self->networks);
     uv_mutex_destroy(&self->lock);
+    ban_list_destroy(self->bans);
     quota_table_destroy(self->recent_rooms);
     quota_table_destroy(self->new_rooms);
     quota_table_destroy(self->plantings);
@@ -245,6 +248,9 @@ static reason check_network(const limiter *self, const permit *wanted, size_t sc
 }
 
 static reason check_viewer(const limiter *self, const permit *wanted, bool opens_room) {
+    if (ban_list_has(self->bans, wanted->client)) {
+        return REASON_BANNED;
+    }
     if (self->totals.viewers >= self->limits.viewers) {
         return REASON_TOO_MANY_VIEWERS;
     }
@@ -337,6 +343,10 @@ void limiter_release(limiter *self, permit *held) {
     uv_mutex_lock(&self->lock);
     count_permit(self, held, -1);
     uv_mutex_unlock(&self->lock);
+}
+
+ban_list *limiter_bans(limiter *self) {
+    return self->bans;
 }
 
 limiter_totals limiter_count(limiter *self) {

@@ -9,6 +9,7 @@
 #include "feed/feed.h"
 #include "gateway/config/access_rules.h"
 #include "gateway/config/settings.h"
+#include "gateway/limits/ban_list.h"
 #include "protocol/message.h"
 #include "protocol/reason.h"
 
@@ -57,3 +58,6 @@ void limiter_end_viewing(limiter *self, permit *held);
 void limiter_release(limiter *self, permit *held);
 
 limiter_totals limiter_count(limiter *self);
+
+/* No address that is on it becomes a viewer, exempt or not. */
+ban_list *limiter_bans(limiter *self);

@@ -14,6 +14,7 @@
 enum { ROOM_STREAM_MOST_LAG_S = 2 };
 
 typedef struct room_stream {
+    const room_address *address;
     subscription *subscription;
     size_t json_viewer_count; /* JSON frames are made only while there are any */
 

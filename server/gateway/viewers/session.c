@@ -21,7 +21,7 @@ static const uint64_t ROOM_PAUSED_NS = 350 * 1000 * 1000;
 void session_start(session *self, const session_context *context, uint64_t now_ms) {
     self->pace = 1;
     self->frames_due = self->needs_keyframe = true;
-    self->received_ms = self->pinged_ms = now_ms;
+    self->joined_ms = self->received_ms = self->pinged_ms = now_ms;
 
     /* When the pace follows the load, a crowd that is arriving is the load: 2,000 a second, each
      * served in full for five seconds, would be more than a core can write to. */
@@ -96,6 +96,10 @@ static bool stop_draining(session *self) {
 static bool may_plant(session *self, const session_context *context, uint64_t now_ms) {
     if (now_ms >= self->planting_until_ms &&
         limiter_admit_planting(context->limiter, self->permit)) {
+        if (!session_has_planted(self)) {
+            planting_log_add(context->plantings, self->room->address, self->id,
+                             self->permit->client);
+        }
         self->planting_until_ms = now_ms + PLANTING_MS;
     }
     return now_ms < self->planting_until_ms;

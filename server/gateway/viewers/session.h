@@ -8,6 +8,7 @@
 
 #include "gateway/limits/limiter.h"
 #include "gateway/limits/message_assembler.h"
+#include "gateway/limits/planting_log.h"
 #include "gateway/metrics/counters.h"
 #include "gateway/viewers/pacer.h"
 #include "gateway/viewers/room_stream.h"
@@ -16,6 +17,7 @@
 typedef struct session_context {
     const gateway_settings *settings;
     limiter *limiter;
+    planting_log *plantings;
     counters *counters;
     const pacer *pacer;
     buffer scratch, output;
@@ -40,6 +42,7 @@ typedef struct session {
 
     uint32_t id;
     const permit *permit;
+    uint64_t joined_ms;
     uint64_t received_ms;       /* anything at all from it */
     uint64_t pinged_ms;         /* our last WebSocket ping */
     uint64_t synced_ms;         /* its last keyframe, or the start of draining */
@@ -61,6 +64,11 @@ void session_end(session *self, const session_context *context);
 
 static inline bool session_is_active(const session *self, uint64_t now_ms) {
     return now_ms < self->active_until_ms;
+}
+
+/* Or has tried to. */
+static inline bool session_has_planted(const session *self) {
+    return self->planting_until_ms != 0;
 }
 
 /* Part of a message. The inputs in a whole one are passed to the room. */

@@ -175,6 +175,7 @@ static topic *find_or_subscribe(fanout *self, const room_address *address) {
     if (!tsearch(room, &self->topics, compare_addresses)) {
         abort(); /* out of memory */
     }
+    room->stream.address = &room->address;
     room->stream.subscription = feed_subscribe(self->port, address, room);
     return room;
 }

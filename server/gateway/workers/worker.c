@@ -33,8 +33,9 @@ struct worker {
 
     /* For other threads. */
     uv_async_t wake;
-    uv_mutex_t lock; /* over the next two */
+    uv_mutex_t lock; /* over the next three */
     STAILQ_HEAD(, arrival) arrivals;
+    buffer rounds; /* of viewer_round pointers */
     bool must_stop;
     counters counters;
 
@@ -160,11 +161,32 @@ static void begin_stopping(worker *self) {
     uv_timer_start(&self->sweep, stop_when_done, 0, STOPPING_CHECK_MS);
 }
 
+static void walk_round(worker *self, viewer_round *round) {
+    for (connection *each = TAILQ_FIRST(&self->connections.all), *next; each; each = next) {
+        next = TAILQ_NEXT(each, set_link);
+        reason why = each->phase == PHASE_VIEWING
+                         ? round->visit(round, &each->session, uv_now(&self->loop))
+                         : REASON_NONE;
+        if (why != REASON_NONE) {
+            fanout_disconnect(self->fanout, each, why, NULL);
+        }
+    }
+    if (atomic_fetch_sub(&round->workers_left, 1) == 1) {
+        round->finish(round);
+    }
+}
+
 static void on_wake(uv_async_t *wake) {
     worker *self = wake->data;
     uv_mutex_lock(&self->lock);
     bool must_stop = self->must_stop;
+    buffer rounds = self->rounds;
+    self->rounds = (buffer){0};
     uv_mutex_unlock(&self->lock);
+    for (size_t i = 0; i < rounds.size / sizeof(viewer_round *); i++) {
+        walk_round(self, ((viewer_round **)(void *)rounds.bytes)[i]);
+    }
+    buffer_free(&rounds);
     if (!must_stop) {
         adopt_some(self);
     } else if (!self->stop_by_ms) {
@@ -205,6 +227,7 @@ worker *worker_create(const worker_config *config, buffer *error) {
     TAILQ_INIT(&self->connections.all);
     session_context sessions = {.settings = settings,
                                 .limiter = config->limiter,
+                                .plantings = config->plantings,
                                 .counters = &self->counters,
                                 .pacer = &self->pacer};
     self->fanout = fanout_create(&self->loop, config->rooms, sessions);
@@ -243,6 +266,17 @@ uint64_t worker_connection_count(const worker *self) {
 
 const counters *worker_counters(const worker *self) {
     return &self->counters;
+}
+
+void workers_start_round(worker *const *workers, unsigned count, viewer_round *round) {
+    atomic_init(&round->workers_left, count);
+    for (unsigned i = 0; i < count; i++) {
+        worker *self = workers[i];
+        uv_mutex_lock(&self->lock);
+        buffer_add(&self->rounds, (const void *)&round, sizeof(viewer_round *));
+        uv_mutex_unlock(&self->lock);
+        uv_async_send(&self->wake);
+    }
 }
 
 void worker_stop(worker *self) {

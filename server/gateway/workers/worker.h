@@ -7,6 +7,7 @@
 #include "gateway/limits/limiter.h"
 #include "gateway/metrics/counters.h"
 #include "gateway/net/certificate.h"
+#include "gateway/viewers/session.h"
 
 /* All borrowed, and safe to use from any thread. */
 typedef struct worker_config {
@@ -14,6 +15,7 @@ typedef struct worker_config {
     const access_rules *rules;
     feed *rooms;
     limiter *limiter;
+    planting_log *plantings;
     certificate *certificate; /* NULL without TLS */
     bool writes_directly;
 } worker_config;
@@ -31,6 +33,17 @@ void worker_add_socket(worker *self, int socket, permit held);
 uint64_t worker_connection_count(const worker *self);
 
 const counters *worker_counters(const worker *self);
+
+/* A visit to every viewer, by all workers at once, each on its own thread. */
+typedef struct viewer_round {
+    /* Returns why the viewer must be closed, or REASON_NONE. */
+    reason (*visit)(struct viewer_round *self, const session *viewer, uint64_t now_ms);
+    void (*finish)(struct viewer_round *self); /* once, when all have been visited */
+    atomic_uint workers_left;
+} viewer_round;
+
+/* Not after worker_stop. A round that has been started is always finished. */
+void workers_start_round(worker *const *workers, unsigned count, viewer_round *round);
 
 /* Returns at once. Add no socket afterwards. */
 void worker_stop(worker *self);

@@ -10,6 +10,8 @@ const STEADY_MS = 5000;
  * many in a row, none is opened until the daemon has answered a plain request. */
 const MISSES_BEFORE_PROBING = 2;
 const PROBE_PATIENCE_MS = 10_000;
+/** After the site's owner has closed the connection. */
+const SENT_AWAY_MS = 60_000;
 /** What a proxy answers for a daemon that is down. */
 const DOWN = [502, 503, 504];
 
@@ -115,7 +117,9 @@ export class Link {
     if (this.#live && performance.now() - this.#liveSinceMs > STEADY_MS) this.#failures = 0;
     this.#misses = this.#live ? 0 : this.#misses + 1;
     this.close();
-    this.#retryTimer = setTimeout(() => this.hurry(), backoffMs(this.#failures++, Math.random()));
+    const isUnwelcome = /^(sent_away|banned):/.test(reason);
+    const waitMs = isUnwelcome ? SENT_AWAY_MS : backoffMs(this.#failures++, Math.random());
+    this.#retryTimer = setTimeout(() => this.hurry(), waitMs);
     this.#listener.ended(reason);
   }
 

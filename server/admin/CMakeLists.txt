@@ -1,0 +1,1 @@
+meadow_library(admin gateway room)

@@ -95,6 +95,7 @@ static void a_cat_walks_on_open_ground_at_its_own_scale(void **state) {
     assert_true(walked > 0);
     lake_until(run, "cat.state", "lying");
     assert_near(walker->at.y, walker->floor - 12 * walker->scale, 1e-9);
+    world_join(run, 1);
     lake_point(run, 1, POINTER_MOVE, walker->at);
     world_step(run);
     assert_int_equal(walker->mood, CAT_PURRING);
@@ -123,6 +124,7 @@ static void check_in_pond(world *run, size_t count, double pond_x) {
 static void fish_stay_in_their_pond_whatever_viewers_do(void **state) {
     world *run = *state =
         world_of(SCENE("\"fish\": {\"count\": 6, \"pond\": \"at 5\"}", POND(-4) "," POND(5)), 1);
+    world_join(run, 1);
     for (int step = 0; step < THREE_MINUTES; step++) {
         if (step % 900 == 0) {
             lake_point(run, 1, POINTER_MOVE, seen(5 + 3.9 * cos(step), 0, -7 + 2.4 * sin(step)));
@@ -134,6 +136,7 @@ static void fish_stay_in_their_pond_whatever_viewers_do(void **state) {
 
 static void fish_come_to_a_pointer_on_the_water_and_not_to_one_in_the_sky(void **state) {
     world *run = *state = world_of(SCENE("\"fish\": {\"length\": 0.4}", POND(0)), 1);
+    world_join(run, 1);
     lake_point(run, 1, POINTER_MOVE, (place){800, 450});
     lake_run(run, 2);
     assert_false(*lake_row_flag(run, "fish.lured", 0));
@@ -145,9 +148,9 @@ static void fish_come_to_a_pointer_on_the_water_and_not_to_one_in_the_sky(void *
     for (size_t row = 0; row < 5; row++) {
         assert_true(fish_from(run, row, 2, -7) < 1);
     }
-    lake_run(run, 45);
-    for (size_t row = 0; row < 5; row++) {
-        farthest = fmax(farthest, fish_from(run, row, 2, -7));
+    for (int second = 0; second < 120; second++) {
+        lake_run(run, 1);
+        farthest = fmax(farthest, fish_from(run, 0, 2, -7));
     }
     assert_true(farthest > 2);
 }

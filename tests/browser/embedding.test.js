@@ -231,7 +231,7 @@ scene.inBrowser("embedded", (open) => {
 
     await page.getByRole("button", { name: "Pause" }).click();
     await page.getByRole("button", { name: "Switch scene" }).click();
-    await page.waitForURL(/scene=meadow&room=ours/);
+    await page.waitForURL(/\/\?room=ours/); // the default scene needs no name
     await waitFor(page, ({ moment }) => !moment.state.gate, "the meadow");
     assert.ok(await page.getByRole("link", { name: "Go home" }).isHidden());
   });

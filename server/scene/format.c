@@ -283,6 +283,10 @@ const key_rule SCENE_KEYS[] = {
     {"sky", KEY_OBJECT, AT(scene, sky), .keys = SKY_KEYS,
      .doc = "The meadow view's sky and light: dusk, by default."},
     {"ground", KEY_OBJECT, AT(scene, ground), .keys = GROUND_KEYS, .doc = "The plane y = 0."},
+    {"palette", KEY_OTHER, AT(scene, palette), .keys = PALETTE_KEYS, .optional = true,
+     .absent = "the lake's own",
+     .doc = "The 404 view's colours, by material. Each is the material's main tone at dusk: its "
+            "lights and shades, and its colours at other hours, are mixed from that."},
     {"day", KEY_OTHER, AT(scene, day), .keys = DAY_KEYS, .optional = true, .absent = "a fixed dusk",
      .doc = "How the sun, the moon and the seasons go on."},
     {"weather", KEY_OTHER, AT(scene, weather), .keys = WEATHER_KEYS,

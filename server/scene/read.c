@@ -430,6 +430,13 @@ static void read_scene(reader *self, const json_node *root, const cast_kind *con
     if (member) {
         weather_read(&self->into->weather, member);
     }
+    member = keys_find(&given, "palette");
+    if (member) {
+        palette_read(&self->into->palette, member);
+        if (self->into->view != VIEW_404) {
+            json_node_warning(member, "will not show: it is for \"view\": \"404\"");
+        }
+    }
     member = keys_find(&given, "day");
     if (member) {
         day_read(&self->into->day, member);

@@ -12,6 +12,7 @@
 #include "scene/assets/asset_list.h"
 #include "scene/cast.h"
 #include "scene/day.h"
+#include "scene/palette.h"
 #include "scene/part.h"
 
 enum { SCENE_FORMAT = 1, SCENE_NAME_SIZE = 128, RHYTHM_NAME_SIZE = 48 };
@@ -64,6 +65,7 @@ typedef struct scene {
     scene_camera camera;
     scene_sky sky;
     scene_ground ground;
+    scene_palette palette;
     scene_day day;
     scene_weather weather;
     scene_rhythm *rhythms; /* in the order of their names */

@@ -97,6 +97,7 @@ void scene_write(const scene *self, buffer *out) {
     if (self->camera.present) {
         keys_write_one(SCENE_KEYS, "camera", self, out);
     }
+    palette_write(&self->palette, out);
     day_write(&self->day, out);
     weather_write(&self->weather, out);
     write_rhythms(self, out);

@@ -1,6 +1,7 @@
 // The 404 world's view by itself, painting states that the server really reaches.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { launchChromium } from "../support/chromium.js";
 import { repertoire, sceneOf, simulateLake } from "../support/lake.js";
@@ -24,7 +25,8 @@ describe("the 404 world's picture", () => {
   before(async () => {
     const browser = await launchChromium();
     cleanups.push(() => browser.close());
-    lake = await simulateLake({ after: (cleanup) => cleanups.push(cleanup) });
+    const source = JSON.parse(readFileSync(new URL("../scenes/404.json", import.meta.url), "utf8"));
+    lake = await simulateLake({ after: (cleanup) => cleanups.push(cleanup) }, { source });
     setup = { scene: lake.scene, geography: lake.geography, ...STAGE };
     page = await openLakeEasel(browser);
     await page.evaluate((options) => {
@@ -185,7 +187,7 @@ describe("the 404 world's picture", () => {
         const dragged = view.describe();
         for (let frame = 0; frame < 15; frame++) view.draw(state, { width: 110, frameMs: 16 });
         const settled = view.describe();
-        view.draw(state, { width: 110, pixelRatio: 2 });
+        view.draw(state, { width: 110, pixelRatio: 2, frameMs: 0 });
         return [panned, dragged, settled, view.describe()];
       },
       [setup, lake.states[0]],

@@ -21,7 +21,7 @@ function install() {
     });
     const draw = (state, options) => {
       const { width, height, pixelRatio = 1, centre = 800 } = { ...usual, ...options };
-      const { parallax = { x: 0, y: 0 }, frameMs = 0 } = options ?? {};
+      const { parallax = { x: 0, y: 0 }, frameMs = 1 } = options ?? {};
       const { time } = state;
       const phases = { breeze: state.rhythms?.breeze?.phase ?? 0 };
       const moment = { time, clock: time, phases, state, events: state.events ?? [], parallax };
@@ -29,6 +29,7 @@ function install() {
         moment,
         { width, height, pixelRatio, left: centre - (500 * width) / height },
         frameMs,
+        true,
       );
       return canvas;
     };

@@ -32,6 +32,8 @@ export interface Local {
 export interface Report {
   /** It was built for a narrower window than this one, and should be made anew. */
   readonly isOutgrown?: boolean;
+  /** Its still picture is composed, and so must be drawn when the moving one stops. */
+  readonly composesStills?: boolean;
   /** Under `inspect`, the name of the part that is pointed at. */
   readonly part?: string;
   /** The stage y of the horizon, in a view that has level ground. */

@@ -106,6 +106,7 @@ export class Stage {
   /** Nothing is drawn unless it is `visible`, and there is no frame loop while it is `still`. */
   run(visible: boolean, still: boolean): void {
     for (const widget of this.widgets) widget.run?.(visible, still);
+    if (still && !this.#still && this.#report.composesStills) this.#viewIsStale = true;
     this.#visible = visible;
     this.#still = still;
     this.#loopedAtMs = undefined;

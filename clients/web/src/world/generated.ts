@@ -69,6 +69,35 @@ export interface Ground {
   readonly tufts: number;
 }
 
+export interface Palette {
+  /** The sky overhead at dusk. */
+  readonly sky?: Color;
+  /** The afterglow at dusk, and the edges that it lights. */
+  readonly horizon?: Color;
+  /** The far clouds at dusk. */
+  readonly clouds?: Color;
+  /** The far peaks and ridges. */
+  readonly mountains?: Color;
+  /** The near hill, and the mainland. */
+  readonly hills?: Color;
+  /** The rocks, and the ring. */
+  readonly stone?: Color;
+  /** The tablet's face. */
+  readonly tablet?: Color;
+  /** The tablet's text. */
+  readonly letters?: Color;
+  /** Trees, moss and grass, in summer. */
+  readonly foliage?: Color;
+  /** Trunks, and the boat. */
+  readonly wood?: Color;
+  /** The lake's tint over its reflection. */
+  readonly water?: Color;
+  /** The whirl in the gate. */
+  readonly rift?: Color;
+  /** Lamps, fireflies, and the heart of the whirl. */
+  readonly light?: Color;
+}
+
 export interface Day {
   /** A story day of this length, on the room's clock. It begins at dusk, and lingers in dusk and night. */
   readonly minutes?: number;
@@ -392,6 +421,8 @@ export interface Scene {
   readonly sky: Sky;
   /** The plane y = 0. */
   readonly ground: Ground;
+  /** The 404 view's colours, by material. Each is the material's main tone at dusk: its lights and shades, and its colours at other hours, are mixed from that. */
+  readonly palette?: Palette;
   /** How the sun, the moon and the seasons go on. */
   readonly day?: Day;
   /** The weather that all viewers share. */

@@ -1,12 +1,17 @@
-/** The 404 world: a lake at dusk, in cut paper, on one 2D canvas. */
+/** The 404 world: a lake, in cut paper, on one 2D canvas. */
 
 import { type Canvas, type Context2D, contextOf } from "../../drawing/canvas";
 import type { CreateView, Moment, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
+import { changeBetween, type Light, lightOf } from "../../sky/light";
 import { actorsOf } from "../../world/cast";
 import { withNewestMarks } from "../../world/garden";
 import * as painters from "./actors/list";
+import { materialsOf } from "./light/dye";
+import { duskInks, type Inks, inksOf } from "./light/inks";
+import type { Materials } from "./light/materials";
 import type { Painter } from "./paper/painter";
+import { Workshop } from "./paper/workshop";
 import { Picture } from "./picture";
 import { Resolution, type Size } from "./resolution";
 import type { Geography } from "./world/geography";
@@ -14,6 +19,8 @@ import { windOf } from "./world/wind";
 
 /** While a window is being dragged to size, the old picture serves until it has rested this long. */
 const SETTLE_MS = 200;
+/** Inks are mixed again when the light has changed by this much: under one level of a colour. */
+const REMIX = 0.003;
 
 function isSame(one: Size, other: Size): boolean {
   return one.width === other.width && one.height === other.height;
@@ -23,6 +30,8 @@ class LakeView implements View {
   private readonly canvas: Canvas;
   private readonly context: Context2D;
   private readonly resolution = new Resolution();
+  private readonly materials: Materials;
+  private mixed?: { readonly light: Light; readonly inks: Inks };
   private picture?: Picture;
   private wanted: Size;
   private wantedForMs = 0;
@@ -32,6 +41,7 @@ class LakeView implements View {
     this.canvas = setup.surface.addLayer().canvas;
     this.context = contextOf(this.canvas, { alpha: false });
     this.wanted = this.canvas;
+    this.materials = materialsOf(setup.scene.palette);
     // A browser that is short of memory may blank every canvas, the cached sheets included.
     this.canvas.addEventListener("contextrestored", () => {
       this.picture = undefined;
@@ -42,10 +52,24 @@ class LakeView implements View {
   draw(moment: Moment, viewport: Viewport, frameMs: number, isPaced = false): void {
     const { state, events, time, phases, parallax } = withNewestMarks(moment);
     if (frameMs > 0 && !isPaced) this.resolution.record(frameMs, viewport);
-    const picture = this.pictureFor(this.resolution.size(viewport), frameMs);
-    const wind = windOf(this.setup.scene.rhythms.breeze, phases.breeze ?? 0, state.gusts);
+    const { scene } = this.setup;
+    const light = lightOf(moment, scene);
+    if (!this.mixed || changeBetween(light, this.mixed.light) > REMIX) {
+      this.mixed = { light, inks: inksOf(this.materials, light) };
+    }
+    const { inks } = this.mixed;
+    const picture = this.pictureFor(this.resolution.size(viewport), frameMs, inks);
+    picture.workshop.follow(inks, frameMs, this.context);
+    const isStill = frameMs === 0;
+    const breezeRad = phases.breeze ?? 0;
+    const wind = windOf(scene.rhythms.breeze, breezeRad, isStill ? [] : state.gusts, light.lean);
     const centre = viewport.left + (STAGE_HEIGHT * viewport.width) / viewport.height / 2;
-    picture.paint({ state, events, time, wind }, centre, parallax);
+    const now = { state, events: isStill ? [] : events, time, wind, light, isStill };
+    picture.paint({ ...now, inks, breezeRad }, centre, parallax);
+  }
+
+  report() {
+    return { composesStills: true };
   }
 
   describe() {
@@ -56,7 +80,7 @@ class LakeView implements View {
     this.picture = undefined;
   }
 
-  private pictureFor(size: Size, frameMs: number): Picture {
+  private pictureFor(size: Size, frameMs: number, inks: Inks): Picture {
     this.wantedForMs = isSame(size, this.wanted) ? this.wantedForMs + frameMs : 0;
     this.wanted = size;
     const settling = frameMs > 0 && this.wantedForMs < SETTLE_MS;
@@ -64,7 +88,8 @@ class LakeView implements View {
     Object.assign(this.canvas, size);
     this.cuts++;
     const actors = actorsOf<Painter>(this.setup.scene, Object.values(painters));
-    this.picture = new Picture(this.context, this.setup.geography as Geography, actors);
+    const workshop = new Workshop(size.height / STAGE_HEIGHT, inks, duskInks(this.materials));
+    this.picture = new Picture(this.context, this.setup.geography as Geography, actors, workshop);
     return this.picture;
   }
 }

@@ -7,8 +7,8 @@ const STEP = Math.SQRT1_2;
 /** Below this, scaling the canvas up costs a browser without a GPU all that a step saves. */
 const LEAST_ROWS = 800;
 const MOST_ROWS = 2600;
-/** A phone gives a page little memory, and all sheets take about 20 bytes for each pixel of one. */
-const PHONE_SHEET_PIXELS = 2.9e6;
+/** A phone gives a page little memory, and all sheets take about 23 bytes for each pixel of one. */
+const PHONE_SHEET_PIXELS = 2.5e6;
 /** A phone's shorter side is less than this, in CSS pixels. */
 const PHONE_SIDE = 500;
 /** A screen that is held to 30 frames a second, to save power, is not slow. */

@@ -1,15 +1,27 @@
 /** Jets, high enough to be still in the sun, and propeller planes lower down. */
 
 import { wander } from "../../../math/chance";
-import type { Point } from "../../../math/coordinates";
-import { smooth } from "../../../math/numbers";
+import { type Point, STAGE_WIDTH } from "../../../math/coordinates";
+import { mix, smooth } from "../../../math/numbers";
 import type { AircraftRow } from "../../../world/generated";
 import type { Painter, Painting } from "../paper/painter";
-import { faded, INK, LIGHT, LINEN, RUST, WOOD } from "../paper/palette";
+import { faded, INK, LIGHT, LINEN, RUST, SUNLIT, toneAt, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polygon } from "../paper/scissors";
 
 const SAMPLES = 36;
+/** Flights begin and end this far from the middle, which a very wide window can see. */
+const SKY_HALF_WIDTH = 1360;
+const HAZE_DEPTH = 160;
+const FADE_STOPS = 20;
+const POSED_JET = { row: 0, kind: "jet", x: 1090, y: 80, vx: -26, vy: 0.4 } as const;
+
+/** Aircraft come out of the haze, and go back into it. */
+function presenceAt(x: number): number {
+  return smooth(SKY_HALF_WIDTH, SKY_HALF_WIDTH - HAZE_DEPTH, Math.abs(x - STAGE_WIDTH / 2));
+}
+
+type Air = Pick<Painting, "pen" | "time" | "light" | "state" | "visible">;
 
 export interface Wisp extends Point {
   readonly halfWidth: number;
@@ -36,14 +48,17 @@ export function contrailOf(jet: AircraftRow, cover: number): Wisp[] {
   });
 }
 
-function paintContrail({ pen, state, visible }: Painting, jet: AircraftRow): void {
+function paintContrail({ pen, state, visible }: Air, jet: AircraftRow): void {
   const wisps = contrailOf(jet, state.cover);
   const [head, end] = [jet.x, wisps[wisps.length - 1].x];
   if (Math.max(head, end) < visible.from || Math.min(head, end) > visible.to) return;
   const fade = pen.context.createLinearGradient(head, 0, end, 0);
-  fade.addColorStop(0, faded(LIGHT.gold, 0.8));
-  fade.addColorStop(0.2, faded(LIGHT.rose, 0.36));
-  fade.addColorStop(1, faded(LIGHT.rose, 0));
+  for (let stop = 0; stop <= FADE_STOPS; stop++) {
+    const share = stop / FADE_STOPS;
+    const opacity =
+      Math.max(0.8 - 2.2 * share, 0.45 * (1 - share)) * presenceAt(mix(head, end, share));
+    fade.addColorStop(share, faded(toneAt([SUNLIT[2], SUNLIT[1]], 5 * share), opacity)(pen.inks));
+  }
   const edge = (side: number) =>
     wisps.map(({ x, y, halfWidth }) => ({ x, y: y + side * halfWidth }));
   pen.fill(fade, polygon([...edge(-1), ...edge(1).reverse()]));
@@ -83,17 +98,22 @@ function paintBiplane(pen: Pen, time: number): void {
   pen.oval(LINEN[1], 25, 0, 1, 1 + 11 * Math.abs(Math.sin(time * 23)));
 }
 
-function paintAircraft(painting: Painting, aircraft: readonly AircraftRow[]): void {
-  const { pen, time } = painting;
+export function paintAircraft(painting: Air, aircraft: readonly AircraftRow[]): void {
+  const { pen, light, time } = painting;
+  const clear = 1 - smooth(0.3, 0.8, light.overcast);
   for (const craft of aircraft) {
     const facing = craft.vx < 0 ? -1 : 1;
     const angle = facing * Math.atan2(craft.vy, Math.abs(craft.vx));
     if (craft.kind === "jet") {
-      if (craft.vx) paintContrail(painting, craft);
-      pen.at({ ...craft, angle, facing, scale: 0.85 }, () => paintJet(pen, time));
+      if (craft.vx) pen.faint(clear, () => paintContrail(painting, craft));
+      pen.faint(clear * presenceAt(craft.x), () =>
+        pen.at({ ...craft, angle, facing, scale: 0.85 }, () => paintJet(pen, time)),
+      );
     } else {
       const rock = 0.04 * Math.sin(time * 1.9 + craft.row);
-      pen.at({ ...craft, angle: angle + rock, facing }, () => paintBiplane(pen, time));
+      pen.faint(presenceAt(craft.x), () =>
+        pen.at({ ...craft, angle: angle + rock, facing }, () => paintBiplane(pen, time)),
+      );
     }
   }
 }
@@ -104,5 +124,6 @@ function paintAircraft(painting: Painting, aircraft: readonly AircraftRow[]): vo
  */
 export const aircraftPainter: Painter<readonly AircraftRow[]> = {
   kind: "aircraft",
+  atRest: () => [POSED_JET],
   sky: paintAircraft,
 };

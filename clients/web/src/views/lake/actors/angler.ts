@@ -2,7 +2,7 @@
 
 import type { Point } from "../../../math/coordinates";
 import { clamp, cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
-import type { AnglerSettings, AnglerState } from "../../../world/generated";
+import type { AnglerSettings, AnglerState, CatState } from "../../../world/generated";
 import { between, swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, GINGER, LIGHT, LINEN, RUST, TEAL, WATER, WOOD } from "../paper/palette";
@@ -12,7 +12,8 @@ import { type Outfit, paintFigure, poseOf } from "../props/figure";
 import { fishScale, paintFish } from "../props/fish";
 import { paintLantern } from "../props/lantern";
 import { paintAfloat, paintRings, paintSplash } from "../scenery/splashes";
-import { progress } from "../world/action";
+import { progress, RESTING } from "../world/action";
+import { catMouth } from "./cat";
 
 /** The boat is nearer than the island, so it is drawn larger. */
 const SIZE = 1.25;
@@ -132,8 +133,35 @@ function paintFloat(pen: Pen, at: Point): void {
   });
 }
 
+/** It stands in a socket behind the seat, and opens as the rain begins. */
+function paintUmbrella(pen: Pen, open: number): void {
+  pen.faint(8 * open, () =>
+    pen.at({ x: -16, y: -14, angle: 0.16 }, () => {
+      pen.stroke(WOOD[3], 1.8, "M0 0V-80");
+      pen.context.transform(mix(0.1, 1, open), 0, 0, mix(1.6, 1, open), 0, -76);
+      pen.fill(RUST[1], "M-38 20Q-32 0 0 0T38 20Q28 15 19 21Q10 15 0 21Q-10 15-19 21Q-28 15-38 20");
+      pen.fill(LINEN[2], "M0 0Q-16 5-19 21Q-10 15 0 21ZM0 0Q32 0 38 20Q28 15 19 21Q16 5 0 0");
+    }),
+  );
+}
+
+/** The last frame of a flight is short of its end, so the fish is drawn to arrive before that. */
+const ARRIVED = 0.88;
+
+/** Where a fish that has left the line is drawn: on its way to a cat's mouth, or under water. */
+function flightOf({ geography, state }: Painting, angler: AnglerState, scale: number): Point {
+  const mouths = Object.values(state)
+    .filter((actor): actor is CatState => actor?.rise !== undefined)
+    .map((cat) => catMouth(geography, cat))
+    .sort((one, other) => Math.abs(one.x - angler.x) - Math.abs(other.x - angler.x));
+  const under = { x: angler.x, y: geography.boat.y + 34 * scale };
+  const end = angler.state === "toss" ? (mouths[0] ?? angler) : under;
+  return between(angler, end, smooth(0.5, ARRIVED, progress(angler)));
+}
+
 /** Whatever is at the end of the line, or has just left it. */
-function paintTackle({ pen, geography, time }: Painting, angler: AnglerState): void {
+function paintTackle(painting: Painting, angler: AnglerState): void {
+  const { pen, geography, time } = painting;
   const surface = { x: angler.x, y: geography.boat.y + 1 };
   const scale = 1.1 * fishScale(angler.weight);
   const flap = 0.6 * Math.sin(time * 17);
@@ -148,8 +176,16 @@ function paintTackle({ pen, geography, time }: Painting, angler: AnglerState): v
     const angle = -TURN_RAD / 4 + 0.3 * Math.sin(time * 9);
     paintAfloat(pen, surface, () => paintFish(pen, { ...angler, angle, scale }, flap));
   } else if (angler.state === "toss" || angler.state === "release") {
-    const angle = -TURN_RAD / 4 + u * (angler.state === "toss" ? 1.75 * TURN_RAD : 0.45 * TURN_RAD);
-    paintFish(pen, { ...angler, angle, scale }, flap);
+    const flown = clamp(u / ARRIVED);
+    const isTossed = angler.state === "toss";
+    const angle = TURN_RAD * (flown * (isTossed ? 2 : 0.5) - 0.25);
+    const fish = {
+      ...flightOf(painting, angler, scale),
+      angle,
+      scale: isTossed ? mix(scale, 0.6, flown) : scale,
+    };
+    paintAfloat(pen, surface, () => paintFish(pen, fish, flap));
+    if (!isTossed) paintSplash(pen, surface, 0.5 * scale, (u - 0.7) * angler.duration);
   } else {
     const waiting = angler.state === "wait";
     if (waiting) paintRings(pen, surface, 24, cycle(angler.age / 3.2));
@@ -164,7 +200,7 @@ function paintAngler(
   angler: AnglerState,
   { offset = 0 }: AnglerSettings,
 ): void {
-  const { pen, geography, time } = painting;
+  const { pen, geography, light, time } = painting;
   const boat = { x: geography.boat.x + offset, y: geography.boat.y };
   const { rod, bend, lean, slack } = stanceOf(angler, time);
   const afloat = {
@@ -185,6 +221,7 @@ function paintAngler(
       pen.fill(WOOD[0], "M-72-21Q0-27 78-30L50 0H-58");
       pen.stroke(WOOD[2], 2.2, "M-58-14L-62-62Q-63-70-76-68");
       pen.curve(WOOD[3], 1.8, polar(butt, -10, -rod), polar(butt, ROD_LENGTH * 0.66, -rod), tip);
+      paintUmbrella(pen, smooth(0.08, 0.14, light.rain + light.snowfall));
       paintFigure(pen, pose, OUTFIT);
       paintHull(pen);
     }),
@@ -218,5 +255,12 @@ function paintAngler(
 export const anglerPainter: Painter<AnglerState, AnglerSettings> = {
   kind: "angler",
   zIndex: 80,
+  atRest: (_, { boat, fishing }, { offset = 0 }) => ({
+    ...RESTING,
+    state: "wait",
+    x: mix(fishing.from, fishing.to, 0.5) + offset,
+    y: boat.y,
+    weight: 1,
+  }),
   afloat: paintAngler,
 };

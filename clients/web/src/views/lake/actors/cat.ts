@@ -2,16 +2,21 @@
 
 import type { Point } from "../../../math/coordinates";
 import { cycle, mix, smooth } from "../../../math/numbers";
-import type { CatState } from "../../../world/generated";
+import type { CatSettings, CatState } from "../../../world/generated";
 import { between, nowAndThen, swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
-import { faded, GINGER, INK, LIGHT, LINEN, RUST } from "../paper/palette";
+import { faded, GINGER, INK, LIGHT, LINEN, RUST, SUNLIT } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";
 import { paintFish } from "../props/fish";
-import { progress } from "../world/action";
-import { groundAt } from "../world/geography";
+import { progress, RESTING } from "../world/action";
+import { type Geography, groundAt } from "../world/geography";
 
+/** The cat of the rules would be as tall as the crew. It is drawn smaller, steps and all. */
+const SIZE = 0.66;
+const LYING_HEIGHT = 12;
+/** From the middle of the trunk, as it stands to eat. */
+const MOUTH = { x: 40, y: -7 };
 const BONE = 22;
 const STRIDE = 52;
 /** The share of a stride for which a foot is planted: one foot swings at a time. */
@@ -158,8 +163,41 @@ function paintThoughts(pen: Pen, cat: CatState, time: number): void {
   }
 }
 
-function paintCat({ pen, geography, time }: Painting, cat: CatState): void {
-  const legs = catLegs(geography.ground, cat);
+/** The cat in a world that is enlarged about the origin, to be drawn at SIZE. */
+function enlarged({ ground }: Geography, cat: CatState): CatState {
+  const under = groundAt(ground, cat.x);
+  return { ...cat, x: cat.x / SIZE, y: under / SIZE + cat.y - under };
+}
+
+/** Where its mouth is drawn, on the stage. */
+export function catMouth(geography: Geography, cat: CatState): Point {
+  const { x, y, facing } = enlarged(geography, cat);
+  return { x: SIZE * (x + facing * MOUTH.x), y: SIZE * (y + MOUTH.y) };
+}
+
+function paintCat({ pen, geography, time, turn }: Painting, cat: CatState): void {
+  const ground = geography.ground.map(({ x, y }) => ({ x: x / SIZE, y: y / SIZE }));
+  pen.turned(cat.x, turn, cat.tilt, () =>
+    pen.at({ x: 0, y: 0, scale: SIZE }, () =>
+      paintEnlarged(pen, ground, enlarged(geography, cat), time),
+    ),
+  );
+}
+
+/** Paints it at the size that the rules give it. */
+export function paintEnlarged(
+  pen: Pen,
+  ground: readonly Point[],
+  cat: CatState,
+  time: number,
+): void {
+  // Its shorter steps do not end where the server's do, so a lifted paw is put down as it stops.
+  const stepping =
+    cat.state === "walking" ? smooth(0, 0.3, Math.min(cat.age, cat.duration - cat.age)) : 0;
+  const legs = catLegs(ground, cat).map(({ root, foot: { x, y } }) => {
+    const foot = { x, y: mix(groundAt(ground, x), y, stepping) };
+    return { root, knee: kneeOf(root, foot, cat.facing), foot };
+  });
   const trunk = { ...cat, angle: cat.tilt };
   const head = headPlace(cat, time);
   pen.rimmed(() => {
@@ -171,7 +209,7 @@ function paintCat({ pen, geography, time }: Painting, cat: CatState): void {
       paintBody(pen, cat, time);
       pen.at(head, () => paintHead(pen, cat, time));
     });
-  }, LIGHT.gold);
+  }, SUNLIT[2]);
   if (cat.state === "eating") {
     const scale = 0.9 * smooth(1.05, 0.3, progress(cat));
     const mouth = { x: head.x + 3, y: head.y + 8, angle: -1.9, scale };
@@ -185,4 +223,14 @@ function paintCat({ pen, geography, time }: Painting, cat: CatState): void {
  * way it faces. `rise` is 0 when it lies and 1 on its feet. It stands to eat. It is `watchful` when
  * a pointer is near, and `purring` when it is stroked.
  */
-export const catPainter: Painter<CatState> = { kind: "cat", zIndex: 60, ashore: paintCat };
+export const catPainter: Painter<CatState, CatSettings> = {
+  kind: "cat",
+  zIndex: 60,
+  turnSeconds: 0.6,
+  atRest: (cat, { ground, bank }, { range: [from, to] = [bank.from, bank.to] }) => {
+    const x = mix(from, to, 0.3);
+    const y = groundAt(ground, x) - LYING_HEIGHT;
+    return { ...cat, ...RESTING, state: "lying", x, y, facing: 1, tilt: 0, rise: 0, mood: "calm" };
+  },
+  ashore: paintCat,
+};

@@ -5,9 +5,10 @@ import { clamp, mix, smooth } from "../../../math/numbers";
 import { growthOf, seedOf } from "../../../world/garden";
 import type { GardenRow } from "../../../world/generated";
 import type { Painter, Painting } from "../paper/painter";
-import { faded, LIGHT, WOOD } from "../paper/palette";
+import { type Color, faded, LIGHT, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
-import { Sheet } from "../paper/sheet";
+import type { Sheet } from "../paper/sheet";
+import type { Workshop } from "../paper/workshop";
 
 /** Most are plain, so that the few of another colour tell. */
 const PAPERS = [LIGHT.amber, LIGHT.amber, LIGHT.gold, LIGHT.rose, LIGHT.ember];
@@ -20,7 +21,7 @@ const NEAR = 125;
 const FLOURISH_S = 2;
 
 /** Its foot is at the origin, and it is 16 units high. */
-function paintLantern(pen: Pen, paper: string): void {
+function paintLantern(pen: Pen, paper: Color): void {
   pen.glow(paper, 0.6, 0, -7, 22);
   for (let ripple = 0; ripple < 5; ripple++) {
     const [x, y] = [ripple % 2 ? 1.2 : -1, 3.6 + 3.3 * ripple];
@@ -31,12 +32,12 @@ function paintLantern(pen: Pen, paper: string): void {
   pen.fill(WOOD[0], "M-8.5-.6H8.5L7 2H-7");
 }
 
-function cutLanterns(scale: number): Sheet[][] {
+function cutLanterns(workshop: Workshop): Sheet[][] {
   return PAPERS.map((paper) =>
     Array.from({ length: SIZES }, (_, level) => {
       const size = mix(SMALLEST, LARGEST, level / (SIZES - 1));
       const area = { from: -19 * size, to: 19 * size, top: -26 * size, bottom: 19 * size };
-      return new Sheet(area, scale, (pen) => {
+      return workshop.shining(area, (pen) => {
         pen.at({ x: 0, y: 0, scale: size }, () => paintLantern(pen, paper));
       });
     }),
@@ -56,7 +57,7 @@ function paintLaunch(pen: Pen, x: number, y: number, progress: number): void {
 
 /** A lantern is brightest on its first day, and then burns lower and sits deeper until it is out. */
 function paintGarden(painting: Painting, marks: readonly GardenRow[]): void {
-  const { pen, geography, time, wind, visible } = painting;
+  const { pen, geography, time, wind, light, visible } = painting;
   const sheets = painting.cached(cutLanterns);
   const inView = marks.filter(({ x }) => x > visible.from - 40 && x < visible.to + 40);
   for (const mark of inView.sort((a, b) => a.y - b.y)) {
@@ -69,7 +70,8 @@ function paintGarden(painting: Painting, marks: readonly GardenRow[]): void {
     const level = Math.round((SIZES - 1) * near * mix(0.35, 1.05, youth) * mix(0.9, 1, bloom));
     const sheet = sheets[Math.floor(roll(0, PAPERS.length))][level];
     const flicker = 1 - 0.08 * Math.sin(roll(3, 6) * time);
-    const opacity = smooth(0, 0.5, freshS) * vigour * mix(0.32, 1.15, youth) * flicker;
+    const opacity =
+      smooth(0, 0.5, freshS) * vigour * mix(0.32 + 0.4 * light.day, 1.15, youth) * flicker;
     pen.faint(opacity, () => sheet.warp(pen, x, y));
     if (freshS < FLOURISH_S) paintLaunch(pen, x, y, freshS / FLOURISH_S);
   }

@@ -8,7 +8,8 @@ import type { Painter, Painting } from "../paper/painter";
 import { faded, LIGHT, RIFT } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar, polygon } from "../paper/scissors";
-import { addGrain, Sheet, square } from "../paper/sheet";
+import { addGrain, type Sheet, square } from "../paper/sheet";
+import type { Workshop } from "../paper/workshop";
 import { paintRingLight } from "../scenery/ring";
 import type { Geography } from "../world/geography";
 
@@ -115,9 +116,9 @@ function paintRays(pen: Pen, { gate }: Geography): void {
       gate.y,
       reach,
     );
-    fade.addColorStop(0, faded(LIGHT.ember, 0));
-    fade.addColorStop(0.3, faded(LIGHT.ember, 0.34));
-    fade.addColorStop(1, faded(LIGHT.ember, 0));
+    fade.addColorStop(0, faded(LIGHT.ember, 0)(pen.inks));
+    fade.addColorStop(0.3, faded(LIGHT.ember, 0.34)(pen.inks));
+    fade.addColorStop(1, faded(LIGHT.ember, 0)(pen.inks));
     pen.fill(
       fade,
       polygon([gate, polar(gate, reach, angle - half), polar(gate, reach, angle + half)]),
@@ -152,22 +153,22 @@ function whirlAngle(gate: GateState, time: number, opening: number): number {
   return orbitAngle(gate, opening * 0.7) + TURN_RAD * cycle(time / DRIFT_SECONDS);
 }
 
-function cutSheets(scale: number, geography: Geography) {
+function cutSheets(workshop: Workshop, geography: Geography) {
   const { x, y, radius, outer } = geography.gate;
-  const whirl = new Sheet(square(0, 0, radius + 9), scale, (pen) => paintWhirl(pen, radius));
-  const light = new Sheet(square(x, y, outer + 30), scale, (pen) => {
+  const whirl = workshop.shining(square(0, 0, radius + 9), (pen) => paintWhirl(pen, radius));
+  const light = workshop.shining(square(x, y, outer + 30), (pen) => {
     paintRingLight(pen, geography, 0.3);
     pen.glow(LIGHT.ember, 0.3, x, y, outer + 30);
     pen.glow(LIGHT.gold, 1, x, y, radius * 0.95);
     pen.glow(LIGHT.white, 1, x, y, radius * 0.7);
     for (const reach of [0.5, 0.35]) pen.glow(LIGHT.core, 1, x, y, radius * reach);
   });
-  const flare = new Sheet(square(x, y, outer + 60), scale, (pen) => {
+  const flare = workshop.shining(square(x, y, outer + 60), (pen) => {
     pen.glow(LIGHT.ember, 0.9, x, y, outer + 60);
     pen.faint(0.5, () => paintRingLight(pen, geography, 1));
     pen.glow(LIGHT.gold, 0.4, x, y, radius);
   });
-  const rays = new Sheet(square(x, y, HALO), scale, (pen) => paintRays(pen, geography));
+  const rays = workshop.shining(square(x, y, HALO), (pen) => paintRays(pen, geography));
   return { whirl, light, flare, rays };
 }
 
@@ -214,6 +215,7 @@ function paintLight(painting: Painting, gate: GateState): void {
  */
 export const gatePainter: Painter<GateState> = {
   kind: "gate",
+  atRest: (gate) => ({ ...gate, mode: "idle", rate: 0, heat: 0, inflow: 0 }),
   behindIsland: paintOpening,
   onIsland: paintLight,
 };

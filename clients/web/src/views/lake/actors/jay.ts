@@ -1,17 +1,17 @@
 /** The blue jay: crest, black collar, barred wings and a long tail. */
 
 import { smooth } from "../../../math/numbers";
-import type { JayState } from "../../../world/generated";
+import type { JaySettings, JayState } from "../../../world/generated";
 import { nowAndThen, swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
-import { BLUE, INK, LINEN } from "../paper/palette";
+import { BLUE, type Color, INK, LINEN } from "../paper/palette";
 import type { Pen } from "../paper/pen";
-import { progress } from "../world/action";
+import { progress, RESTING } from "../world/action";
 
 const SIZE = 1.1;
 
 /** A spread wing, about the shoulder. `beat` is 1 when it is up, and -1 when it is down. */
-function paintOpenWing(pen: Pen, color: string, beat: number, angle: number): void {
+function paintOpenWing(pen: Pen, color: Color, beat: number, angle: number): void {
   pen.at({ x: 1, y: -3, angle }, () => {
     pen.context.scale(1, beat);
     pen.fill(color, "M5 0Q9-14-3-28L-5-22L-9-25L-9-18L-14-19L-12-12L-16-11L-9 1");
@@ -28,7 +28,7 @@ function paintHead(pen: Pen): void {
   pen.oval(INK, 1.8, -0.8, 1.2);
 }
 
-function paintJay({ pen, time }: Painting, jay: JayState): void {
+export function paintJay({ pen, time }: Pick<Painting, "pen" | "time">, jay: JayState): void {
   if (jay.state === "away") return;
   const u = progress(jay);
   const airborne = {
@@ -72,4 +72,12 @@ function paintJay({ pen, time }: Painting, jay: JayState): void {
  * (x, y) is its feet, the lift included. `leaving` and `returning` are flights to and from beyond
  * the top of the stage.
  */
-export const jayPainter: Painter<JayState> = { kind: "jay", zIndex: 40, ashore: paintJay };
+export const jayPainter: Painter<JayState, JaySettings> = {
+  kind: "jay",
+  zIndex: 40,
+  atRest: (jay, { perches }, { perch = 0, offset = 0 }) => {
+    const { x, y } = perches[perch];
+    return { ...jay, ...RESTING, state: "perched", x: x + offset, y, facing: -1 };
+  },
+  ashore: paintJay,
+};

@@ -8,7 +8,7 @@ import type { Painter, Painting } from "../paper/painter";
 import { INK, LIGHT, LINEN, RUST, TEAL } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";
-import { progress } from "../world/action";
+import { progress, RESTING } from "../world/action";
 
 /** From its feet to the middle that it spins about. */
 const MIDDLE = 18;
@@ -75,4 +75,18 @@ function paintPet({ pen, time, wind }: Painting, pet: PetState): void {
  * - seated: on the keystone. leaving, visiting, returning: its trip to the lookout.
  * - diving: into the gate's centre. gone: unseen. arriving: out of the rift and up to its seat.
  */
-export const petPainter: Painter<PetState> = { kind: "pet", zIndex: 30, ashore: paintPet };
+export const petPainter: Painter<PetState> = {
+  kind: "pet",
+  zIndex: 30,
+  atRest: (_, { seat }) => ({
+    ...RESTING,
+    ...seat,
+    state: "seated",
+    facing: 1,
+    scale: 1,
+    spin: 0,
+    watching: false,
+    gaze: 0,
+  }),
+  ashore: paintPet,
+};

@@ -69,4 +69,9 @@ function paintRope({ pen, geography, time }: Painting, rope: RopeState): void {
  * to the right, and `rate` is its change in a second. `breeze` is the wind's push, in radians a
  * second squared: within 0.45 but for gusts.
  */
-export const ropePainter: Painter<RopeState> = { kind: "rope", zIndex: 10, ashore: paintRope };
+export const ropePainter: Painter<RopeState> = {
+  kind: "rope",
+  zIndex: 10,
+  atRest: () => ({ angle: 0, rate: 0, length: 132, breeze: 0 }),
+  ashore: paintRope,
+};

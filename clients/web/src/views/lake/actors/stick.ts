@@ -5,11 +5,11 @@ import { clamp, mix, smooth } from "../../../math/numbers";
 import type { StickState } from "../../../world/generated";
 import { swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
-import { LEAF, LIGHT, LINEN, RUST, SKIN, WOOD } from "../paper/palette";
+import { LIGHT, LINEN, NEEDLE, RUST, SKIN, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { points, polar } from "../paper/scissors";
 import { blendPoses, type Outfit, type Pose, paintFigure, poseOf } from "../props/figure";
-import { progress } from "../world/action";
+import { progress, RESTING } from "../world/action";
 import type { Geography } from "../world/geography";
 
 const SIZE = 0.72;
@@ -33,7 +33,7 @@ const OUTFIT: Outfit = {
 function paintTwig(pen: Pen, tip: Point, angle: number, scale: number): void {
   pen.at({ ...tip, angle, scale }, () => {
     pen.rimmed(() => pen.stroke(WOOD[2], 2.8, "M0 0L26 1.5L50-1L92 0M26 1.5L14 9"), LIGHT.gold);
-    pen.fill(LEAF[4], "M14 9Q12 17 3 16Q5 8 14 9");
+    pen.fill(NEEDLE[4], "M14 9Q12 17 3 16Q5 8 14 9");
   });
 }
 
@@ -95,4 +95,14 @@ function paintStick({ pen, geography, time }: Painting, stick: StickState): void
  * - gone: the child waits, empty-handed.
  * - fetching: the child stoops for another, and has it from half way.
  */
-export const stickPainter: Painter<StickState> = { kind: "stick", zIndex: 20, ashore: paintStick };
+export const stickPainter: Painter<StickState> = {
+  kind: "stick",
+  zIndex: 20,
+  atRest: (_, { gate, hand }) => ({
+    ...RESTING,
+    state: "held",
+    radius: gate.radius,
+    angle: Math.atan2(hand.y - gate.y, hand.x - gate.x),
+  }),
+  ashore: paintStick,
+};

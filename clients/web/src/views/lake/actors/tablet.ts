@@ -3,7 +3,7 @@
 import { smooth } from "../../../math/numbers";
 import type { LettersRow } from "../../../world/generated";
 import type { Painter, Painting } from "../paper/painter";
-import { faded, INK, LIGHT, STONE } from "../paper/palette";
+import { type Color, faded, INK, LETTER, LIGHT } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { paintSplash } from "../scenery/splashes";
 import { progress } from "../world/action";
@@ -15,9 +15,9 @@ const FONTS = 'Rockwell, "Roboto Slab", "DejaVu Serif", serif';
 
 type Letters = readonly LettersRow[];
 
-function write(pen: Pen, color: string, { text, width }: Glyph, x: number, y: number): void {
+function write(pen: Pen, color: Color, { text, width }: Glyph, x: number, y: number): void {
   const { context } = pen;
-  context.fillStyle = color;
+  context.fillStyle = color(pen.inks);
   if (!JOINED.test(text)) {
     context.fillText(text, x, y, width);
     return;
@@ -46,7 +46,7 @@ function paintLetters({ pen, geography }: Painting, letters: Letters): void {
     const presence = letter.state === "returning" ? progress(letter) : +(letter.state === "set");
     pen.at(tablet, () => {
       write(pen, faded(LIGHT.white, 0.2 + 0.35 * presence), glyph, glyph.x + 0.8, glyph.y + 3.2);
-      write(pen, faded(STONE[0], 0.58 + 0.42 * presence), glyph, glyph.x, glyph.y + 2);
+      write(pen, faded(LETTER, 0.58 + 0.42 * presence), glyph, glyph.x, glyph.y + 2);
     });
   }
   for (const letter of letters) {
@@ -83,6 +83,7 @@ export const tabletPainter: Painter<Letters> = {
   kind: "tablet",
   stateKey: "letters",
   zIndex: 50,
+  atRest: (letters) => letters.map((letter) => ({ ...letter, state: "set" })),
   ashore: paintLetters,
   afloat: paintSinkingLetters,
 };

@@ -2,7 +2,7 @@
 
 import type { Point } from "../../../math/coordinates";
 import { cycle, mix, smooth, TURN_RAD } from "../../../math/numbers";
-import type { TriathleteState } from "../../../world/generated";
+import type { TriathleteSettings, TriathleteState } from "../../../world/generated";
 import { swell } from "../paper/easing";
 import type { Painter, Painting } from "../paper/painter";
 import { faded, INK, LIGHT, LINEN, RUST, SKIN, STONE, TEAL } from "../paper/palette";
@@ -157,7 +157,7 @@ function isWet(athlete: TriathleteState, { water }: Geography): boolean {
 }
 
 function paintTriathleteAshore(painting: Painting, athlete: TriathleteState): void {
-  const { pen, geography, time } = painting;
+  const { pen, geography, time, turn } = painting;
   paintParkedBicycle(painting, athlete);
   if (isWet(athlete, geography)) return;
   const { trail } = geography.course;
@@ -170,7 +170,8 @@ function paintTriathleteAshore(painting: Painting, athlete: TriathleteState): vo
     : { x, y, facing, scale: mix(1, SUMMIT_SCALE, height) };
   const outfit = leg === "wade" ? BAREFOOT : OUTFIT;
   const bicycle = mounted ? () => paintBicycle(pen, x) : undefined;
-  pen.rimmed(() => pen.at(place, () => paintFigure(pen, landPose(athlete, time), outfit, bicycle)));
+  const figure = () => paintFigure(pen, landPose(athlete, time), outfit, bicycle);
+  pen.rimmed(() => pen.turned(x, turn, 0, () => pen.at(place, figure)));
 }
 
 function paintWake(pen: Pen, surface: Point, facing: number, age: number): void {
@@ -183,15 +184,19 @@ function paintWake(pen: Pen, surface: Point, facing: number, age: number): void 
   });
 }
 
-function paintTriathleteAfloat({ pen, geography, time }: Painting, athlete: TriathleteState): void {
+function paintTriathleteAfloat(
+  { pen, geography, time, turn }: Painting,
+  athlete: TriathleteState,
+): void {
   if (!isWet(athlete, geography)) return;
   const { leg, age, duration } = athlete;
   const fromSwim = leg === "swim" ? 0 : leg === "wade" ? age : duration - age;
   const upright = smooth(0, PLUNGE_SECONDS, fromSwim);
   const surface = { x: athlete.x, y: mix(geography.course.lane, geography.water, upright) };
   const pose = blendPoses(swimming(leg === "swim" ? age : 0), landPose(athlete, time), upright);
-  paintAfloat(pen, surface, () => pen.at(athlete, () => paintFigure(pen, pose, BAREFOOT)));
-  if (leg === "swim") paintWake(pen, surface, athlete.facing, age);
+  const figure = () => pen.at(athlete, () => paintFigure(pen, pose, BAREFOOT));
+  paintAfloat(pen, surface, () => pen.turned(athlete.x, turn, 0, figure));
+  if (leg === "swim") paintWake(pen, surface, athlete.facing * turn, age);
   else paintRings(pen, { ...surface, y: surface.y + 2 }, 34, cycle(age * 1.2));
 }
 
@@ -199,9 +204,14 @@ function paintTriathleteAfloat({ pen, geography, time }: Painting, athlete: Tria
  * (x, y) is the feet, or the wheels' contact, or in `swim` the chest at the surface. `mount` and
  * `dismount` are the pauses to change, and `stroll` leads back to the lake.
  */
-export const triathletePainter: Painter<TriathleteState> = {
+export const triathletePainter: Painter<TriathleteState, TriathleteSettings> = {
   kind: "triathlete",
   zIndex: 70,
+  turnSeconds: 0.5,
+  atRest: (_, { ground, course }, { head_start = 0 }) => {
+    const x = course.bike_to + 60 + (head_start % 7) * 20;
+    return { leg: "rest", age: 5, duration: 10, x, y: groundAt(ground, x), facing: 1 };
+  },
   ashore: paintTriathleteAshore,
   afloat: paintTriathleteAfloat,
 };

@@ -1,10 +1,12 @@
 /** What a painter of the 404 view is given, and what it provides. */
 
+import type { Light } from "../../../sky/light";
 import type { PainterOfKind } from "../../../world/cast";
 import type { State, WorldEvent } from "../../../world/generated";
 import type { Geography, Stretch } from "../world/geography";
 import type { Wind } from "../world/wind";
 import type { Pen } from "./pen";
+import type { Workshop } from "./workshop";
 
 /** All that a painter is given. A painter remembers nothing, so a late joiner sees the same. */
 export interface Painting {
@@ -17,10 +19,15 @@ export interface Painting {
   /** The room's clock, in seconds. */
   readonly time: number;
   readonly wind: Wind;
+  /** Colours follow it by themselves. It is for what else the hour and the weather change. */
+  readonly light: Light;
+  readonly isStill: boolean;
+  /** For a painter with `turnSeconds`: from -1 to 1 while its actor turns round, and then 1. */
+  readonly turn: number;
   /** The x that may be in view. */
   readonly visible: Stretch;
   /** What `make` gave when it was first called at this size of canvas: for sheets, cut once. */
-  cached<Made>(make: (scale: number, geography: Geography) => Made): Made;
+  cached<Made>(make: (workshop: Workshop, geography: Geography) => Made): Made;
 }
 
 /**
@@ -31,6 +38,10 @@ export interface Painting {
  * clockwise on the screen. `facing` is 1 to the right and -1 to the left.
  */
 export interface Painter<ActorState = unknown, Settings = unknown> extends PainterOfKind {
+  /** How long its actor is shown to take over a change of `facing`. */
+  readonly turnSeconds?: number;
+  /** The state in which a still picture shows it. Absent: as it is. */
+  atRest?(state: ActorState, geography: Geography, settings: Settings): ActorState;
   /** Among the clouds, behind the ridges. */
   sky?(painting: Painting, state: ActorState, settings: Settings): void;
   behindIsland?(painting: Painting, state: ActorState, settings: Settings): void;
@@ -43,4 +54,4 @@ export interface Painter<ActorState = unknown, Settings = unknown> extends Paint
   air?(painting: Painting, state: ActorState, settings: Settings): void;
 }
 
-export type Layer = Exclude<keyof Painter, keyof PainterOfKind>;
+export type Layer = Exclude<keyof Painter, keyof PainterOfKind | "turnSeconds" | "atRest">;

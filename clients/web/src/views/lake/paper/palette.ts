@@ -1,59 +1,62 @@
-/** Every colour of the 404 world. A material's tones run from dark to light. */
+/** The colours that painters name. A material's tones run from dark to light. */
 
 import { blend, rgb } from "../../../math/color";
 import { clamp } from "../../../math/numbers";
+import { hex, hexByte, type Inks } from "../light/inks";
+import type { Material } from "../light/materials";
 
-export const INK = "#12122a";
+/** A colour depends on the light. The pen asks it for its "#rrggbb", or "#rrggbbaa" if faded. */
+export type Color = (inks: Inks) => string;
+
+function tonesOf(material: Material, length: number): readonly Color[] {
+  return Array.from({ length }, (_, at) => (inks) => inks.tones[material][at]);
+}
+
+export const INK: Color = () => "#12122a";
 export const SHADOW = "#0d0b2466";
 
-/** Gold and rose are kept for light. */
-export const LIGHT = {
-  rose: "#f0a08e",
-  dimRose: "#b9788a",
-  ember: "#e2664a",
-  amber: "#f7b56d",
-  gold: "#ffdc94",
-  white: "#fff8e2",
-  /** For the heart of the rift alone. */
-  core: "#ffffff",
-} as const;
+const [ember, rose, amber, gold, white] = tonesOf("light", 5);
+/** What shines by itself. `core` is for the heart of the rift alone. */
+export const LIGHT = { ember, rose, amber, gold, white, core: () => "#ffffff" } as const;
+/** What the sun, the afterglow or the moon lights: dimly, brightly, and as a gleam. */
+export const SUNLIT = tonesOf("sunlit", 3);
 
 /** From the zenith to the afterglow. */
-export const SKY = ["#1a1f4a", "#33336a", "#67497f", "#b36c85", "#e99a83", "#f2c090"] as const;
-export const MOONLIGHT = "#ecd9bd";
-export const CLOUD = ["#413c76", "#5c4982", "#815887", "#b67188"] as const;
-export const FAR_RIDGE = ["#655082", "#7f5c88", "#a8718a", "#cf908c"] as const;
-export const NEAR_RIDGE = ["#3b3f6b", "#4b4876", "#615380", "#8f6888"] as const;
-export const HILL = ["#1d2745", "#273454", "#324362", "#41566d"] as const;
-export const STONE = ["#21203f", "#353255", "#4c446a", "#6a5b7e", "#947d92"] as const;
-export const TABLET = ["#a8949c", "#cbb2a9"] as const;
-export const BOUGH = ["#0c0e20", "#141931", "#1a293e"] as const;
-export const LEAF = ["#151f38", "#1c3145", "#284751", "#3e615e", "#6c8672"] as const;
-export const WOOD = ["#2a1f33", "#47303d", "#6e4947", "#9a6c58"] as const;
-export const WATER = ["#111742", "#1f2663", "#4a4488", "#a48cb8"] as const;
-export const RIFT = ["#191540", "#291e55", "#472b6c", "#874579", "#db837c"] as const;
+export const SKY = tonesOf("sky", 6);
+export const MOONLIGHT: Color = () => "#ecd9bd";
+export const CLOUD = tonesOf("cloud", 4);
+export const FAR_RIDGE = tonesOf("farRidge", 4);
+export const NEAR_RIDGE = tonesOf("nearRidge", 4);
+export const HILL = tonesOf("hill", 4);
+export const STONE = tonesOf("stone", 5);
+export const TABLET = tonesOf("tablet", 2);
+export const [LETTER] = tonesOf("letter", 1);
+export const BOUGH = tonesOf("bough", 3);
+export const REED = tonesOf("reed", 3);
+/** Snow lies on LEAF, CROWN blossoms and turns, and NEEDLE is evergreen. */
+export const LEAF = tonesOf("leaf", 5);
+export const CROWN = tonesOf("crown", 5);
+export const NEEDLE = tonesOf("needle", 5);
+export const WOOD = tonesOf("wood", 4);
+export const WATER = tonesOf("water", 4);
+export const SNOW = tonesOf("snow", 2);
+export const RIFT = tonesOf("rift", 5);
 
-export const LINEN = ["#8f8598", "#c4b5b4", "#eee0cd"] as const;
-export const SKIN = ["#a96f5e", "#d9a082"] as const;
-export const RUST = ["#7d3740", "#b04f48", "#cf7355"] as const;
-export const GINGER = ["#8c4c3a", "#b0663f", "#d48d55"] as const;
-export const BLUE = ["#182143", "#25396f", "#3d64ab", "#6c9bd6"] as const;
-export const TEAL = ["#27626c", "#47949a", "#8fc7bb"] as const;
+export const LINEN = tonesOf("linen", 3);
+export const SKIN = tonesOf("skin", 2);
+export const RUST = tonesOf("rust", 3);
+export const GINGER = tonesOf("ginger", 3);
+export const BLUE = tonesOf("blue", 4);
+export const TEAL = tonesOf("teal", 3);
 
-/** `color`, which is "#rrggbb", at an opacity from 0 to 1. */
-export function faded(color: string, opacity: number): string {
-  return color + hexByte(opacity);
+/** `color`, which is opaque, at an opacity from 0 to 1. */
+export function faded(color: Color, opacity: number): Color {
+  return (inks) => color(inks) + hexByte(opacity);
 }
 
 /** The colour that lies `share` (0 to 1) of the way along `tones`. */
-export function toneAt(tones: readonly string[], share: number): string {
+export function toneAt(tones: readonly Color[], share: number): Color {
   const place = clamp(share) * (tones.length - 1);
   const index = Math.min(tones.length - 2, Math.floor(place));
-  const tone = blend(rgb(tones[index]), rgb(tones[index + 1]), place - index);
-  return `#${tone.map(hexByte).join("")}`;
-}
-
-function hexByte(share: number): string {
-  const byte = Math.round(255 * share);
-  return byte.toString(16).padStart(2, "0");
+  return (inks) => hex(blend(rgb(tones[index](inks)), rgb(tones[index + 1](inks)), place - index));
 }

@@ -3,9 +3,10 @@
 import type { Context2D } from "../../../drawing/canvas";
 import type { Point } from "../../../math/coordinates";
 import { TURN_RAD } from "../../../math/numbers";
-import { faded, LIGHT, SHADOW } from "./palette";
+import { duskInks } from "../light/inks";
+import { type Color, faded, SHADOW, SNOW, SUNLIT } from "./palette";
 
-export type Paint = string | CanvasGradient;
+export type Paint = Color | CanvasGradient;
 
 /**
  * A path; or SVG path data that never changes, and is parsed once; or a function that traces it.
@@ -21,8 +22,8 @@ export interface Placing extends Point {
 }
 
 export interface Finish {
-  /** The colour of the edge that faces the afterglow. */
-  readonly rim?: string;
+  /** The colour of the edge that faces the afterglow. Snow settles on a piece that has one. */
+  readonly rim?: Color;
   /** How far the piece stands off what is behind it, which sets its shadow. */
   readonly lift?: number;
 }
@@ -33,29 +34,32 @@ const RIM: Point = { x: -1.3, y: -1.1 };
 /** Thinner lines, and dots, are details: they get no rim, which saves drawing them twice. */
 const FINEST_RIMMED = 1.7;
 
+const DEEPEST_SNOW = 5;
+
 export class Pen {
   private readonly parsed = new Map<string, Path2D>();
   /** While set, it replaces every colour. */
-  private flat: string | undefined;
+  private flat: Color | undefined;
 
   /** `scale` is pixels to the stage unit. */
   constructor(
     readonly context: Context2D,
     readonly scale: number,
+    public inks = duskInks(),
   ) {
     context.lineCap = "round";
     context.lineJoin = "round";
   }
 
   fill(paint: Paint, outline: Outline): void {
-    this.context.fillStyle = this.flat ?? paint;
+    this.context.fillStyle = this.style(paint);
     if (typeof outline === "function") this.trace(outline).fill();
     else this.context.fill(this.path(outline));
   }
 
   stroke(paint: Paint, width: number, outline: Outline): void {
     if (this.flat && width < FINEST_RIMMED) return;
-    this.context.strokeStyle = this.flat ?? paint;
+    this.context.strokeStyle = this.style(paint);
     this.context.lineWidth = width;
     if (typeof outline === "function") this.trace(outline).stroke();
     else this.context.stroke(this.path(outline));
@@ -90,19 +94,19 @@ export class Pen {
   }
 
   /** A soft round light. Its cost grows with its area: large ones belong on a sheet. */
-  glow(color: string, opacity: number, x: number, y: number, radius: number): void {
+  glow(color: Color, opacity: number, x: number, y: number, radius: number): void {
     const gradient = this.context.createRadialGradient(x, y, 0, x, y, radius);
     for (const stop of [0, 0.15, 0.3, 0.5, 0.75, 1]) {
-      gradient.addColorStop(stop, faded(color, opacity * (1 - stop) ** 2));
+      gradient.addColorStop(stop, faded(color, opacity * (1 - stop) ** 2)(this.inks));
     }
     this.oval(gradient, x, y, radius);
   }
 
   /** Evenly spaced `tones`, from `top` down to `bottom`. */
-  wash(top: number, bottom: number, ...tones: readonly string[]): CanvasGradient {
+  wash(top: number, bottom: number, ...tones: readonly Color[]): CanvasGradient {
     const gradient = this.context.createLinearGradient(0, top, 0, bottom);
     for (const [index, tone] of tones.entries()) {
-      gradient.addColorStop(index / (tones.length - 1), tone);
+      gradient.addColorStop(index / (tones.length - 1), tone(this.inks));
     }
     return gradient;
   }
@@ -118,11 +122,16 @@ export class Pen {
     if (rim) context.translate(RIM.x, RIM.y);
     this.fill(rim ?? paint, outline);
     context.restore();
-    if (rim) this.fill(paint, outline);
+    if (!rim) return;
+    const { snow } = this.inks.shares;
+    if (snow > 0) {
+      this.at({ x: -snow, y: -DEEPEST_SNOW * snow }, () => this.fill(SNOW[1], outline));
+    }
+    this.fill(paint, outline);
   }
 
   /** Draws twice: first flat and shifted toward the light, which leaves a thin bright edge. */
-  rimmed(draw: () => void, rim: string = LIGHT.rose, toward: Point = RIM): void {
+  rimmed(draw: () => void, rim: Color = SUNLIT[1], toward: Point = RIM): void {
     this.flat = rim;
     this.at({ x: toward.x * 0.7, y: toward.y * 0.7 }, draw);
     this.flat = undefined;
@@ -134,6 +143,15 @@ export class Pen {
     this.context.translate(x, y);
     if (angle) this.context.rotate(angle);
     if (facing !== 1 || scale !== 1) this.context.scale(facing * scale, scale);
+    draw();
+    this.context.restore();
+  }
+
+  /** Draws with its width times `turn`, about `x`, on ground that falls by `slope` to the right. */
+  turned(x: number, turn: number, slope: number, draw: () => void): void {
+    const shear = slope * (turn - 1);
+    this.context.save();
+    this.context.transform(turn, shear, 0, 1, x * (1 - turn), -x * shear);
     draw();
     this.context.restore();
   }
@@ -159,6 +177,11 @@ export class Pen {
     this.context.globalCompositeOperation = "lighter";
     draw();
     this.context.globalCompositeOperation = "source-over";
+  }
+
+  private style(paint: Paint): string | CanvasGradient {
+    const chosen = this.flat ?? paint;
+    return typeof chosen === "function" ? chosen(this.inks) : chosen;
   }
 
   private trace(outline: (path: CanvasPath) => unknown): Context2D {

@@ -1,7 +1,8 @@
-/** A picture that is painted once and copied into every frame. */
+/** A picture that is painted seldom, and copied into every frame. */
 
 import { type Canvas, type Context2D, contextOf, createCanvas } from "../../../drawing/canvas";
-import { chance } from "../../../math/chance";
+import { chance, strew } from "../../../math/chance";
+import { type Inks, inksApart } from "../light/inks";
 import type { Stretch } from "../world/geography";
 import { Pen } from "./pen";
 
@@ -10,6 +11,17 @@ export interface Area extends Stretch {
   readonly top: number;
   readonly bottom: number;
 }
+
+/** A long painting yields between its parts, so that they can be spread over many frames. */
+export type Steps = Generator<undefined, void>;
+// biome-ignore lint/suspicious/noConfusingVoidType: a short painting is a plain function
+export type SheetPainter = (pen: Pen) => Steps | void;
+
+/** A change of colour this small goes unnoticed. A sheet taller than TALL pauses between two. */
+const UNSEEN = 0.01;
+const TALL = 300;
+const FADE_STEP_MS = 90;
+const MOST_FADE_STEPS = 10;
 
 const GRAIN_PIXELS = 128;
 const GRAIN_OPACITY = 9 / 255;
@@ -45,10 +57,23 @@ export function addGrain({ context }: Pen): void {
   context.fillStyle = context.createPattern(tile.canvas, "repeat") ?? "transparent";
   context.fillRect(0, 0, context.canvas.width, context.canvas.height);
   context.restore();
+  tile.canvas.width = 0;
+}
+
+/** The same as `strew`, in a step for each few places. */
+export function* strewInSteps(...[key, stretch, spacing, visit]: Parameters<typeof strew>): Steps {
+  const places: Parameters<typeof visit>[] = [];
+  strew(key, stretch, spacing, (...place) => places.push(place));
+  for (const [index, place] of places.entries()) {
+    visit(...place);
+    if (index % Math.ceil(120 / spacing) === 0) yield;
+  }
 }
 
 export class Sheet {
-  private readonly canvas: Canvas;
+  private canvas: Canvas;
+  /** The one that is being cut to replace it. */
+  private next?: Canvas;
   /** Its corner, in whole pixels from the stage's origin. */
   private readonly left: number;
   private readonly top: number;
@@ -56,15 +81,51 @@ export class Sheet {
   constructor(
     area: Area,
     private readonly scale: number,
-    paint: (pen: Pen) => void,
+    public inks: Inks,
+    private readonly paint: SheetPainter,
   ) {
     this.left = Math.floor(area.from * scale);
     this.top = Math.floor(area.top * scale);
     const width = Math.ceil(area.to * scale) - this.left;
-    const context = blankContext(width, Math.ceil(area.bottom * scale) - this.top);
-    context.setTransform(scale, 0, 0, scale, -this.left, -this.top);
-    paint(new Pen(context, scale));
-    this.canvas = context.canvas;
+    this.canvas = createCanvas(width, Math.ceil(area.bottom * scale) - this.top);
+    Array.from(this.cut(this.canvas, inks));
+  }
+
+  /** Cuts it in other inks, and fades to that. Each step gives the least pause before the next. */
+  *recut(inks: Inks, isSeen: () => boolean): Generator<number> {
+    const { width, height } = this.canvas;
+    const next = createCanvas(width, height);
+    this.next = next;
+    yield* this.cut(next, inks);
+    yield 0;
+    const context = contextOf(this.canvas);
+    context.resetTransform();
+    context.fillStyle = "#000";
+    const pauseMs = height > TALL * this.scale ? FADE_STEP_MS : 0;
+    const steps = Math.min(MOST_FADE_STEPS, Math.ceil(inksApart(inks, this.inks) / UNSEEN));
+    for (let left = steps; left > 1 && isSeen(); left--) {
+      context.globalAlpha = 1 / left;
+      context.globalCompositeOperation = "destination-out";
+      context.fillRect(0, 0, width, height);
+      context.globalCompositeOperation = "lighter";
+      context.drawImage(next, 0, 0);
+      yield pauseMs;
+    }
+    this.canvas.width = 0; // the collector would be slow to free it
+    this.canvas = next;
+    this.next = undefined;
+    this.inks = inks;
+  }
+
+  /** A browser puts off painting until a canvas is used, and would then do a whole sheet at once. */
+  flush(screen: Context2D): void {
+    if (this.next) screen.drawImage(this.next, 0, 0, 1, 1, 0, 0, 1, 1);
+  }
+
+  private *cut(canvas: Canvas, inks: Inks): Generator<number> {
+    const context = contextOf(canvas);
+    context.setTransform(this.scale, 0, 0, this.scale, -this.left, -this.top);
+    for (const _ of this.paint(new Pen(context, this.scale, inks)) ?? []) yield 0;
   }
 
   /** Copies it pixel for pixel, moved by (x, y): sharp, and several times faster than `warp`. */

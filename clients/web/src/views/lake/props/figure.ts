@@ -3,7 +3,7 @@
 import type { Point } from "../../../math/coordinates";
 import { cycle, mix, TURN_RAD } from "../../../math/numbers";
 import { between, swell } from "../paper/easing";
-import { INK, SKIN } from "../paper/palette";
+import { type Color, INK, SKIN } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { polar } from "../paper/scissors";
 
@@ -27,14 +27,14 @@ export interface Pose {
 }
 
 /** A garment's tones: for the far side, for the near side, and a top's third for its near sleeve. */
-type Cloth = readonly string[];
+type Cloth = readonly Color[];
 
 export interface Outfit {
   readonly top: Cloth;
   readonly forearms: Cloth;
   readonly thighs: Cloth;
   readonly shins: Cloth;
-  readonly shoes: string;
+  readonly shoes: Color;
   /** A coat's outline, about the hip with the spine upright. */
   readonly coat?: string;
   /** 1 for a grown-up. */

@@ -1,16 +1,19 @@
-/** Long evening clouds, lit from below. More of them show as `cover` rises. */
+/** Long clouds, lit from below. More of them show as `cover` rises. */
 
 import { type Dice, dice } from "../../../math/chance";
 import { cycle, mix, smooth } from "../../../math/numbers";
 import { swell } from "../paper/easing";
 import type { Painting } from "../paper/painter";
-import { CLOUD, LIGHT, toneAt } from "../paper/palette";
+import { CLOUD, SUNLIT, toneAt } from "../paper/palette";
 import type { Pen } from "../paper/pen";
-import { addGrain, Sheet } from "../paper/sheet";
+import { addGrain, type Sheet } from "../paper/sheet";
+import type { Workshop } from "../paper/workshop";
 
 const COUNT = 24;
 /** The clouds come round again after this many units. */
 const CIRCUIT = 3400;
+/** Under a closed sky its own bands are cloud, so not every bank is needed. */
+const CLOSED_COVER = 0.4;
 const HIGHEST = 90;
 const LOWEST = 560;
 /** Successive multiples of these spread evenly over 0 to 1, and apart from each other. */
@@ -51,7 +54,7 @@ function billows(roll: Dice, centre: number, base: number, width: number, height
 /** Three layers, each lower and nearer to the sun's light than the last. */
 function paintBank(pen: Pen, roll: Dice, width: number, low: number): void {
   const height = width * (roll() < 0.3 + low * 0.4 ? 0.035 : roll(0.1, 0.19));
-  const lit = toneAt([CLOUD[1], CLOUD[2], CLOUD[3], LIGHT.rose, LIGHT.gold], low);
+  const lit = toneAt([CLOUD[1], CLOUD[2], CLOUD[3], SUNLIT[1], SUNLIT[2]], low);
   const body = toneAt(CLOUD, low * 0.8);
   for (const [layer, across] of [0, roll(0.1, 0.22), roll(-0.3, -0.1)].entries()) {
     const shrink = 1 - layer * 0.2;
@@ -67,7 +70,7 @@ function paintBank(pen: Pen, roll: Dice, width: number, low: number): void {
 export class Clouds {
   private readonly banks: readonly Bank[];
 
-  constructor(scale: number) {
+  constructor(workshop: Workshop) {
     this.banks = Array.from({ length: COUNT }, (_, index) => {
       const roll = dice(70 + index);
       const low = cycle(0.6 + index * SPREAD[1]);
@@ -80,16 +83,17 @@ export class Clouds {
         width,
         speed: mix(4, 1.5, low),
         threshold,
-        sheet: new Sheet(area, scale, (pen) => paintBank(pen, roll, width, low)),
+        sheet: workshop.lit(area, (pen) => paintBank(pen, roll, width, low)),
       };
     }).sort((one, other) => other.y - one.y);
   }
 
-  paint({ pen, state, time, visible }: Painting): void {
+  paint({ pen, state, light, time, visible }: Painting): void {
+    const cover = mix(state.cover, CLOSED_COVER, light.overcast) - light.fog;
     for (const { start, y, width, speed, threshold, sheet } of this.banks) {
       const first = visible.from - width;
       const along = CIRCUIT * cycle(start + (time * speed - first) / CIRCUIT);
-      pen.faint(smooth(threshold, threshold + 0.05, state.cover), () => {
+      pen.faint(smooth(threshold, threshold + 0.05, cover), () => {
         for (let x = first + along; x < visible.to + width; x += CIRCUIT) sheet.blit(pen, x, y);
       });
     }

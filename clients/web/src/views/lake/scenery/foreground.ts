@@ -4,10 +4,11 @@ import { type Dice, dice } from "../../../math/chance";
 import { type Point, STAGE_HEIGHT } from "../../../math/coordinates";
 import { mix, TURN_RAD } from "../../../math/numbers";
 import type { Painting } from "../paper/painter";
-import { BOUGH, WOOD } from "../paper/palette";
+import { BOUGH, type Color, REED, SNOW, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { blade, leaf, points, polar } from "../paper/scissors";
-import { Sheet, square } from "../paper/sheet";
+import { type Sheet, type Steps, square } from "../paper/sheet";
+import type { Workshop } from "../paper/workshop";
 import type { Stretch } from "../world/geography";
 import { limb } from "./trees";
 
@@ -19,12 +20,13 @@ const BOUGHS = [
 ];
 /** From the back layer to the front. */
 const TONES = [...BOUGH].reverse();
+const REED_TONES = [...REED].reverse();
 const SWAY_RAD = 0.16;
 const REEDS = 16;
 const REED_BED = 140;
 
-/** A twig that hangs from the origin, with leaves to both sides. */
-function spray(roll: Dice, length: number): Path2D {
+/** A twig that hangs from the origin, with leaves to both sides, which `winter` thins to twigs. */
+function spray(roll: Dice, length: number, winter: number): Path2D {
   const path = new Path2D();
   const curl = roll(-0.3, 0.3) * length;
   const [root, pull, tip] = points(0, 0, curl, length / 2, curl / 2, length);
@@ -32,7 +34,7 @@ function spray(roll: Dice, length: number): Path2D {
   const count = Math.round(length / 10);
   for (let index = 1; index <= count; index++) {
     const turn = index < count ? (index % 2 ? 1 : -1) * roll(0.5, 1) : 0;
-    leaf(path, twig(index / count), roll(22, 32), TURN_RAD / 4 + turn, 0.36);
+    leaf(path, twig(index / count), roll(22, 32), TURN_RAD / 4 + turn, mix(0.36, 0.05, winter));
   }
   return path;
 }
@@ -47,23 +49,23 @@ class Wing {
   private readonly still: Sheet;
   /** The reeds at the back, which are sheltered and stand still. */
   private readonly bed: Sheet;
-  private readonly sprays: Spray[] = [];
+  private sprays: Spray[] = [];
 
   constructor(
     private readonly edge: number,
     private readonly facing: number,
-    scale: number,
+    workshop: Workshop,
   ) {
     const [from, to] = [edge - facing * 40, edge + facing * 440].sort((a, b) => a - b);
-    this.still = new Sheet({ from, to, top: -18, bottom: 350 }, scale, (pen) =>
-      pen.at({ x: edge, y: 0, facing }, () => this.grow(pen)),
-    );
+    this.still = workshop.lit({ from, to, top: -18, bottom: 350 }, (pen) => this.grow(pen));
     const bed = square(edge + facing * 70, STAGE_HEIGHT - 130, 150);
-    this.bed = new Sheet(bed, scale, (pen) => this.paintReeds(pen, () => 0, TONES.slice(0, 2)));
+    this.bed = workshop.lit(bed, (pen) => this.paintReeds(pen, () => 0, REED_TONES.slice(0, 2)));
   }
 
   /** Paints the boughs and their inner leaves, and keeps the outer sprays for the wind. */
-  private grow(pen: Pen): void {
+  private *grow(pen: Pen): Steps {
+    const { winter, snow } = pen.inks.shares;
+    const sprays: Spray[] = [];
     const roll = dice(31 + this.facing);
     for (const [layer, tone] of TONES.entries()) {
       const mass = new Path2D();
@@ -73,16 +75,21 @@ class Wing {
           const { x, y } = along(share);
           const degrees = roll(-190, 20);
           const placing = new DOMMatrix().translate(x, y).rotate(degrees);
-          mass.addPath(spray(roll, roll(30, 80) * mix(1.2, 0.6, share)), placing);
+          mass.addPath(spray(roll, roll(30, 80) * mix(1.2, 0.6, share), winter), placing);
         }
         if (layer < 2) continue;
         for (const share of [0.65, 1]) {
-          const outline = spray(roll, roll(60, 110));
-          this.sprays.push({ ...along(share), angle: -0.5 * share * roll(), outline });
+          const outline = spray(roll, roll(60, 110), winter);
+          sprays.push({ ...along(share), angle: -0.5 * share * roll(), outline });
         }
       }
-      pen.paste(tone, mass, { lift: 4 });
+      pen.at({ x: this.edge, y: 0, facing: this.facing }, () => {
+        if (snow > 0) pen.at({ x: 0, y: -3 * snow }, () => pen.fill(SNOW[0], mass));
+        pen.paste(tone, mass, { lift: 4 });
+      });
+      yield;
     }
+    this.sprays = sprays;
   }
 
   paint(painting: Painting): void {
@@ -97,10 +104,10 @@ class Wing {
     }
     this.bed.blit(pen);
     const sway = ({ x, y }: Point) => 0.17 * wind(x, y - 100) + 0.015 * Math.sin(time * 2 + x);
-    this.paintReeds(pen, sway, TONES.slice(2));
+    this.paintReeds(pen, sway, REED_TONES.slice(2));
   }
 
-  private paintReeds(pen: Pen, sway: (root: Point) => number, tones: readonly string[]): void {
+  private paintReeds(pen: Pen, sway: (root: Point) => number, tones: readonly Color[]): void {
     const roll = dice(41 + this.facing + 4 * tones.length);
     for (let index = 0; index < REEDS; index++) {
       const inward = ((index * 7 + roll()) / REEDS) % 1;
@@ -125,8 +132,8 @@ export class Foreground {
   private readonly wings: readonly Wing[];
 
   /** The wings stand at the two ends of `stretch`. */
-  constructor(stretch: Stretch, scale: number) {
-    this.wings = [new Wing(stretch.from, 1, scale), new Wing(stretch.to, -1, scale)];
+  constructor(stretch: Stretch, workshop: Workshop) {
+    this.wings = [new Wing(stretch.from, 1, workshop), new Wing(stretch.to, -1, workshop)];
   }
 
   paint(painting: Painting): void {

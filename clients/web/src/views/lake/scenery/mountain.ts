@@ -4,9 +4,22 @@ import { type Dice, dice, strew, wander } from "../../../math/chance";
 import type { Point } from "../../../math/coordinates";
 import { mix, smooth } from "../../../math/numbers";
 import { between } from "../paper/easing";
-import { faded, HILL, LIGHT, NEAR_RIDGE, RUST, STONE, toneAt, WOOD } from "../paper/palette";
+import {
+  type Color,
+  faded,
+  HILL,
+  LIGHT,
+  LINEN,
+  NEAR_RIDGE,
+  RUST,
+  STONE,
+  SUNLIT,
+  toneAt,
+  WOOD,
+} from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { cut, points, skyline, tuffet } from "../paper/scissors";
+import type { Steps } from "../paper/sheet";
 import { type Geography, groundAt, type Stretch } from "../world/geography";
 import { forest } from "./trees";
 
@@ -23,7 +36,7 @@ const LIT_FACES = [
   points(385, 56, 372, 120, 388, 150, 330, 230, 270, 230, 270, 130),
 ];
 const TREE_LINE = 570;
-const RIM = toneAt([NEAR_RIDGE[3], LIGHT.rose], 0.6);
+const RIM = toneAt([NEAR_RIDGE[3], SUNLIT[1]], 0.6);
 
 /** What lies on the slope under the line `top`: a darker fold, boulders and stray firs. */
 function paintScree(
@@ -31,7 +44,7 @@ function paintScree(
   roll: Dice,
   range: Stretch,
   top: (x: number) => number,
-  tone: string,
+  tone: Color,
   height: number,
 ): void {
   const seed = Math.round(roll(0, 1000));
@@ -49,7 +62,7 @@ function paintScree(
   strew(seed, range, 46, (x) => {
     pen.at({ x, y: top(x) + roll(20, 30), scale: roll(0.5, 1.2) }, () => {
       pen.fill(toneAt([tone, STONE[1]], 0.8), "M-10 2L-6-6L2-8L9-3L11 3");
-      pen.fill(toneAt([tone, LIGHT.dimRose], 0.35), "M-10 2L-6-6L2-8L-1-3L-3 2");
+      pen.fill(toneAt([tone, SUNLIT[0]], 0.35), "M-10 2L-6-6L2-8L-1-3L-3 2");
     });
   });
 }
@@ -111,7 +124,7 @@ function paintTrail(pen: Pen, trail: readonly Point[]): void {
   }
   for (const place of places) {
     const height = heightOf(place);
-    const tone = toneAt([STONE[2], STONE[3], LIGHT.dimRose], roll(0.1, 0.4) + 0.4 * height);
+    const tone = toneAt([STONE[2], STONE[3], SUNLIT[0]], roll(0.1, 0.4) + 0.4 * height);
     pen.at(
       { ...place, scale: mix(1.15, 0.6, height) * roll(0.85, 1.15), facing: roll() < 0.5 ? 1 : -1 },
       () => {
@@ -129,9 +142,10 @@ function paintTrail(pen: Pen, trail: readonly Point[]): void {
 /** A lamp on a post marks each hairpin. */
 function paintLamp(pen: Pen, foot: Point, facing: number, scale: number): void {
   pen.at({ x: foot.x + facing * 17, y: foot.y + 2, facing, scale }, () => {
-    pen.glow(LIGHT.amber, 0.4, -6, -18, 44);
+    const { lamps } = pen.inks.shares;
+    pen.glow(LIGHT.amber, 0.4 * lamps, -6, -18, 44);
     pen.stroke(WOOD[0], 1.8, "M0 0V-28H-7");
-    pen.fill(LIGHT.amber, "M-8-26h4l1 7h-6");
+    pen.fill(toneAt([LINEN[0], LIGHT.amber], lamps), "M-8-26h4l1 7h-6");
   });
 }
 
@@ -143,7 +157,7 @@ function paintCairn(pen: Pen, summit: Point): void {
   });
 }
 
-export function paintMountain(pen: Pen, { course, water }: Geography, stretch: Stretch): void {
+export function* paintMountain(pen: Pen, { course, water }: Geography, stretch: Stretch): Steps {
   const { trail } = course;
   const legs = legsOf(trail);
   const summit = trail[trail.length - 1];
@@ -159,13 +173,15 @@ export function paintMountain(pen: Pen, { course, water }: Geography, stretch: S
   }));
   pen.paste(pen.wash(summit.y, water, NEAR_RIDGE[1], HILL[2], HILL[1]), body, { rim: RIM });
   pen.inside(body, () => {
-    const light = pen.wash(0, 230, faded(LIGHT.dimRose, 0.8), faded(NEAR_RIDGE[3], 0));
+    const light = pen.wash(0, 230, faded(SUNLIT[0], 0.8), faded(NEAR_RIDGE[3], 0));
     for (const face of LIT_FACES) pen.at(summit, () => pen.fill(light, cut(face)));
-    for (let leg = legs.length - 1; leg >= 0; leg--) {
-      paintShoulder(pen, legs[leg], leg / (legs.length - 1));
-    }
   });
+  for (let leg = legs.length - 1; leg >= 0; leg--) {
+    yield;
+    pen.inside(body, () => paintShoulder(pen, legs[leg], leg / (legs.length - 1)));
+  }
   for (const row of [1, 2, 3]) {
+    yield;
     const woods = { from: summit.x + 70 - row * 26, to: stretch.to };
     const rise = (x: number) => (290 - row * 78) * (1 + 0.3 * wander(53 + row, x / 170));
     const line = (x: number) => water - rise(x) * smooth(woods.from - 20, woods.from + 260, x);
@@ -174,8 +190,9 @@ export function paintMountain(pen: Pen, { course, water }: Geography, stretch: S
       height: 40 + row * 11,
     }));
     const tone = toneAt(HILL, 0.6 - row * 0.2);
-    pen.paste(tone, wood, { rim: toneAt([tone, LIGHT.rose], 0.18) });
+    pen.paste(tone, wood, { rim: toneAt([tone, SUNLIT[1]], 0.18) });
   }
+  yield;
   paintTrail(pen, trail);
   for (const [turn, [hairpin, next]] of legs.slice(1).entries()) {
     paintLamp(pen, hairpin, Math.sign(hairpin.x - next.x), 1 - turn * 0.08);

@@ -2,13 +2,15 @@
 
 import { type Dice, strew, wander } from "../../../math/chance";
 import { mix, smooth } from "../../../math/numbers";
-import { FAR_RIDGE, faded, LIGHT, NEAR_RIDGE, SKY, toneAt, WATER } from "../paper/palette";
+import { FAR_RIDGE, faded, NEAR_RIDGE, SKY, SUNLIT, toneAt, WATER } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { cut, leaf, points, skyline } from "../paper/scissors";
-import { addGrain, Sheet } from "../paper/sheet";
+import { addGrain, type Sheet, type Steps, strewInSteps } from "../paper/sheet";
+import type { Workshop } from "../paper/workshop";
 import type { Stretch } from "../world/geography";
 import { SUNSET_X } from "./sky";
 import { forest } from "./trees";
+import { veil } from "./weather";
 
 const SHORE = 806;
 const TOP = 440;
@@ -50,20 +52,22 @@ function paintPeak(pen: Pen, roll: Dice, x: number, height: number, haze: number
       y: summit.y + (height - 130) * (step % 2 ? roll(0.18, 0.26) : roll(0.3, 0.45)),
     }));
     const snow = cut([...hem, ...points(x + 150, TOP, x - 150, TOP)]);
-    pen.fill(faded(LIGHT.rose, 0.22), snow);
-    pen.inside(face, () => pen.fill(faded(LIGHT.rose, 0.7), snow));
+    pen.fill(faded(SUNLIT[1], 0.22), snow);
+    pen.inside(face, () => pen.fill(faded(SUNLIT[1], 0.7), snow));
   });
 }
 
-function paintPeaks(pen: Pen, stretch: Stretch): void {
+function* paintPeaks(pen: Pen, stretch: Stretch): Steps {
   const wide = { from: stretch.from - 500, to: stretch.to + 500 };
-  strew(11, wide, 210, (x, roll) =>
+  yield* strewInSteps(11, wide, 210, (x, roll) =>
     paintPeak(pen, roll, x, mix(105, roll(250, 330), flank(x)), 0.38),
   );
-  strew(15, wide, 260, (x, roll) => paintPeak(pen, roll, x, mix(70, roll(180, 240), flank(x)), 0));
+  yield* strewInSteps(15, wide, 260, (x, roll) =>
+    paintPeak(pen, roll, x, mix(70, roll(180, 240), flank(x)), 0),
+  );
 }
 
-function paintHills(pen: Pen, stretch: Stretch): void {
+function* paintHills(pen: Pen, stretch: Stretch): Steps {
   for (const row of [0, 1, 2]) {
     const rise = (x: number) => (100 - row * 36) * (1 + 0.45 * wander(20 + row, x / 210));
     const top = (x: number) => SHORE - 4 - rise(x) * mix(0.3 - row * 0.12, 1, flank(x));
@@ -75,6 +79,7 @@ function paintHills(pen: Pen, stretch: Stretch): void {
     const tone = toneAt(NEAR_RIDGE, 0.72 - row * 0.3);
     const mist = toneAt(NEAR_RIDGE, 1.1 - row * 0.4);
     pen.paste(pen.wash(700 + row * 30, SHORE, tone, mist), outline, { lift: 1.5 });
+    yield;
   }
 }
 
@@ -82,14 +87,14 @@ function paintFarWater(pen: Pen, stretch: Stretch): void {
   const surface = skyline(stretch, () => SHORE, BOTTOM);
   pen.fill(pen.wash(SHORE, BOTTOM, FAR_RIDGE[3], FAR_RIDGE[2], FAR_RIDGE[1]), surface);
   pen.inside(surface, () => {
-    pen.glow(SKY[5], 0.9, SUNSET_X - 60, SHORE, 330);
+    pen.glow(SKY[5], mix(0.4, 0.9, pen.inks.shares.glow), SUNSET_X - 60, SHORE, 330);
     const mirrored = (x: number) => SHORE + 4 + flank(x) * (12 + 7 * wander(22, x / 210));
     pen.fill(
       faded(NEAR_RIDGE[1], 0.55),
       skyline(stretch, (x) => 2 * SHORE - mirrored(x), SHORE),
     );
   });
-  for (const [seed, color] of [faded(LIGHT.gold, 0.5), faded(WATER[2], 0.4)].entries()) {
+  for (const [seed, color] of [faded(SUNLIT[2], 0.5), faded(WATER[2], 0.4)].entries()) {
     const streaks = new Path2D();
     strew(40 + seed, stretch, 17, (x, roll) => {
       const near = roll();
@@ -100,12 +105,15 @@ function paintFarWater(pen: Pen, stretch: Stretch): void {
   }
 }
 
-export function ridgeSheet(stretch: Stretch, scale: number): Sheet {
+export function ridgeSheet(stretch: Stretch, workshop: Workshop): Sheet {
   const wide = { from: stretch.from - 140, to: stretch.to + 140 };
-  return new Sheet({ ...stretch, top: TOP, bottom: BOTTOM }, scale, (pen) => {
-    paintPeaks(pen, wide);
-    paintHills(pen, wide);
+  return workshop.lit({ ...stretch, top: TOP, bottom: BOTTOM }, function* (pen) {
+    yield* paintPeaks(pen, wide);
+    veil(pen, TOP, SHORE, 0.8, 1);
+    yield* paintHills(pen, wide);
     paintFarWater(pen, wide);
+    yield;
+    veil(pen, TOP, SHORE, 0.6, 0.85);
     addGrain(pen);
   });
 }

@@ -3,9 +3,10 @@
 import { type Dice, dice } from "../../../math/chance";
 import type { Point } from "../../../math/coordinates";
 import { mix, TURN_RAD } from "../../../math/numbers";
-import { faded, INK, LEAF, LIGHT, STONE, toneAt } from "../paper/palette";
+import { faded, INK, LEAF, LIGHT, STONE, SUNLIT, toneAt } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { cut, polar, tuffet } from "../paper/scissors";
+import type { Steps } from "../paper/sheet";
 import type { Geography } from "../world/geography";
 import { paintWear } from "./rocks";
 import { paintIvy } from "./trees";
@@ -79,7 +80,7 @@ function paintStone(pen: Pen, geography: Geography, stone: Stone): void {
   const sunward = Math.cos(angle + 2.5);
   const tone = roll(0.5, 0.7) + 0.06 * sunward;
   pen.paste(toneAt(STONE, tone), outline, {
-    rim: toneAt([STONE[3], LIGHT.rose], 0.5 + sunward / 2),
+    rim: toneAt([STONE[3], SUNLIT[1]], 0.5 + sunward / 2),
     lift: 4,
   });
   pen.inside(outline, () => {
@@ -114,12 +115,15 @@ function paintGrowth(pen: Pen, { gate }: Geography): void {
   }
 }
 
-export function paintRing(pen: Pen, geography: Geography): void {
+export function* paintRing(pen: Pen, geography: Geography): Steps {
   const { gate } = geography;
   const mortar = new Path2D();
   mortar.arc(gate.x, gate.y, gate.radius + 25, 0, TURN_RAD);
   pen.stroke(STONE[0], 46, mortar);
-  for (const stone of stonesOf(geography)) paintStone(pen, geography, stone);
+  for (const stone of stonesOf(geography)) {
+    paintStone(pen, geography, stone);
+    yield;
+  }
   paintGrowth(pen, geography);
 }
 

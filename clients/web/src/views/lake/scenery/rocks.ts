@@ -3,7 +3,7 @@
 import { type Dice, dice } from "../../../math/chance";
 import type { Point } from "../../../math/coordinates";
 import { mix } from "../../../math/numbers";
-import { faded, INK, LEAF, LIGHT, STONE, toneAt } from "../paper/palette";
+import { faded, INK, LEAF, STONE, SUNLIT, toneAt } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { blade, cut, points, polygon } from "../paper/scissors";
 
@@ -50,7 +50,7 @@ export function paintMoss(pen: Pen, x: number, y: number, width: number, tone = 
       blade(cap, { x: x + roll(-0.45, 0.45) * width, y: y + 2 }, 2.4, roll(5, 12), roll(-0.6, 0.6));
     }
     const color = toneAt(LEAF, tone - 0.2 + layer * 0.22);
-    pen.paste(color, cap, { rim: layer ? toneAt([color, LIGHT.rose], 0.4) : undefined, lift: 1.5 });
+    pen.paste(color, cap, { rim: layer ? toneAt([color, SUNLIT[1]], 0.4) : undefined, lift: 1.5 });
   }
 }
 
@@ -82,7 +82,7 @@ export function paintRock(
       toneAt(STONE, tone + lighter),
       toneAt(STONE, tone * 0.45 + lighter * 0.5),
     );
-  pen.paste(wash(0), outline, { rim: toneAt([STONE[3], LIGHT.rose], tone + 0.2), lift: 4 });
+  pen.paste(wash(0), outline, { rim: toneAt([STONE[3], SUNLIT[1]], tone + 0.2), lift: 4 });
   pen.inside(outline, () => {
     const beyond = (way: number) => points(x + way * width, bottom, x + way * width, top - 9);
     pen.fill(wash(0.2), cut([...side(roll(-0.25, -0.05), -0.36), ...beyond(-1)]));
@@ -105,7 +105,7 @@ export function paintBoulder(pen: Pen, foot: Point, height: number, tone: number
     );
   const outline = dome(1, 0, 0);
   pen.paste(toneAt(STONE, tone - 0.15), outline, {
-    rim: toneAt([STONE[2], LIGHT.rose], 0.4),
+    rim: toneAt([STONE[2], SUNLIT[1]], 0.4),
     lift: 2,
   });
   pen.inside(outline, () => pen.fill(toneAt(STONE, tone + 0.1), dome(0.9, -0.45, 0.35)));

@@ -3,7 +3,7 @@
 import type { Point } from "../../../math/coordinates";
 import { TURN_RAD } from "../../../math/numbers";
 import type { Painting } from "../paper/painter";
-import { faded, LIGHT } from "../paper/palette";
+import { faded, LIGHT, SUNLIT } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 
 /** A circle on the water is this much flatter than it is wide. */
@@ -15,7 +15,7 @@ export function paintRings(pen: Pen, { x, y }: Point, reach: number, share: numb
     const life = (share - lag) / (1 - lag);
     if (life <= 0 || life >= 1) continue;
     const radius = reach * (1 - lag) * (1 - (1 - life) ** 2);
-    pen.stroke(faded(LIGHT.gold, 0.6 * (1 - life)), 1.1, (ring) =>
+    pen.stroke(faded(SUNLIT[2], 0.6 * (1 - life)), 1.1, (ring) =>
       ring.ellipse(x, y, radius, radius * FORESHORTENING, 0, 0, TURN_RAD),
     );
   }

@@ -4,7 +4,7 @@ import { type Dice, dice, strew } from "../../../math/chance";
 import type { Point } from "../../../math/coordinates";
 import { mix, TURN_RAD } from "../../../math/numbers";
 import { between } from "../paper/easing";
-import { LEAF, LIGHT, toneAt, WOOD } from "../paper/palette";
+import { type Color, CROWN, LEAF, NEEDLE, SUNLIT, toneAt, WOOD } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { leaf, polar, polygon, tuffet } from "../paper/scissors";
 import type { Stretch } from "../world/geography";
@@ -64,13 +64,20 @@ export function paintSpruce(pen: Pen, x: number, y: number, height: number, tone
       skirt.lineTo(centre + reach * across, hem + sag + roll(-2, 2));
     }
     skirt.quadraticCurveTo(centre - reach * 0.3, hem - reach * 0.3, centre, apex);
-    const color = toneAt(LEAF, tone + 0.2 * (1 - share));
-    pen.paste(color, skirt, { rim: toneAt([color, LIGHT.rose], 0.55), lift: 2 });
+    const color = toneAt(NEEDLE, tone + 0.2 * (1 - share));
+    pen.paste(color, skirt, { rim: toneAt([color, SUNLIT[1]], 0.55), lift: 2 });
   }
 }
 
 /** A mass of foliage in three layers, with loose leaves at its edge. */
-export function paintFoliage(pen: Pen, centre: Point, width: number, height: number, tone: number) {
+export function paintFoliage(
+  pen: Pen,
+  centre: Point,
+  width: number,
+  height: number,
+  tone: number,
+  tones = LEAF,
+) {
   const roll = dice(centre.x + centre.y);
   for (const layer of [0, 1, 2]) {
     const size = 1 - layer * 0.25;
@@ -82,10 +89,37 @@ export function paintFoliage(pen: Pen, centre: Point, width: number, height: num
       const y = middle.y + Math.sin(angle) * height * size * 0.4;
       leaf(outline, { x, y }, roll(7, 12), angle + roll(-0.7, 0.7), 0.5);
     }
-    const color = toneAt(LEAF, tone + layer * 0.17);
-    const rim = layer === 1 ? undefined : toneAt([color, LIGHT.rose], 0.45);
+    const color = toneAt(tones, tone + layer * 0.17);
+    const rim = layer === 1 ? undefined : toneAt([color, SUNLIT[1]], 0.45);
     pen.paste(color, outline, { rim, lift: 2 });
   }
+}
+
+/** A tree's foliage, which winter thins to a fan of twigs. */
+export function paintCrown(pen: Pen, centre: Point, width: number, height: number, tone: number) {
+  const { winter } = pen.inks.shares;
+  pen.faint(winter, () => {
+    const roll = dice(centre.x);
+    const twigs = new Path2D();
+    for (let fan = -3; fan <= 3; fan++) {
+      const tip = {
+        x: centre.x + fan * width * roll(0.13, 0.18),
+        y: centre.y - height * roll(0.6, 1) * (1 - fan ** 2 / 12),
+      };
+      const along = limb(
+        twigs,
+        centre,
+        { x: mix(centre.x, tip.x, 0.7), y: centre.y },
+        tip,
+        1.7,
+        0.5,
+      );
+      for (const share of [0.5, 0.75])
+        leaf(twigs, along(share), width * 0.17, roll(-2.4, -0.7), 0.08);
+    }
+    pen.paste(WOOD[1], twigs, { rim: SUNLIT[0], lift: 1 });
+  });
+  pen.faint(1 - winter, () => paintFoliage(pen, centre, width, height, tone, CROWN));
 }
 
 /** Adds a limb that tapers along a curve to `path`. */
@@ -103,7 +137,7 @@ export function limb(path: Path2D, from: Point, pull: Point, to: Point, girth: n
   return along;
 }
 
-export function paintFern(pen: Pen, root: Point, size: number, color: string): void {
+export function paintFern(pen: Pen, root: Point, size: number, color: Color): void {
   const roll = dice(root.x);
   const fronds = new Path2D();
   for (const spread of [-1.1, -0.6, -0.1, 0.45, 1]) {
@@ -129,7 +163,7 @@ export function paintIvy(pen: Pen, from: Point, length: number): void {
     const size = mix(11, 6, down / length) * roll(0.8, 1.2);
     leaf(leaves[Math.round(roll())], at, size, TURN_RAD / 4 + way * roll(0.5, 1.3), 0.6);
   }
-  pen.line(LEAF[1], 1.2, ...stem);
-  pen.paste(LEAF[2], leaves[0], { lift: 1.5 });
-  pen.paste(LEAF[3], leaves[1], { lift: 1 });
+  pen.line(NEEDLE[1], 1.2, ...stem);
+  pen.paste(NEEDLE[2], leaves[0], { lift: 1.5 });
+  pen.paste(NEEDLE[3], leaves[1], { lift: 1 });
 }

@@ -4,13 +4,15 @@ import { strew, wander } from "../../../math/chance";
 import { cycle, mix } from "../../../math/numbers";
 import { swell } from "../paper/easing";
 import type { Painting } from "../paper/painter";
-import { faded, LEAF, LIGHT, LINEN, toneAt, WATER } from "../paper/palette";
+import { type Color, faded, LEAF, LIGHT, LINEN, SUNLIT, toneAt, WATER } from "../paper/palette";
 import type { Pen } from "../paper/pen";
 import { leaf, skyline } from "../paper/scissors";
-import { addGrain, Sheet } from "../paper/sheet";
+import { addGrain, type Sheet } from "../paper/sheet";
+import type { Workshop } from "../paper/workshop";
 import type { Geography, Stretch } from "../world/geography";
 import { Mirror } from "./mirror";
 import { FORESHORTENING, paintPassingSplashes } from "./splashes";
+import { paintRainRings } from "./weather";
 
 const BOTTOM = 1010;
 /** How far below the shore the rift's centre is mirrored. */
@@ -39,20 +41,28 @@ export class Water {
   private readonly gleam: Sheet;
   private readonly mirror: Mirror;
 
-  constructor({ water, gate }: Geography, stretch: Stretch, scale: number, widthPixels: number) {
-    this.mirror = new Mirror(widthPixels, Math.ceil((BOTTOM - water) * scale));
-    this.tissue = new Sheet({ ...stretch, top: water - 2, bottom: BOTTOM }, scale, (pen) => {
+  constructor(
+    { water, gate }: Geography,
+    stretch: Stretch,
+    workshop: Workshop,
+    widthPixels: number,
+  ) {
+    this.mirror = new Mirror(widthPixels, Math.ceil((BOTTOM - water) * workshop.scale));
+    this.tissue = workshop.lit({ ...stretch, top: water - 2, bottom: BOTTOM }, function* (pen) {
       for (const [wave, depth] of [0, 14, 34, 60, 92, 118].entries()) {
         const crest = (x: number) => water + depth + wave * 1.5 * wander(wave, x / (50 + depth));
         const edge = skyline(stretch, crest, BOTTOM + 9);
         pen.fill(faded(toneAt(WATER, 0.8 - wave * 0.15), wave ? 0.14 : 0.2), edge);
         pen.stroke(faded(WATER[3], 0.16), 1, edge);
+        yield;
       }
-      paintLilies(pen, water, stretch);
+      pen.faint(1 - Math.max(pen.inks.shares.winter, pen.inks.shares.snow), () =>
+        paintLilies(pen, water, stretch),
+      );
       addGrain(pen);
     });
     const pool = { from: gate.x - 280, to: gate.x + 280, top: water + 30, bottom: BOTTOM };
-    this.gleam = new Sheet(pool, scale, (pen) => {
+    this.gleam = workshop.shining(pool, (pen) => {
       pen.context.transform(1, 0, 0, FORESHORTENING, gate.x, water + GLEAM_DEPTH);
       pen.glow(LIGHT.ember, 0.7, 0, 0, 280);
       pen.glow(LIGHT.amber, 0.6, 0, 0, 130);
@@ -61,11 +71,12 @@ export class Water {
 
   paint(painting: Painting): void {
     this.mirror.paint(painting);
-    const { pen, state } = painting;
+    const { pen, state, light } = painting;
     this.tissue.blit(pen);
-    const gleam = state.gate ? 0.65 + 0.35 * state.gate.heat : 0;
+    const gleam = state.gate ? 0.65 - 0.45 * light.day + 0.35 * state.gate.heat : 0;
     pen.shining(() => pen.faint(gleam, () => this.gleam.blit(pen)));
     paintGlints(painting);
+    paintRainRings(painting);
     paintPassingSplashes(painting);
   }
 }
@@ -73,14 +84,14 @@ export class Water {
 /** Slivers of light that open, drift and close: gold under the rift, and pale elsewhere. */
 function paintGlints({ pen, geography, state, time, visible }: Painting): void {
   const { water, gate } = geography;
-  const glint = (color: string, x: number, near: number, length: number, life: number) => {
+  const glint = (color: Color, x: number, near: number, length: number, life: number) => {
     const open = swell(0, 1, life);
     const from = { x: x + 14 * life - (length * open) / 2, y: mix(water + 3, BOTTOM - 14, near) };
     pen.fill(color, (sliver) => leaf(sliver, from, length * open, 0, (1.2 + 1.6 * near) / length));
   };
   strew(5, { from: visible.from - 60, to: visible.to + 60 }, 30, (x, roll) => {
     const near = roll() ** 1.5;
-    const color = x < 400 ? LIGHT.rose : WATER[3];
+    const color = x < 400 ? SUNLIT[1] : WATER[3];
     glint(faded(color, 0.4), x, near, roll(24, 50) + 50 * near, cycle(time / roll(4, 8) + roll()));
   });
   if (!state.gate) return;

@@ -13,3 +13,6 @@ export interface Action {
 export function progress(action: Action): number {
   return action.duration > 0 ? clamp(action.age / action.duration) : 1;
 }
+
+/** Well into a wait that will not end soon. */
+export const RESTING: Action = { age: 2, duration: 10 };

@@ -15,6 +15,7 @@ export function windOf(
   breeze: Rhythm | undefined,
   phase: number,
   gusts: readonly GustsRow[],
+  strength = 1,
 ): Wind {
   const [east, up, south] = breeze?.direction ?? [1, 0, 0];
   const wavelength = (breeze?.wavelength ?? Number.POSITIVE_INFINITY) * UNITS_PER_METRE;
@@ -22,7 +23,7 @@ export function windOf(
   const downwind = breeze ? Math.sign(east) || 1 : 0;
   return (x, y) => {
     const wave = Math.sin(phase - radiansPerUnit * (east * x - up * y));
-    let lean = (downwind * (1 + wave)) / 2;
+    let lean = (strength * downwind * (1 + wave)) / 2;
     for (const gust of gusts) lean += GUST_LEAN * gustAt(gust, x, y) * Math.cos(gust.heading);
     return lean;
   };

@@ -8,6 +8,7 @@ export const ENGLISH = {
   // The controls
   pause: "Pause",
   play: "Play",
+  sound: "Sound",
   switchScene: "Switch scene",
   copyLink: "Copy link",
   linkCopied: "Link copied. Whoever opens it joins you here.",

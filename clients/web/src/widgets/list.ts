@@ -8,6 +8,7 @@ import { HintsWidget } from "./hints/widget";
 import { ObjectsWidget } from "./objects/widget";
 import { PanWidget } from "./pan/widget";
 import { SkyWidget } from "./sky/widget";
+import { SoundWidget } from "./sound/widget";
 import { VisitorsWidget } from "./visitors/widget";
 
 export const WIDGETS: readonly WidgetKind[] = [
@@ -19,4 +20,5 @@ export const WIDGETS: readonly WidgetKind[] = [
   PanWidget,
   HintsWidget,
   SkyWidget,
+  SoundWidget,
 ];

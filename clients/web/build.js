@@ -32,14 +32,16 @@ async function bundle() {
   const { bundleEmbedScript, bundleScripts, minifyStyle, VIEWS } = await import(
     "./bundler/scripts.js"
   );
+  const { translatePage } = await import("./bundler/pages.js");
   const scripts = await bundleScripts();
   const style = await minifyStyle(readText("page/page.css"));
   const version = hashOf(JSON.stringify([...scripts, style]));
   const icon = `data:image/svg+xml,${encodeURIComponent(readText("page/icon.svg").trim())}`;
-  const preload = (view) =>
-    `{{#${view}}}<link rel="modulepreload" href="{{root}}assets/view-${view}-${version}.js">{{/}}`;
+  const preload = (name) =>
+    `<link rel="modulepreload" href="{{root}}assets/${name}-${version}.js">`;
+  const preloadView = (view) => `{{#${view}}}${preload(`view-${view}`)}{{/}}`;
   const page = readText("page/page.html")
-    .replace("[[views]]", Object.keys(VIEWS).map(preload).join(""))
+    .replace("[[views]]", Object.keys(VIEWS).map(preloadView).join(""))
     .replaceAll("[[version]]", version)
     .replace("[[icon]]", icon);
   return new Map([
@@ -47,7 +49,7 @@ async function bundle() {
     [`assets/page-${version}.css`, style],
     ["embed.js", await bundleEmbedScript(version)],
     ["version.js", `export default "${version}";\n`],
-    ["page.html", page],
+    ...(await translatePage(page, preload)),
   ]);
 }
 

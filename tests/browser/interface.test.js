@@ -101,7 +101,7 @@ scene.inBrowser("the element's interface", (open) => {
 
   it("the page chooses the controls and the strings, keeps its slot, and is what is linked", async (t) => {
     const daemon = await serveScene(t, BARE_SCENE);
-    const body = `<meadow-scene lang="de"><h1 slot="above">Welcome</h1><p>Closed</p></meadow-scene>
+    const body = `<meadow-scene lang="nl"><h1 slot="above">Welcome</h1><p>Closed</p></meadow-scene>
       <script>document.querySelector("meadow-scene").strings = { pause: "Halt" }</script>`;
     const address = `${await siteWith(t, daemon, body)}article?x=1`;
     const page = await open(t, address, { permissions: ["clipboard-read", "clipboard-write"] });

@@ -20,7 +20,8 @@ enum { MOST_BODY_BYTES = 64 };
 
 static const asset ASSETS[] = {
     {"page.html", "text/html", "1",
-     BODY("{{root}} {{title}} {{path}} {{scene}} {{room}} {{home}} {{#other}}<{{/}}")},
+     BODY("{{root}} {{#:missing}}gone{{/}} {{path}} {{scene}} {{room}} {{home}} {{#other}}<{{/}}")},
+    {"page-de.html", "text/html", "2", BODY("{{root}} {{path}}")},
     {"embed.js", "text/javascript", "abc", BODY("plain"), BODY("gzip"), BODY("br")},
     {"assets/a.js", "text/javascript", "def", BODY("plain"), BODY("gzip")},
 };

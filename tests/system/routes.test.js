@@ -46,6 +46,7 @@ describe("the routes", { concurrency: 4 }, () => {
       "/x/y/z?q=/1",
       "/?scene=none",
       "/page.html",
+      "/page-de.html",
       "/assets/x.js",
       "/scenes/x.json",
       "/metrics",
@@ -66,6 +67,30 @@ describe("the routes", { concurrency: 4 }, () => {
     assert.equal(script.status, 200);
     assert.match(new URL(script.url).pathname, /^\/assets\//);
     await script.arrayBuffer();
+  });
+
+  it("the page is in the most wanted language that there is", async (t) => {
+    const daemon = await startDaemon(t);
+    const pageIn = (wish, path = "/") => ask(t, daemon, path, { "Accept-Language": wish });
+    for (const [wish, language] of [
+      ["de-CH", "de"],
+      ["it, FR-ca;q=0.8, en;q=0.7", "fr"],
+      ["en;q=0.5, ja ; Q=0.501", "ja"],
+      ["en-GB, de", "en"],
+      ["pt, es", "pt"],
+      ["zh-Hant-TW;q=1.000, *;q=0.1", "zh"],
+      ["*, de;q=0.5", "en"],
+      ["de;q=0, fr;q=1.5, ja;q=x, deu, ../x,,;, es;q=0.001", "es"],
+      ["tlh", "en"],
+    ]) {
+      const { body, headers } = await pageIn(wish);
+      assert.match(String(body), new RegExp(`<html lang="${language}" dir="ltr">`), wish);
+      assert.equal(headers.vary, "Accept-Language");
+    }
+    const german = String((await pageIn("de", "/weg")).body);
+    assert.match(german, /<title>Seite nicht gefunden<.*Unter <bdi[^>]*>\/weg<.*JavaScript nötig/s);
+    assert.doesNotMatch(german, /\[\[|\{\{/);
+    assert.match(String((await pageIn("ar")).body), /<html lang="ar" dir="rtl">/);
   });
 
   it("a missing page says so, and names its path as text", async (t) => {

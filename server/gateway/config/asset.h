@@ -13,10 +13,11 @@ typedef struct asset_body {
  *   assets/NAME-HASH.EXT  immutable
  *   embed.js              revalidated, by `hash`
  *   page.html             a template, never served by this name. The gateway fills in {{root}} (the
- *                         way back up to the server's root, such as "./" or "../../"), {{title}},
- *                         {{path}}, {{scene}}, {{room}} and {{home}}, each escaped for HTML. It
- * keeps
- *                         {{#NAME}}...{{/}} only if the scene is NAME. */
+ *                         way back up to the server's root, such as "./" or "../../"), {{path}},
+ *                         {{scene}}, {{room}} and {{home}}, each escaped for HTML. A section
+ *                         {{#NAME}}...{{/}} stays if NAME is the scene's, or one of :front,
+ *                         :missing and :no-path that is true of the page.
+ *   page-LANGUAGE.html    the same in another language, such as "de" */
 typedef struct asset {
     const char *path;
     const char *content_type;

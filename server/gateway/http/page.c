@@ -47,7 +47,7 @@ static void add_path(buffer *out, const page *self) {
         buffer_add(&path, self->root, strlen(self->root) - 1);
     }
     url_decode(string_view_of(self->path), &path);
-    const char *shown = path.size ? buffer_text(&path) : "this address";
+    const char *shown = path.size ? buffer_text(&path) : "";
     if (path.size > MOST_SHOWN_PATH_BYTES) {
         buffer_add_text(out, "&hellip;");
         shown += path.size - MOST_SHOWN_PATH_BYTES;
@@ -68,9 +68,15 @@ static bool take_placeholder(string_view *rest, const char *placeholder) {
     return true;
 }
 
-/* What follows "{{#": NAME}} and then, up to {{/}}, what only that scene's page has. */
-static void enter_section(string_view *rest, const char *scene) {
-    bool is_kept = string_view_equals(string_view_take_first(rest, '}'), scene);
+static bool has_section(const page *self, string_view name) {
+    return string_view_equals(name, self->scene) ||
+           string_view_equals(name, self->is_missing ? ":missing" : ":front") ||
+           (string_view_equals(name, ":no-path") && !self->path[0] && !is_root(self->root));
+}
+
+/* What follows "{{#": NAME}} and then, up to {{/}}, what only some pages have. */
+static void enter_section(string_view *rest, const page *self) {
+    bool is_kept = has_section(self, string_view_take_first(rest, '}'));
     take_placeholder(rest, "}");
     while (!is_kept && rest->size && !take_placeholder(rest, "{{/}}")) {
         *rest = (string_view){rest->text + 1, rest->size - 1};
@@ -84,8 +90,6 @@ void page_write(const page *self, asset_body template, buffer *out) {
             add_root(out, self);
         } else if (take_placeholder(&rest, "{{path}}")) {
             add_path(out, self);
-        } else if (take_placeholder(&rest, "{{title}}")) {
-            add_escaped(out, self->title);
         } else if (take_placeholder(&rest, "{{scene}}")) {
             add_escaped(out, self->scene);
         } else if (take_placeholder(&rest, "{{room}}")) {
@@ -93,7 +97,7 @@ void page_write(const page *self, asset_body template, buffer *out) {
         } else if (take_placeholder(&rest, "{{home}}")) {
             add_escaped(out, self->home);
         } else if (take_placeholder(&rest, "{{#")) {
-            enter_section(&rest, self->scene);
+            enter_section(&rest, self);
         } else if (!take_placeholder(&rest, "{{/}}")) {
             const char *brace = memchr(rest.text + 1, '{', rest.size - 1);
             size_t plain = brace ? (size_t)(brace - rest.text) : rest.size;

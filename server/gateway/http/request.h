@@ -21,6 +21,7 @@ typedef enum request_method {
 /* The headers that are kept. request_parser.c has their names. */
 typedef enum request_header {
     HEADER_ACCEPT_ENCODING,
+    HEADER_ACCEPT_LANGUAGE,
     HEADER_AUTHORIZATION,
     HEADER_CONTENT_TYPE,
     HEADER_EXPECT,

@@ -5,6 +5,7 @@
 
 static const char *const HEADER_NAMES[HEADER_COUNT] = {
     [HEADER_ACCEPT_ENCODING] = "Accept-Encoding",
+    [HEADER_ACCEPT_LANGUAGE] = "Accept-Language",
     [HEADER_AUTHORIZATION] = "Authorization",
     [HEADER_CONTENT_TYPE] = "Content-Type",
     [HEADER_EXPECT] = "Expect",

@@ -1,7 +1,9 @@
 #include "gateway/http/routes.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "gateway/http/accept_language.h"
 #include "gateway/http/page.h"
 #include "gateway/http/url.h"
 
@@ -112,7 +114,7 @@ static bool try_files(const routes *self, const request *req, const char *path, 
     bool is_immutable = strncmp(path, "assets/", strlen("assets/")) == 0;
     const char *caching = is_immutable ? CACHE_FOR_EVER : CACHE_REVALIDATE;
     const asset *file = find_asset(self->admission.settings, path);
-    if (file && strcmp(path, "page.html") != 0) {
+    if (file && strncmp(path, "page", strlen("page")) != 0) {
         answer_file(req, file, caching, out);
         return true;
     }
@@ -142,22 +144,40 @@ static bool try_one_folder_up(const routes *self, const char *path, response *ou
     return file != NULL;
 }
 
+/* In the most wanted of our languages, the first among equals, or else in English. */
+static const asset *find_template(const gateway_settings *settings, const char *accept_language) {
+    const asset *english = find_asset(settings, "page.html"), *best = english;
+    unsigned best_weight = 0;
+    language_wish wish;
+    for (string_view rest = string_view_of(accept_language); accept_language_take(&rest, &wish);) {
+        char path[sizeof "page-.html" + sizeof wish.language];
+        snprintf(path, sizeof path, "page-%s.html", wish.language);
+        bool is_english = strcmp(wish.language, "en") == 0 || strcmp(wish.language, "*") == 0;
+        const asset *found = is_english ? english : find_asset(settings, path);
+        if (found && wish.weight > best_weight) {
+            best = found;
+            best_weight = wish.weight;
+        }
+    }
+    return best;
+}
+
 static void end_with_page(const routes *self, const request *req, page filled, response *out) {
     const gateway_settings *settings = self->admission.settings;
-    const asset *template = find_asset(settings, "page.html");
+    const asset *template = find_template(settings, req->headers[HEADER_ACCEPT_LANGUAGE]);
     filled.path = req->path[0] || req->fault != REASON_NONE ? req->path : "/";
     filled.root = req->headers[HEADER_ROOT];
     filled.home = settings->home ? settings->home : "/";
     buffer html = {0};
     page_write(&filled, template ? template->plain : (asset_body){0}, &html);
-    buffer_add_text(&out->head, "Content-Security-Policy: " PAGE_POLICY "\r\n");
+    buffer_add_text(&out->head,
+                    "Vary: Accept-Language\r\nContent-Security-Policy: " PAGE_POLICY "\r\n");
     response_end_with_text(out, "text/html; charset=utf-8", buffer_text(&html));
     buffer_free(&html);
 }
 
 static void end_with_missing_page(const routes *self, const request *req, response *out) {
-    end_with_page(self, req, (page){.title = "Page not found", .scene = "404", .room = "main"},
-                  out);
+    end_with_page(self, req, (page){.scene = "404", .room = "main", .is_missing = true}, out);
 }
 
 /* The room may be any text: the page makes a name of it. */
@@ -171,8 +191,7 @@ static bool try_front_page(const routes *self, const request *req, response *out
         buffer_add_text(&room, "main");
     }
     response_begin(out, 200);
-    end_with_page(self, req, (page){.title = "Meadow", .scene = scene, .room = buffer_text(&room)},
-                  out);
+    end_with_page(self, req, (page){.scene = scene, .room = buffer_text(&room)}, out);
     buffer_free(&room);
     return true;
 }

@@ -5,6 +5,7 @@ import type { Catalogue } from "../ui/strings";
 import { WIDGETS } from "../widgets/list";
 import { inputFromJson, type JsonState } from "../wire/json_form";
 import type { Diagnostics } from "./diagnostics";
+import { languageOf } from "./page_language";
 import { roomName } from "./room_name";
 import { SceneSwitch } from "./scene_switch";
 import { Session, type Settings } from "./session";
@@ -140,7 +141,7 @@ export class MeadowScene extends HTMLElement {
         worker: this.getAttribute("worker") !== "off",
         poster: this.getAttribute("poster"),
         controls: (this.getAttribute("controls") ?? "default").toLowerCase().split(/[\s,]+/),
-        language: this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang,
+        language: languageOf(this),
         strings: this.#strings,
         paused: this.#paused,
       }

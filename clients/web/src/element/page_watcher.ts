@@ -1,5 +1,7 @@
 /** Watches what the page and the device do around an element, until `signal` says to stop. */
 
+import { watchLanguage } from "./page_language";
+
 export interface PageConditions {
   /** False when it is scrolled away or not displayed, and while the page is in the history cache. */
   readonly onScreen: boolean;
@@ -49,9 +51,7 @@ export function watchPage(host: HTMLElement, signal: AbortSignal, listener: Page
     observer.observe(host);
     signal.addEventListener("abort", () => observer.disconnect());
   }
-  const language = new MutationObserver(listener.navigated);
-  language.observe(document.documentElement, { attributeFilter: ["lang"] });
-  signal.addEventListener("abort", () => language.disconnect());
+  watchLanguage(host, signal, listener.navigated);
   const navigation: EventTarget | undefined = Reflect.get(window, "navigation");
   navigation?.addEventListener("currententrychange", listener.navigated, { signal });
   addEventListener("popstate", listener.navigated, { signal });

@@ -108,6 +108,11 @@ export class Session {
         pictured: () => this.#appear(),
       },
     );
+    this.#strings.watch(() => {
+      this.#frame.lang = this.#strings.language;
+      this.#frame.dir = this.#strings.isRightToLeft ? "rtl" : ""; // or as the page has it
+      if (!signal.aborted) this.#stage.configure();
+    });
     watchPage(host, signal, {
       changed: (conditions) => {
         if (this.#conditions?.onScreen && !conditions.onScreen) dropFocus(this.#frame);
@@ -144,8 +149,7 @@ export class Session {
     if (settings.debug) this.#hideDebugPanel = showDebugPanel(this.#frame, () => this.readout);
     this.#placeholder.usePoster(settings.poster);
     this.#controls.list(settings.controls);
-    this.#strings.use(settings.language, settings.strings);
-    this.#stage.configure();
+    this.#strings.use(settings.language, settings.strings); // which configures the stage too
     this.#reconcile();
   }
 

@@ -1,7 +1,7 @@
 /**
  * Every string that a visitor reads or hears. `{name}` stands for a value. A string that depends on
  * `{count}` has a form for each of its language's plural categories. The keys are public, since a
- * page may replace any of them through the element's `strings`.
+ * page may replace any of them through the element's `strings`. languages/ has the translations.
  */
 
 export const ENGLISH = {
@@ -102,4 +102,23 @@ export const ENGLISH = {
   goHome: "Go home",
   gate: "The gate. Enter it to go home.",
   missing: "Nothing at {path}",
+  suggestions: "Perhaps you meant",
 };
+
+/** What the daemon's own page says without a script. The build writes it into page.html. */
+export const PAGE = {
+  description: "A living scene that everyone on this page shares.",
+  notFound: "Page not found",
+  nothingAt: "There is nothing at {path}.",
+  thisAddress: "this address",
+  waiting: "The scene will appear as soon as it can be reached.",
+  needsScript: "It needs JavaScript.",
+};
+
+export type StringKey = keyof typeof ENGLISH;
+export type Plural = { readonly [Form in Intl.LDMLPluralRule]?: string } & {
+  readonly other: string;
+};
+/** Each file of languages/ has both of these, so none can lack a string. */
+export type Translation = { readonly [Key in StringKey]: string | Plural };
+export type PageWords = typeof PAGE;

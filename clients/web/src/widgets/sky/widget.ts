@@ -79,12 +79,14 @@ export class SkyWidget implements Widget {
     const panel = add(frame, "div", "sky");
     this.#rows = SLIDERS.map(({ name, most, step }) => {
       const label = add(panel, "label", "");
-      setText(add(label, "span", ""), strings.get(name));
+      const words = add(label, "span", "");
+      strings.watch(() => setText(words, strings.get(name)));
       const slider = add(label, "input", "", { type: "range", max: `${most}`, step: `${step}` });
       return { slider, shown: add(label, "span", "", { "aria-hidden": "true" }) };
     });
-    this.#reset = add(panel, "button", "", { type: "button", hidden: "" });
-    setText(this.#reset, strings.get("followRoom"));
+    const reset = add(panel, "button", "", { type: "button", hidden: "" });
+    strings.watch(() => setText(reset, strings.get("followRoom")));
+    this.#reset = reset;
     const choose = (own?: SkyState) => {
       this.#own = own;
       this.#host.repaint();

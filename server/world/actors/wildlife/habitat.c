@@ -12,7 +12,7 @@ static const double SURELY_WATER = 0.38;
 static const double SURELY_DRY = 0.52;
 static const double ROUND_GIRTH = 0.8; /* how much of its box a round part is taken to fill */
 static const double LEAFY_GIRTH = 0.7;
-static const double BOUGH_RADIUS = 0.24; /* half way along a trunk that tapers */
+static const double BOUGH_RADIUS = 0.08; /* the least that a trunk's taper and bends leave */
 
 /* Metres. */
 static const double LOWEST_PERCH = 0.3;

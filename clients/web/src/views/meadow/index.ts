@@ -7,7 +7,8 @@ import { fallingAt } from "../../sky/falling";
 import { duskOf, hasSky, type Light, lightningAt, lightOf } from "../../sky/light";
 import { withNewestMarks } from "../../world/garden";
 import type { Scene } from "../../world/generated";
-import { Actors } from "./actors/actors";
+import { Actors, loadRarePainters } from "./actors/actors";
+import type { Painter } from "./actors/painter";
 import { loadArtwork } from "./artwork/artwork";
 import { Backdrop, reachOf } from "./backdrop/backdrop";
 import { Lightning } from "./backdrop/lightning";
@@ -54,6 +55,7 @@ class Meadow implements View {
     { surface, scene, inspect, repaint }: ViewSetup,
     private readonly context: Context,
     private readonly model: Model,
+    rarePainters: readonly Painter[],
     /** The stretch of the stage that the model covers. Absent: all there is. */
     private readonly built?: Span,
   ) {
@@ -74,7 +76,7 @@ class Meadow implements View {
       model.lives,
     );
     this.lightning = model.lives ? new Lightning(surface) : undefined;
-    this.actors = new Actors(scene);
+    this.actors = new Actors(scene, rarePainters);
     this.renderer = new Renderer(context, model, this.backdrop, this.actors.mostHalos, this.dusk);
     this.controller = new QualityController(context.isSoftware);
     this.level = this.controller.level;
@@ -110,6 +112,7 @@ class Meadow implements View {
       moment: withNewestMarks(moment),
       projection,
       light,
+      isStill: frameMs === 0,
     };
     const actorHalos = this.actors.halos(painting);
     const sprites = this.actors.sprites(painting);
@@ -142,6 +145,7 @@ class Meadow implements View {
       { light: this.lightning && light, clock, isStill: frameMs === 0 },
       projection.horizon,
     );
+    this.actors.paintSky(painting, () => this.backdrop.brushForFlights(viewport, parallax));
     this.lightning?.show(frameMs > 0 ? lightningAt(light, clock) : 0);
     const falling = fallingAt(light, clock, moment.phases.breeze ?? 0, spanOf(viewport));
     const dabs = [...this.actors.dabs(painting), ...falling];
@@ -153,6 +157,8 @@ class Meadow implements View {
       light,
       actorHalos,
       dabs,
+      // They are flat, and placed for the scene's own camera.
+      cutouts: projection === this.projection ? this.actors.cutouts(painting) : [],
       sprites,
     });
   }
@@ -216,7 +222,8 @@ export const createView: CreateView = async (setup) => {
   if (!context) return createFallback(setup);
   const built = setup.inspect ? undefined : spanToBuild(setup.viewport);
   try {
-    return new Meadow(setup, context, await modelOf(setup, built), built);
+    const [model, rare] = await Promise.all([modelOf(setup, built), loadRarePainters(setup.scene)]);
+    return new Meadow(setup, context, model, rare, built);
   } catch (error) {
     closeContext(context.gl);
     throw error;

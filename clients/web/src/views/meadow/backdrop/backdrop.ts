@@ -68,6 +68,10 @@ function bodiesMoved(from: Air, to: Air): number {
   return Math.max(to.sun.y < to.sunset.y ? sun : 0, to.toMoon[1] > 0 ? moon : 0) / SLIGHT_MOVE;
 }
 
+/** No aircraft comes lower than this y, nor needs more pixels to a unit than this. */
+const FLIGHTS_FOOT = 450;
+const MOST_FLIGHT_DENSITY = 1.5;
+
 /** All of the stage that a window of this shape can come to show, by panning or by parallax. */
 export function reachOf(viewport: Viewport): Span {
   const { left, right } = spanOf(viewport);
@@ -77,6 +81,7 @@ export function reachOf(viewport: Viewport): Span {
 
 export class Backdrop {
   private readonly sheets: Sheet[];
+  private readonly flights: Layer;
   private readonly still: Layer;
   private readonly shading: Layer;
   private reach: Span = { left: 0, right: 0 };
@@ -116,6 +121,7 @@ export class Backdrop {
     this.sheets = sheets
       .filter(({ drifts }) => lives || !drifts)
       .map((sheet) => ({ ...sheet, layer: surface.addLayer() }));
+    this.flights = Object.assign(surface.addLayer(), { hidden: true });
     this.still = surface.addLayer();
     this.shading = surface.addLayer();
     surface.background = css(INK);
@@ -177,6 +183,19 @@ export class Backdrop {
     brush.globalCompositeOperation = "lighter";
     brush.drawImage(picture, 0, 0);
     brush.restore();
+  }
+
+  /** Clears and shows the layer between the ridges and the parts, which is only a band of the sky. */
+  brushForFlights(viewport: Viewport, parallax: Point): Brush {
+    const { flights } = this;
+    const unit = viewport.height / STAGE_HEIGHT;
+    flights.hidden = false;
+    flights.box = { x: 0, y: 0, width: viewport.width, height: FLIGHTS_FOOT * unit };
+    const density = Math.min(unit * viewport.pixelRatio, MOST_FLIGHT_DENSITY);
+    const brush = brushFor(flights.canvas, spanOf(viewport), density, [0, FLIGHTS_FOOT]);
+    const { x, y } = parallaxShift(parallax, SKY_DEPTH);
+    brush.translate(x, y);
+    return brush;
   }
 
   showStill(isShown: boolean): void {

@@ -6,6 +6,7 @@ import { STAGE_HEIGHT, type Viewport } from "../../../math/coordinates";
 import type { Dab } from "../../../sky/dabs";
 import { changeBetween, type Light, seasonsIn } from "../../../sky/light";
 import { type Backdrop, reachOf, SUDDEN_CHANGE } from "../backdrop/backdrop";
+import type { Cutout } from "../model/cutout";
 import { type Halo, PartHalos } from "../model/halos";
 import { LAYERS, type Layer } from "../model/mesh";
 import type { Model } from "../model/model";
@@ -14,6 +15,7 @@ import type { Sprite } from "../model/sprites";
 import { cloudShadowsAt } from "../nature/cloud_shadows";
 import { NO_PARALLAX, type Projection, type Span, spanOf } from "../space/projection";
 import { type Context, closeContext } from "./context";
+import { CutoutMesh } from "./cutout_mesh";
 import { DabMesh } from "./dab_mesh";
 import { HaloMesh } from "./halo_mesh";
 import { chooseIn, createLayers, createMaterial, type Layers, twinOf } from "./layers";
@@ -53,6 +55,7 @@ export interface Shot {
   readonly light: Light;
   readonly actorHalos: readonly Halo[];
   readonly sprites: readonly Sprite[];
+  readonly cutouts: readonly Cutout[];
   readonly dabs: readonly Dab[];
 }
 
@@ -71,6 +74,7 @@ export class Renderer {
   private readonly partHalos: PartHalos;
   private readonly halos: HaloMesh;
   private readonly sprites = new SpriteMesh();
+  private readonly cutouts = new CutoutMesh();
   private readonly dabs?: DabMesh;
   private readonly still?: StillPicture;
   /** The light of the kept reflection and of the grass shading, and the frames since it was set. */
@@ -97,7 +101,9 @@ export class Renderer {
     this.restless.add(...this.twins);
     this.partHalos = new PartHalos(model.rig, model.air.projection);
     this.halos = new HaloMesh(this.partHalos.count + mostActorHalos);
-    this.scene.add(...Object.values(this.layers), this.sprites.mesh, this.halos.mesh);
+    const { outlines, foliage, ...behind } = this.layers;
+    this.scene.add(...Object.values(behind), ...this.cutouts.meshes, outlines, foliage);
+    this.scene.add(this.sprites.mesh, this.halos.mesh);
     if (!model.lives) return;
     this.dabs = new DabMesh();
     this.scene.add(this.dabs.mesh);
@@ -139,7 +145,9 @@ export class Renderer {
     const partHalos = this.partHalos.halos(moment, projection, moment.parallax, light.lamps);
     this.sprites.show(shot.sprites, span);
     this.halos.show([...partHalos, ...shot.actorHalos], span);
-    this.dabs?.show(shot.dabs, span, this.context.canvas.height / STAGE_HEIGHT);
+    const pixelsPerUnit = this.context.canvas.height / STAGE_HEIGHT;
+    this.cutouts.show(shot.cutouts, { projection, parallax: moment.parallax }, span, pixelsPerUnit);
+    this.dabs?.show(shot.dabs, span, pixelsPerUnit);
     this.uniforms.setCamera(projection, span, moment.parallax, this.context.canvas);
     this.render(isSplit ? "live" : "whole");
   }
@@ -154,6 +162,7 @@ export class Renderer {
       this.uniforms,
       this.water,
       this.sprites,
+      this.cutouts,
       this.halos,
       this.dabs,
       this.still,
@@ -201,6 +210,9 @@ export class Renderer {
     }
     this.halos.mesh.visible = pass === "whole" || pass === "live";
     this.sprites.mesh.visible = this.halos.mesh.visible && !this.sprites.isEmpty;
+    for (const mesh of this.cutouts.meshes) {
+      mesh.visible = this.halos.mesh.visible && this.cutouts.count > 0;
+    }
     if (this.dabs) this.dabs.mesh.visible = this.halos.mesh.visible && this.dabs.count > 0;
     this.setPass(pass);
     this.three.render(scene, this.camera);

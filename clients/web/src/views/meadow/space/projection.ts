@@ -85,9 +85,9 @@ export class Projection {
     return sum(sum(this.forward, across), scaled(this.up, (CENTRE.y - y) / this.focal));
   }
 
-  /** The depth of the ground that is seen at a place on the stage; infinite in the sky. */
-  groundDepth(place: Point): number {
-    const depth = -this.eye[1] / this.ray(place)[1];
+  /** The depth of the ground, or of another level, at a place on the stage; infinite in the sky. */
+  groundDepth(place: Point, level = 0): number {
+    const depth = (level - this.eye[1]) / this.ray(place)[1];
     return depth > 0 ? depth : Number.POSITIVE_INFINITY;
   }
 
@@ -101,6 +101,11 @@ export class Projection {
   /** How far the parallax shifts what is at a depth, in stage units. */
   shiftAt(depth: number, parallax: Point): Point {
     return parallaxShift(parallax, SKY_DEPTH + ((1 - SKY_DEPTH) * this.foreground) / depth);
+  }
+
+  /** The z that `clipMatrix` gives to what is at a depth, divided by its w. */
+  clipDepth(depth: number): number {
+    return 1 - (2 * NEAR_SHARE * this.foreground) / depth;
   }
 
   /**

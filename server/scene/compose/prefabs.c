@@ -116,6 +116,25 @@ static void borrow_rhythms(const expander *self, const json_node *value) {
     }
 }
 
+/* Takes the mark off a prefab that has one, and gives the scene what it lacks of the kit's camera,
+ * sky and ground. Half of one camera and half of another would look at nothing. */
+static void borrow_landscape(const expander *self, const json_node *prefab) {
+    json_node mark = merge_find(prefab, "landscape");
+    if (!mark.value) {
+        return;
+    }
+    cJSON_Delete(merge_take(&mark));
+    json_node offered = merge_find(&self->kit_root, "landscape");
+    offered.value = cJSON_Duplicate(offered.value, true);
+    document_set_line((cJSON *)offered.value, json_node_line(prefab));
+    if (merge_find(self->root, "camera").value) {
+        json_node camera = merge_find(&offered, "camera");
+        cJSON_Delete(merge_take(&camera));
+    }
+    merge_objects(self->root, &offered, SCENE_KEYS);
+    document_free(&offered);
+}
+
 static void multiply(const json_node *value, double factor) {
     double number;
     if (json_node_number(value, &number)) {
@@ -207,6 +226,7 @@ static bool apply_use(expander *self, const json_node *part, const chain *outer,
     }
     if (link.is_kit) {
         borrow_rhythms(self, &copy);
+        borrow_landscape(self, &copy);
     }
     document_stand_in((cJSON *)copy.value, part->value);
     expand_children(self, &copy, &link, level);

@@ -6,7 +6,8 @@ import { type Light, type Season, weigh } from "../../../sky/light";
 import type { Part } from "../../../world/generated";
 import { scaled } from "../space/vector";
 
-/** Twigs show only in winter, and blossom in spring. Water and shadows are `bare`. */
+/** Twigs show only in winter, and blossom in spring. Water and shadows are `bare`. A
+ * `flowering` bush is one that is not green, and spring leaves it its colour. */
 export const MATERIALS = [
   "solid",
   "ground",
@@ -17,6 +18,7 @@ export const MATERIALS = [
   "twig",
   "blossom",
   "bare",
+  "flowering",
 ] as const;
 export type Material = (typeof MATERIALS)[number];
 
@@ -31,7 +33,7 @@ function isVerdant([red, green, blue]: Rgb): boolean {
 export function materialOf({ shape, size }: Part, color: Rgb): Material {
   const isGreen = isVerdant(color);
   if (shape === "flower") return "bloom";
-  if (shape === "bush") return "leaf";
+  if (shape === "bush") return isGreen ? "leaf" : "flowering";
   if (shape === "pond") return "bare";
   if (shape === "pine") return isGreen ? "needle" : "bloom";
   if (shape === "blade" || shape === "fern") return isGreen ? "grass" : "solid";
@@ -70,7 +72,7 @@ export function colorByDay(color: Rgb, material: Material, isWood = false): Rgb 
 export function snowCatchOf(material: Material, height: number, upward: number): number {
   if (material === "ground") return 1;
   if (material === "grass") return 1 - 0.6 * height ** 3;
-  if (material === "needle" || material === "leaf") return 0.9 * smooth(0.25, 0.68, height);
+  if (["needle", "leaf", "flowering"].includes(material)) return 0.9 * smooth(0.25, 0.68, height);
   if (material === "twig") return 0.15;
   if (material === "bare") return 0.5;
   return material === "solid" ? 0.85 * smooth(0.45, 0.85, upward) : 0;
@@ -98,6 +100,7 @@ const TURNS: Record<Season, Partial<Record<Material, Turn>>> = {
     ground: [0.7, [1.4, 1.1, 0.55], [1.4, 1.1, 0.55], 1],
     grass:  [0.72, [1.3, 1.18, 0.55], [1.72, 1.12, 0.55], 1],
     leaf:   [0.94, [2.3, 1.9, 0.4], [2.1, 0.5, 0.4], 1],
+    flowering: [0.94, [1.5, 1.05, 0.4], [1.5, 0.5, 0.35], 1],
     bloom:  [0, [0, 0, 0], [0, 0, 0], 0.35],
     twig: GONE,
     blossom: GONE,
@@ -106,6 +109,7 @@ const TURNS: Record<Season, Partial<Record<Material, Turn>>> = {
     ground: [0.85, [1.3, 1.5, 1.8], [1.3, 1.5, 1.8], 1],
     grass:  [0.85, [1.2, 1.5, 1.85], [1.7, 1.5, 1.4], 1],
     leaf:   [0.94, [1.6, 1.1, 0.6], [1.5, 0.8, 0.5], 0],
+    flowering: [0.94, [1.2, 0.8, 0.45], [1.1, 0.6, 0.4], 0],
     needle: [0.4, [0.85, 1.12, 1.3], [0.85, 1.12, 1.3], 1],
     bloom: GONE,
     blossom: GONE,

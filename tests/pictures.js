@@ -1,26 +1,38 @@
-// Makes the README's pictures, from a real daemon and a real browser.
+// Makes the manual's pictures, from a real daemon and a real browser.
 
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { launchChromium } from "./support/chromium.js";
-import { root, startDaemon } from "./support/daemon.js";
+import { root, scratchFile, startDaemon } from "./support/daemon.js";
+import { KIT_ROWS, layOutRow, ROW_ASPECT } from "./support/kit_rows.js";
 import { SMALL, waitFor } from "./support/page.js";
 import { runScript } from "./support/script.js";
 import { openSheetEasel, sampleOf } from "./support/sheet_easel.js";
 
-const USAGE = `usage: node tests/pictures.js [--into FOLDER]
+const USAGE = `usage: node tests/pictures.js [--into FOLDER] [SET]...
 
-Writes meadow.jpg, 404.jpg, phones.jpg and day.jpg into FOLDER, by default docs/images.`;
+Writes each SET of pictures, or all, into FOLDER, by default docs/images.
+  shipped                          meadow.jpg, 404.jpg and phones.jpg
+  day, kit                         the meadow at six hours; the kit's prefabs
+  starter, tea-garden, football    that scene`;
 
 const WIDE = { width: 1600, height: 900 };
 const PHONE = { width: 390, height: 844 };
 const MOST_BYTES = 300_000;
 const JPEG_QUALITIES = [92, 88, 84, 80, 75, 70, 60];
 /** The room's clock at which each scene looks its best: lights bright, and everyone about. */
-const BEST_AT_S = { meadow: 10.7, 404: 5 };
+const BEST_AT_S = { meadow: 10.7, 404: 5, starter: 5, "tea-garden": 5, football: 5 };
 
 const DAY_STRIP = { width: 300, height: 480, hours: [5.7, 6.7, 12, 17.4, 18.25, 23] };
+
+const EXAMPLE = { width: 1280, height: 720 };
+const KIT_WIDTH = 1280;
+
+const KIT_STYLE = `
+  div { position: relative } img { display: block }
+  span { position: absolute; bottom: 8px; translate: -50%; padding: 1px 7px; border-radius: 9px;
+         font: 14px monospace; color: #fff3dc; background: #10163fd0 }`;
 
 const PHONES_STYLE = `
   body { height: 100vh; display: flex; gap: 44px; align-items: center; justify-content: center;
@@ -30,8 +42,8 @@ const PHONES_STYLE = `
   img + img { margin-top: 28px }`;
 
 /** Runs a new room until its moment, and stops the picture there. A still has the best quality. */
-async function pose(browser, daemon, scene) {
-  const page = await browser.newPage({ viewport: SMALL, deviceScaleFactor: 2 });
+async function pose(browser, daemon, scene, deviceScaleFactor = 2) {
+  const page = await browser.newPage({ viewport: SMALL, deviceScaleFactor });
   await page.goto(`${daemon.url}?scene=${scene}`);
   await page.evaluate(() => {
     const sheet = new CSSStyleSheet();
@@ -43,7 +55,7 @@ async function pose(browser, daemon, scene) {
   return page;
 }
 
-/** As an <img>, with twice the pixels that it shows. */
+/** As an <img>, which may have more pixels than it shows. */
 async function photograph(page, { width, height }) {
   await page.setViewportSize({ width, height });
   await waitFor(page, ({ viewport }) => viewport.width === width, "a picture of the new size");
@@ -72,12 +84,36 @@ async function printDay(t, browser, path) {
   console.log(path);
 }
 
-await runScript(USAGE, async (t) => {
-  const { values } = parseArgs({ options: { into: { type: "string" } } });
-  const folder = values.into ?? join(root, "docs/images");
+async function printKit(t, browser, path) {
+  const size = { width: KIT_WIDTH, height: KIT_WIDTH / ROW_ASPECT };
+  const easel = await openSheetEasel(browser);
+  let html = `<style>${KIT_STYLE}</style>`;
+  for (const row of KIT_ROWS) {
+    const { scene, labels } = layOutRow(row);
+    await easel.mount(await sampleOf(t, scratchFile(t, "row.json", JSON.stringify(scene))));
+    const png = await easel.sheet({
+      skies: [{ hour: row.hour }],
+      columns: 1,
+      labels: false,
+      ...size,
+    });
+    const names = labels.map(
+      ({ name, share }) => `<span style="left: ${100 * share}%">${name}</span>`,
+    );
+    html += `<div><img src="data:image/png;base64,${png.toString("base64")}">${names.join("")}</div>`;
+  }
+  await print(browser, path, { ...size, height: KIT_ROWS.length * size.height }, html);
+}
+
+async function printExample(t, browser, path, file) {
+  const daemon = await startDaemon(t, [join(root, "deploy/scenes", file), "--seed", "1"]);
+  const page = await pose(browser, daemon, basename(file, ".json"), 1.25);
+  await print(browser, path, EXAMPLE, await photograph(page, EXAMPLE));
+  await page.close();
+}
+
+async function printShipped(t, browser, folder) {
   const daemon = await startDaemon(t, ["--seed", "1"]);
-  const browser = await launchChromium();
-  t.after(() => browser.close());
   const [upright, sideways] = [[], []];
   for (const scene of ["meadow", "404"]) {
     const page = await pose(browser, daemon, scene);
@@ -89,5 +125,25 @@ await runScript(USAGE, async (t) => {
   const columns = [upright[0], sideways.join(""), upright[1]].map((html) => `<div>${html}</div>`);
   const phones = `<style>${PHONES_STYLE}</style>${columns.join("")}`;
   await print(browser, join(folder, "phones.jpg"), { width: 1900, height: 960 }, phones);
-  await printDay(t, browser, join(folder, "day.jpg"));
+}
+
+await runScript(USAGE, async (t) => {
+  const options = { into: { type: "string" } };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  const folder = values.into ?? join(root, "docs/images");
+  const sets = {
+    shipped: () => printShipped(t, browser, folder),
+    day: (path) => printDay(t, browser, path),
+    kit: (path) => printKit(t, browser, path),
+    starter: (path) => printExample(t, browser, path, "starter.json"),
+    "tea-garden": (path) => printExample(t, browser, path, "examples/tea-garden.json"),
+    football: (path) => printExample(t, browser, path, "examples/football.json"),
+  };
+  const unknown = positionals.find((name) => !Object.hasOwn(sets, name));
+  if (unknown) throw new Error(`${unknown} is not a set of pictures. See --help.`);
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  for (const name of positionals.length ? positionals : Object.keys(sets)) {
+    await sets[name](join(folder, `${name}.jpg`));
+  }
 });

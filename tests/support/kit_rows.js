@@ -8,7 +8,15 @@ const FOV_DEG = 24;
 export const KIT_ROWS = [
   {
     hour: 9.5,
-    prefabs: { broadleaf: 7, cherry: 7.4, willow: 7, pine: 3.6, shrub: 3.6, windmill: 6.4, fence: 7 },
+    prefabs: {
+      broadleaf: 7,
+      cherry: 7.4,
+      willow: 7,
+      pine: 3.6,
+      shrub: 3.6,
+      windmill: 6.4,
+      fence: 7,
+    },
   },
   { hour: 16, prefabs: { pond: 8.6, bridge: 7, bench: 2.8, signpost: 2.8, goal: 3 } },
   {

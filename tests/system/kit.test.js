@@ -1,10 +1,10 @@
 // The shipped kit, against what the manual says of it.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { meadowd, root, run, scratch } from "../support/daemon.js";
+import { meadowd, outputOf, root, run, scratchFile } from "../support/daemon.js";
 
 const read = (path) => readFileSync(join(root, path), "utf8");
 const kit = JSON.parse(read("deploy/scenes/kit.json").replace(/^ *\/\/.*/gm, ""));
@@ -18,8 +18,11 @@ const rowsOf = (text) =>
 
 /** A scene with everything written out. It must have no mistake or warning. */
 async function expand(t, scene) {
-  const file = join(scratch(t), "scene.json");
-  writeFileSync(file, JSON.stringify(scene));
+  const file = scratchFile(
+    t,
+    "scene.json",
+    typeof scene === "string" ? scene : JSON.stringify(scene),
+  );
   const { status, stdout, stderr } = await run(meadowd, ["check", "--canonical", file]);
   assert.deepEqual([status, stderr], [0, ""]);
   return JSON.parse(stdout);
@@ -54,7 +57,10 @@ test("grass and forest lend a scene only what it lacks of their camera, sky and 
     expand(t, { ...own, parts: [{ use: "grass" }] }),
     expand(t, { ...own, parts: [{ use: "pine" }], prefabs: { unused: { use: "grass" } } }),
   ]);
-  assert.deepEqual([grassy.camera, grassy.sky.stars, grassy.sky.haze], [plain.camera, 0.25, sky.haze]);
+  assert.deepEqual(
+    [grassy.camera, grassy.sky.stars, grassy.sky.haze],
+    [plain.camera, 0.25, sky.haze],
+  );
   assert.notEqual(plain.sky.haze, sky.haze);
 });
 
@@ -68,6 +74,33 @@ test("the starter and the examples are short", () => {
   for (const name of ["starter", "examples/tea-garden", "examples/football"]) {
     const lines = read(`deploy/scenes/${name}.json`).trimEnd().split("\n");
     assert.ok(lines.length < 60, name);
-    assert.deepEqual(lines.filter((line) => line.length > 120), []);
+    assert.deepEqual(
+      lines.filter((line) => line.length > 120),
+      [],
+    );
   }
+});
+
+test("the guide's steps, pasted into the starter, make a game that can be won", async (t) => {
+  const guide = read("docs/guide/make-a-scene.md");
+  let scene = read("deploy/scenes/starter.json");
+  for (const [, step] of guide.matchAll(/```jsonc\n([^`]*)```/g)) {
+    if (step.startsWith("{")) scene = scene.replace('"parts": [', `$&\n${step}`);
+    else if (step.startsWith('"cast"')) scene = scene.replace(/"cast": .*/, step);
+    else scene = scene.replace('"parts": [', `${step}$&`);
+  }
+  await expand(t, scene);
+  const pushes = [0, 0.3].map((at) =>
+    JSON.stringify({ at, type: "nudge", target: "ball", x: 1, y: 0 }),
+  );
+  const script = scratchFile(t, "pushes.jsonl", pushes.join("\n"));
+  const flags = ["--script", script, "--seconds", "3", "--every", "180"];
+  const output = await outputOf(meadowd, [
+    "simulate",
+    scratchFile(t, "glade.json", scene),
+    ...flags,
+  ]);
+  const state = JSON.parse(output);
+  assert.equal(state.values.points, 1);
+  assert.ok(state.jay && state.fish && state.sky);
 });

@@ -1,7 +1,7 @@
 // Makes the manual's pictures, from a real daemon and a real browser.
 
 import { writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { launchChromium } from "./support/chromium.js";
 import { root, scratchFile, startDaemon } from "./support/daemon.js";
@@ -22,11 +22,12 @@ const PHONE = { width: 390, height: 844 };
 const MOST_BYTES = 300_000;
 const JPEG_QUALITIES = [92, 88, 84, 80, 75, 70, 60];
 /** The room's clock at which each scene looks its best: lights bright, and everyone about. */
-const BEST_AT_S = { meadow: 10.7, 404: 5, starter: 5, "tea-garden": 5, football: 5 };
+const BEST_AT_S = { meadow: 10.7, 404: 5 };
 
 const DAY_STRIP = { width: 300, height: 480, hours: [5.7, 6.7, 12, 17.4, 18.25, 23] };
 
 const EXAMPLE = { width: 1280, height: 720 };
+const DUSK = { hour: 18.25 };
 const KIT_WIDTH = 1280;
 
 const KIT_STYLE = `
@@ -42,20 +43,23 @@ const PHONES_STYLE = `
   img + img { margin-top: 28px }`;
 
 /** Runs a new room until its moment, and stops the picture there. A still has the best quality. */
-async function pose(browser, daemon, scene, deviceScaleFactor = 2) {
-  const page = await browser.newPage({ viewport: SMALL, deviceScaleFactor });
+async function pose(browser, daemon, scene) {
+  const page = await browser.newPage({ viewport: SMALL, deviceScaleFactor: 2 });
   await page.goto(`${daemon.url}?scene=${scene}`);
   await page.evaluate(() => {
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync("meadow-scene::part(controls), meadow-scene::part(count) { display: none }");
+    const parts = ["controls", "count", "hint"].map((name) => `meadow-scene::part(${name})`);
+    sheet.replaceSync(`${parts.join()} { display: none }`);
     document.adoptedStyleSheets = [sheet];
   });
   await waitFor(page, ({ moment }) => moment.clock >= BEST_AT_S[scene], `the ${scene} scene`);
   await page.emulateMedia({ reducedMotion: "reduce" });
+  // Until the page has noticed, a new size would get a moving picture, which is coarser.
+  if (scene === "meadow") await waitFor(page, ({ view }) => view.quality === 0, "a still picture");
   return page;
 }
 
-/** As an <img>, which may have more pixels than it shows. */
+/** As an <img>, with twice the pixels that it shows. */
 async function photograph(page, { width, height }) {
   await page.setViewportSize({ width, height });
   await waitFor(page, ({ viewport }) => viewport.width === width, "a picture of the new size");
@@ -106,10 +110,12 @@ async function printKit(t, browser, path) {
 }
 
 async function printExample(t, browser, path, file) {
-  const daemon = await startDaemon(t, [join(root, "deploy/scenes", file), "--seed", "1"]);
-  const page = await pose(browser, daemon, basename(file, ".json"), 1.25);
-  await print(browser, path, EXAMPLE, await photograph(page, EXAMPLE));
-  await page.close();
+  const easel = await openSheetEasel(browser);
+  await easel.mount(await sampleOf(t, join(root, "deploy/scenes", file)));
+  const [width, height] = [EXAMPLE.width, EXAMPLE.height].map((pixels) => 1.5 * pixels);
+  const png = await easel.sheet({ skies: [DUSK], columns: 1, labels: false, width, height });
+  const source = `data:image/png;base64,${png.toString("base64")}`;
+  await print(browser, path, EXAMPLE, `<img width="${EXAMPLE.width}" src="${source}">`);
 }
 
 async function printShipped(t, browser, folder) {

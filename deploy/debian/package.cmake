@@ -16,7 +16,7 @@ set(CPACK_VERBATIM_VARIABLES ON)
 # libwebsockets loads its libuv support at run time, where dpkg-shlibdeps cannot see it.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libwebsockets-evlib-uv)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nginx, nats-server")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nginx | caddy, nats-server, curl, jq")
 
 # With DESTDIR, relocate.cmake sees the prefix that the files will have, not the staging folder's.
 set(CPACK_SET_DESTDIR ON)

@@ -88,7 +88,7 @@ describe("cmake --install", { concurrency: true, skip }, () => {
     const env = { PATH: process.env.PATH, MANWIDTH: "400", LC_ALL: "C" };
     const squeeze = (text) => text.replaceAll("`", "").replace(/\s+/g, " ").trim();
     for (const [program, commands] of Object.entries({
-      meadowd: ["serve", "check", "pose", "simulate", "replay"],
+      meadowd: ["serve", "check", "pose", "simulate", "replay", "ctl"],
       "meadow-bot": ["watch", "play", "load"],
     })) {
       const page = await run("man", ["--warnings", "-M", join(prefix, "share/man"), program], {

@@ -10,6 +10,7 @@
 import { bytes } from "./bytes.js";
 import { crowd, peers } from "./capacity.js";
 import { cluster } from "./cluster.js";
+import { commands } from "./commands.js";
 import { cpu, memory } from "./fan_out.js";
 import { idle } from "./idle.js";
 import { latency } from "./latency.js";
@@ -32,5 +33,6 @@ export const SECTIONS = {
   tls,
   leaving,
   visitors,
+  commands,
   cluster,
 };

@@ -95,6 +95,8 @@ export async function sampleOf(t, source) {
   for (const rows of Object.values(state).filter(Array.isArray)) {
     for (const [row, each] of rows.entries()) each.row = row;
   }
+  const carved = geography?.tablet?.glyphs.flatMap(({ text }, row) => (text.trim() ? [row] : []));
+  for (const [index, letter] of (state.letters ?? []).entries()) letter.row = carved[index];
   return { scene, geography, state, root: daemon.url };
 }
 

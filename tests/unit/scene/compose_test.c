@@ -141,6 +141,13 @@ static void a_text_names_only_values_that_exist(void **state) {
                   "the limit is 2000");
 }
 
+static void a_palette_is_colours_by_material_for_the_404_view(void **state) {
+    expect_report("{'palette':{'stone':'#123'}}", "warning: palette: will not show");
+    expect_report("{'view':'404','palette':{'stone':'#12'}}", "palette.stone: must be a colour");
+    expect_report("{'view':'404','palette':{'ston':'#123'}}", "did you mean \"stone\"?");
+    expect_report("{'view':'404','palette':'#123'}", "palette: must be an object");
+}
+
 static void the_404_view_warns_of_what_it_ignores(void **state) {
     expect_report("{'view':'404',\n'parts':[{}]}", "s:2: warning: parts: will not show");
     expect_report("{'view':'404','sky':{'stars':1}}", "warning: sky: will not show");
@@ -170,6 +177,7 @@ int main(void) {
         cmocka_unit_test(a_scene_inherits_its_view_and_may_drop_actors),
         cmocka_unit_test(keys_override_and_parts_are_added_or_removed),
         cmocka_unit_test(a_text_names_only_values_that_exist),
+        cmocka_unit_test(a_palette_is_colours_by_material_for_the_404_view),
         cmocka_unit_test(the_404_view_warns_of_what_it_ignores),
         cmocka_unit_test(a_nul_is_a_mistake_in_its_value),
     };

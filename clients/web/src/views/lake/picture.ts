@@ -102,7 +102,7 @@ export class Picture {
 
     enterLayer(RIDGE_DEPTH);
     this.ridges.blit(pen);
-    paintMist(painting, 600, 800);
+    paintMist(painting, 520, 800);
 
     enterLayer(ACTOR_DEPTH);
     paintActors("behindIsland");
@@ -111,7 +111,7 @@ export class Picture {
     paintGrass(painting);
     paintActors("ashore");
     this.water.paint(painting);
-    paintMist(painting, 850, 930);
+    paintMist(painting, 868, 930);
     paintActors("afloat");
     paintActors("air");
     paintFalling(painting, now.breezeRad);

@@ -61,7 +61,7 @@ function paintFireflies(
   });
   pen.faint((1 - dark) * (1 - smooth(0, 0.7, light.overcast)), () => {
     const { seed, butterflies } = cached(cutDayFliers);
-    for (const { row, x, y, phi } of fireflies) {
+    for (const [row, { x, y, phi }] of fireflies.entries()) {
       if (row % BUTTERFLIES || light.seasons.winter > 0.5) seed.blit(pen, x, y);
       else {
         const wings = butterflies[(row / BUTTERFLIES) % WINGS.length];

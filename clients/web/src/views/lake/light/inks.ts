@@ -1,6 +1,6 @@
 /** Mixes the colours that the materials have in one light. */
 
-import { blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
+import { BLACK, blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
 import { clamp, mix, smooth } from "../../../math/numbers";
 import { type Light, SEASONS, weigh } from "../../../sky/light";
 import { MATERIALS, type Material, type Materials, type Solid, type Tones } from "./materials";
@@ -19,6 +19,10 @@ export interface Inks {
 const TWILIGHT: Tones = [
   [0.24, 0.22, 0.42],
   [0.66, 0.54, 0.66],
+];
+const SNOW_LIGHT: Tones = [
+  [0.4, 0.38, 0.62],
+  [0.84, 0.74, 0.84],
 ];
 const SNOW_SHADE: Rgb = [0.72, 0.8, 0.94];
 const WET: Rgb = [0.82, 0.87, 0.93];
@@ -44,15 +48,19 @@ function litTones(solid: Solid, light: Light): Tones {
   return solid.dusk.map((own, at, { length }) => {
     const facing = mix(kept ? 0.6 : 0.2, 1, length > 1 ? at / (length - 1) : 1);
     let [dusk, day] = [own, solid.day[at]];
-    const cover = (color: Rgb, share: number) => {
+    const cover = (color: Rgb, share: number, twilight = TWILIGHT) => {
       day = blend(day, color, share);
-      dusk = blend(dusk, product(color, blend(TWILIGHT[0], TWILIGHT[1], facing)), share);
+      dusk = blend(dusk, product(color, blend(twilight[0], twilight[1], facing)), share);
     };
     for (const season of SEASONS) {
       const tones = solid[season];
       if (tones) cover(tones[at], light.seasons[season]);
     }
-    cover(blend(SNOW_SHADE, WHITE, facing), light.snow * snowy * smooth(0.1, 0.7, facing));
+    cover(
+      blend(SNOW_SHADE, WHITE, facing),
+      light.snow * snowy * smooth(0.1, 0.7, facing),
+      SNOW_LIGHT,
+    );
     const { afterglow, skylight, sunlight } = light;
     const sum = (channel: number) =>
       dusk[channel] * afterglow[channel] +
@@ -70,12 +78,16 @@ export function inksOf(materials: Materials, light: Light): Inks {
       return blend(open, closed(at / (length - 1)), overcast);
     });
   const air = {
-    sky: airy("sky", (low) => blend(blend(zenith, middle, clamp(2 * low)), horizon, low ** 3)),
-    cloud: airy("cloud", (low) => blend(cloudShade, cloudLit, low)),
+    sky: airy("sky", (low) => blend(blend(zenith, middle, clamp(2 * low)), horizon, low ** 3)).map(
+      (tone) => blend(tone, horizon, 0.5 * light.fog),
+    ),
+    cloud: airy("cloud", (low) =>
+      blend(blend(zenith, BLACK, 0.3), blend(cloudShade, cloudLit, low), 1 - 0.75 * light.storm),
+    ),
     sunlit: airy("sunlit", (bright) => blend(cloudShade, light.sun, mix(0.35, 0.9, bright))),
   };
   const { lamps, stars, night, glow, snow } = light;
-  const mist = clamp(light.fog + 0.3 * (light.rain + light.snowfall) + 0.22 * hours.dawn);
+  const mist = clamp(light.fog + 0.2 * (light.rain + light.snowfall));
   return {
     tones: tonesOf(materials, air, (solid) => litTones(solid, light)),
     shares: { lamps, stars, night, glow, mist, snow, winter: light.seasons.winter },

@@ -27,7 +27,7 @@ export function paintSun({ pen, light, time }: Painting): void {
   const { sun_elevation, sun_azimuth } = light.sky;
   const climb = Math.tanh(2.4 * sun_elevation);
   const x = SUNSET_X + clamp(climb) * (370 * climb ** 4 - 50 * Math.sin(sun_azimuth));
-  const seen = smooth(-0.045, 0, sun_elevation) * clamp(1 - light.overcast + 0.4 * light.fog);
+  const seen = smooth(-0.045, 0, sun_elevation) * clamp(1 - 1.2 * light.overcast + 0.4 * light.fog);
   const place = { x, y: HORIZON - 680 * climb, angle: time / 90, scale: mix(1.15, 0.9, climb) };
   pen.faint(seen, () =>
     pen.at(place, () => {

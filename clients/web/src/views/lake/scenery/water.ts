@@ -34,6 +34,10 @@ function paintLilies(pen: Pen, water: number, stretch: Stretch): void {
   });
 }
 
+function heatOf({ state, isStill }: Painting): number {
+  return isStill ? 0 : (state.gate?.heat ?? 0);
+}
+
 export class Water {
   /** Waves of tinted tissue, which darken the reflection toward the viewer. */
   private readonly tissue: Sheet;
@@ -73,7 +77,7 @@ export class Water {
     this.mirror.paint(painting);
     const { pen, state, light } = painting;
     this.tissue.blit(pen);
-    const gleam = state.gate ? 0.65 - 0.45 * light.day + 0.35 * state.gate.heat : 0;
+    const gleam = state.gate ? 0.65 - 0.45 * light.day + 0.35 * heatOf(painting) : 0;
     pen.shining(() => pen.faint(gleam, () => this.gleam.blit(pen)));
     paintGlints(painting);
     paintRainRings(painting);
@@ -82,7 +86,8 @@ export class Water {
 }
 
 /** Slivers of light that open, drift and close: gold under the rift, and pale elsewhere. */
-function paintGlints({ pen, geography, state, time, visible }: Painting): void {
+function paintGlints(painting: Painting): void {
+  const { pen, geography, state, time, visible } = painting;
   const { water, gate } = geography;
   const glint = (color: Color, x: number, near: number, length: number, life: number) => {
     const open = swell(0, 1, life);
@@ -95,7 +100,7 @@ function paintGlints({ pen, geography, state, time, visible }: Painting): void {
     glint(faded(color, 0.4), x, near, roll(24, 50) + 50 * near, cycle(time / roll(4, 8) + roll()));
   });
   if (!state.gate) return;
-  const gold = faded(LIGHT.gold, 0.6 + 0.3 * state.gate.heat);
+  const gold = faded(LIGHT.gold, 0.6 + 0.3 * heatOf(painting));
   strew(6, { from: 0, to: 22 }, 1, (place, roll) => {
     const near = 0.42 + place / 40;
     const x = gate.x + roll(-1, 1) * mix(20, 90, swell(0, 22, place));

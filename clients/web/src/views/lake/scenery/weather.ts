@@ -12,9 +12,10 @@ import type { Pen } from "../paper/pen";
 import { leaf, polar } from "../paper/scissors";
 import { FORESHORTENING } from "./splashes";
 
-const MIST = toneAt(SKY, 0.94);
+const MIST = toneAt([SKY[2], SKY[5]], 0.7);
+const RIBBON = toneAt([SKY[5], SUNLIT[2]], 0.5);
 /** Paper needs fewer drops than the meadow does. */
-const RAIN_SHARE = 0.6;
+const RAIN_SHARE = 0.7;
 /** A dab that is this many times as long as it is wide is drawn as a line, which is much faster. */
 const STREAK = 12;
 const RING_S = 0.9;
@@ -33,10 +34,10 @@ export function veil(pen: Pen, top: number, bottom: number, high: number, low: n
 export function paintMist({ pen, light, time, visible }: Painting, top: number, low: number): void {
   const drift = 7 * time;
   const stretch = { from: visible.from - drift - 760, to: visible.to - drift };
-  pen.faint(0.42 * light.fog + 0.2 * light.hours.dawn * (1 - light.overcast), () =>
+  pen.faint(0.45 * light.fog + 0.16 * light.hours.dawn * (1 - light.overcast), () =>
     strew(top, stretch, 230, (x, roll) => {
       const [from, length] = [{ x: x + drift, y: roll(top, low) }, roll(420, 760)];
-      pen.fill(MIST, (path) => leaf(path, from, length, 0, roll(18, 34) / length));
+      pen.fill(RIBBON, (path) => leaf(path, from, length, 0, roll(26, 50) / length));
     }),
   );
 }
@@ -76,14 +77,14 @@ export function paintFalling({ pen, light, time, visible }: Painting, breezeRad:
   const dabs = fallingAt({ ...light, rain: RAIN_SHARE * light.rain }, time, breezeRad, span);
   const { context } = pen;
   context.strokeStyle = SUNLIT[2](pen.inks);
-  context.lineWidth = 1;
+  context.lineWidth = Math.max(1, 1 / pen.scale);
   for (const dab of dabs) {
     if (dab.length < STREAK * dab.width) {
       paintDabs(context, [dab]);
       continue;
     }
-    const end = polar(dab, 1.6 * dab.length, dab.angle);
-    pen.faint(1.5 * dab.opacity, () => {
+    const end = polar(dab, 2.2 * dab.length, dab.angle);
+    pen.faint(1.8 * dab.opacity, () => {
       context.beginPath();
       context.moveTo(dab.x, dab.y);
       context.lineTo(end.x, end.y);

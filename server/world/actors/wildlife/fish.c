@@ -12,8 +12,9 @@ static const double CRUISING_SPEED = 0.45;
 static const double EAGER_SPEED = 1.5;
 static const double CRUISING_TURN_RAD_S = 0.7;
 static const double EAGER_TURN_RAD_S = 1.9;
-/* In lengths: it has arrived this near to a goal, and slows down this near to a pointer. */
+/* In lengths: this near to its goal it has arrived, or slows down for a pointer. */
 static const double ARRIVED_WITHIN = 1.6;
+static const double ROOM = 2;             /* lengths that it likes to have to itself */
 static const double NEW_GOAL = 0.03;      /* the chance of one, at each choice */
 static const double NOTICES_WITHIN = 500; /* stage units */
 static const double LURED_FROM = 1.6;     /* times the pool's radii: the bank counts too */
@@ -149,6 +150,19 @@ static bool find_lure(const shoal *self, const fish *each, const environment *en
            reach_of(&self->water, *lure) <= LURED_FROM;
 }
 
+/* The way to its goal, bent away from any fish that is close. */
+static vector way_for(const shoal *self, const fish *each) {
+    vector way = vector_unit(vector_difference(each->goal, each->at));
+    for (const fish *other = self->rows; other < self->rows + self->count; other++) {
+        vector away = vector_difference(each->at, other->at);
+        double crowding = 1 - vector_length(away) / (ROOM * self->longest);
+        if (crowding > 0) {
+            way = vector_along(way, vector_unit(away), (each->is_lured ? 0.5 : 2) * crowding);
+        }
+    }
+    return way;
+}
+
 /* Fish that come to one pointer each make for their own side of it, so they do not pile up. */
 static void choose(shoal *self, fish *each, const environment *env) {
     vector lure;
@@ -162,7 +176,7 @@ static void choose(shoal *self, fish *each, const environment *env) {
     } else if (random_chance(&self->random, NEW_GOAL) || is_near) {
         each->goal = somewhere(self);
     }
-    vector way = vector_difference(each->goal, each->at);
+    vector way = way_for(self, each);
     double off_rad = trig_wrap(trig_atan2(way.z, way.x) - each->heading_rad + PI) - PI;
     double most_rad_s = each->is_lured ? EAGER_TURN_RAD_S : CRUISING_TURN_RAD_S;
     each->turn_rad_s = fabs(off_rad) < 0.1 ? 0 : clamp(1.2 * off_rad, -most_rad_s, most_rad_s);

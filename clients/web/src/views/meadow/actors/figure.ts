@@ -7,9 +7,9 @@ import { INK } from "../space/air";
 import { scaled } from "../space/vector";
 import type { Painting } from "./painter";
 
-/** They stand against the afterglow, and the day brings them out. */
+/** They stand against the afterglow, and the sun or the moon brings them out. */
 const IN_TWILIGHT: Rgb = [0.88, 0.82, 0.92];
-const BY_DAY: Rgb = [1.08, 1.08, 1.08];
+const WELL_LIT: Rgb = [1.08, 1.08, 1.08];
 
 /** The `tint` and `veil` of a cutout at a depth. `sunk` is how far `water` has its colours. */
 export function lightAt(
@@ -20,7 +20,7 @@ export function lightAt(
 ) {
   const far = 1 - clamp(projection.foreground / depth);
   const haze = clamp(depth / scene.sky.visibility + 0.7 * light.fog * far);
-  const lit = product(light.tint, blend(IN_TWILIGHT, BY_DAY, light.day));
+  const lit = product(light.tint, blend(IN_TWILIGHT, WELL_LIT, light.day + light.night));
   const veil = blend(scaled(light.haze, haze), water ?? light.haze, sunk);
   return { tint: scaled(lit, (1 - haze) * (1 - sunk)), veil };
 }

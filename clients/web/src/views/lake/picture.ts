@@ -102,16 +102,16 @@ export class Picture {
 
     enterLayer(RIDGE_DEPTH);
     this.ridges.blit(pen);
-    paintMist(painting, 520, 800);
 
     enterLayer(ACTOR_DEPTH);
     paintActors("behindIsland");
     this.island.blit(pen);
+    paintMist(painting, 640, 725);
     paintActors("onIsland");
     paintGrass(painting);
     paintActors("ashore");
     this.water.paint(painting);
-    paintMist(painting, 868, 930);
+    paintMist(painting, 885, 940);
     paintActors("afloat");
     paintActors("air");
     paintFalling(painting, now.breezeRad);

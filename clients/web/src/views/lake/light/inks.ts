@@ -66,7 +66,8 @@ function litTones(solid: Solid, light: Light): Tones {
       dusk[channel] * afterglow[channel] +
       day[channel] * (skylight[channel] + sunlight[channel] * facing);
     const lit = product([sum(0), sum(1), sum(2)], blend(WHITE, WET, kept ? 0 : light.wetness));
-    return blend(blend(lit, dusk, kept * (1 - light.day)), light.haze, far * notDusk);
+    const seen = blend(lit, blend(dusk, day, light.day), kept * mix(1, light.overcast, light.day));
+    return blend(seen, light.haze, far * notDusk);
   });
 }
 

@@ -10,7 +10,7 @@ export type Tones = readonly Rgb[];
 export interface Solid extends Partial<Record<Season, Tones>> {
   readonly dusk: Tones;
   readonly day: Tones;
-  /** How far it fades into the haze, whitens under snow, and keeps its dusk colour in the dark. */
+  /** How far it fades into the haze, whitens under snow, and keeps its own colour in poor light. */
   readonly far?: number;
   readonly snowy?: number;
   readonly kept?: number;

@@ -56,9 +56,14 @@ export function paintMoon({ pen, light }: Painting): void {
   const x = MOON.x + 150 * (Math.sin(moon_azimuth) - Math.sin(DUSK_SKY.moon_azimuth));
   const isFixed = light.sky === DUSK_SKY;
   const facing = moon_phase > 0.5 ? -1 : 1;
-  const place = { x, y: mix(HORIZON, MOON.y, climb), angle: isFixed ? 0.5 : 0, facing };
+  const place = {
+    x,
+    y: mix(HORIZON, MOON.y, climb),
+    angle: isFixed ? 0.5 : -0.45 * facing,
+    facing,
+  };
   const lit = (path: CanvasPath) => traceMoon(path, moon_phase);
-  pen.faint(smooth(0, 0.1, climb) * (1 - light.overcast) * (1 - 0.55 * light.day), () =>
+  pen.faint(smooth(0, 0.1, climb) * (1 - light.overcast) ** 2 * (1 - 0.55 * light.day), () =>
     pen.at(place, () => {
       pen.faint(1 - light.day, () => {
         const halo = faded(SUNLIT[2], 0.028 + 0.03 * light.night);

@@ -34,7 +34,7 @@ export function veil(pen: Pen, top: number, bottom: number, high: number, low: n
 export function paintMist({ pen, light, time, visible }: Painting, top: number, low: number): void {
   const drift = 7 * time;
   const stretch = { from: visible.from - drift - 760, to: visible.to - drift };
-  pen.faint(0.45 * light.fog + 0.16 * light.hours.dawn * (1 - light.overcast), () =>
+  pen.faint(0.36 * light.fog + 0.1 * light.hours.dawn * (1 - light.overcast), () =>
     strew(top, stretch, 230, (x, roll) => {
       const [from, length] = [{ x: x + drift, y: roll(top, low) }, roll(420, 760)];
       pen.fill(RIBBON, (path) => leaf(path, from, length, 0, roll(26, 50) / length));

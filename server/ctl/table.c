@@ -39,18 +39,27 @@ static void write_cell(const cJSON *value, buffer *out) {
     }
 }
 
+/* In code points, which is right for all but wide scripts. */
+static size_t width_of(const char *cell) {
+    size_t width = 0;
+    for (; *cell; cell++) {
+        width += (*cell & 0xc0) != 0x80;
+    }
+    return width;
+}
+
 /* `cells` has a NUL after each cell, row by row. */
 static void write_aligned(const buffer *cells, size_t columns, buffer *out) {
     size_t widths[MOST_COLUMNS] = {0};
     const char *first = buffer_text(cells), *end = first + cells->size;
     size_t column = 0;
     for (const char *cell = first; cell < end; cell += strlen(cell) + 1) {
-        size_t width = unicode_split(cell, NULL, 0);
+        size_t width = width_of(cell);
         widths[column] = width > widths[column] ? width : widths[column];
         column = (column + 1) % columns;
     }
     for (const char *cell = first; cell < end; cell += strlen(cell) + 1) {
-        int blanks = (int)(widths[column] + GAP - unicode_split(cell, NULL, 0));
+        int blanks = (int)(widths[column] + GAP - width_of(cell));
         column = (column + 1) % columns;
         buffer_printf(out, "%s%*s", cell, column ? blanks : 1, column ? "" : "\n");
     }

@@ -172,6 +172,18 @@ describe("the API's guards", { concurrency: 3 }, () => {
     await Promise.all(guesses);
   });
 
+  it("tries only so many guesses a second, even of one who does not wait for answers", async (t) => {
+    const daemon = await startPlot(t);
+    const admin = { url: "http:", port: Number(new URL(await consoleLink(daemon)).port) };
+    const startMs = performance.now();
+    for (let guess = 0; guess < 200; guess++) {
+      const socket = await raw.connect(t, admin);
+      socket.end(raw.requestText("/api/rooms", { Authorization: `Bearer ${guess}` }));
+    }
+    assert.equal(await ordersIn(daemon), 0);
+    assert.ok(performance.now() - startMs > 950);
+  });
+
   it("stops cleanly while a wrong token waits", async (t) => {
     const daemon = await startPlot(t);
     const guess = askRaw(t, daemon, "/api/rooms", { Authorization: "Bearer no" });

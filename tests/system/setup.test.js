@@ -64,6 +64,9 @@ describe("setting up", { concurrency: 3 }, () => {
       (await second.stop()).stderr,
       /in use by another meadowd; the worlds will not be kept/,
     );
+    for (const { stdout } of [first, second]) {
+      assert.match(stdout, /console on http:\/\/127\.0\.0\.1:\d+\/#token=\w{48}\n/);
+    }
     assert.ok((await first.stop()).stderr.includes(`the worlds are kept in ${tree}/.state`));
     assert.ok(existsSync(join(tree, ".state/meadow.main.checkpoint")));
 

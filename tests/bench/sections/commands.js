@@ -38,17 +38,22 @@ async function measureCommands(rig) {
     });
   await until(async () => isOver || (await readMetrics(server)).viewers >= rig.viewers, "viewers");
   const [answers, startMs] = [[], performance.now()];
-  while (!isOver) {
+  const endMs = startMs + 1000 * rig.seconds * 2;
+  while (!isOver && performance.now() < endMs) {
     const sentMs = performance.now();
     const note = ({ status }) => ({ status, ms: performance.now() - sentMs });
     answers.push(order(server, "main", `order-${answers.length}`).then(note, () => note({})));
-    await sleep(
-      Math.max(0, startMs + (1000 * answers.length) / COMMANDS_PER_S - performance.now()),
-    );
+    const waitMs = startMs + (1000 * answers.length) / COMMANDS_PER_S - performance.now();
+    if (waitMs > 0) await sleep(waitMs);
   }
   const seconds = (performance.now() - startMs) / 1000;
   const done = (await Promise.all(answers)).filter((it) => it.status === 200);
-  return { report: await load, rate: done.length / seconds, answerMs: medianOf(done, "ms") };
+  return {
+    report: await load,
+    failed: answers.length - done.length,
+    rate: done.length / seconds,
+    answerMs: medianOf(done, "ms"),
+  };
 }
 
 async function measureListing(rig) {
@@ -70,15 +75,17 @@ async function measureListing(rig) {
 }
 
 export async function commands(rig) {
-  const { report, rate, answerMs } = await rig.trial("commands", () => measureCommands(rig));
+  const { report, failed, rate, answerMs } = await rig.trial("commands", () =>
+    measureCommands(rig),
+  );
   const { count, listingMs, late } = await rig.trial("listing", () => measureListing(rig));
   return {
     targets: [
       {
         what: `Frames lost by ${figure(rig.viewers)} viewers under ${COMMANDS_PER_S} commands a second`,
         target: "none",
-        measured: `${figure(report.frames_lost)}; ${figure(rate)} a second were saved, in ${figure(answerMs)} ms each`,
-        met: report.passed && rate >= 0.98 * COMMANDS_PER_S,
+        measured: `${figure(report.frames_lost)}; ${figure(rate)} a second were saved, in ${figure(answerMs)} ms each, and ${figure(failed)} failed`,
+        met: report.passed && failed === 0 && rate >= 0.98 * COMMANDS_PER_S,
       },
       {
         what: `Late steps while ${figure(STORED_ROOMS)} stored rooms are listed over and over`,

@@ -133,6 +133,7 @@ void world_destroy(world *self) {
     viewer_list_free(&self->env.viewers);
     layout_free(&self->layout);
     buffer_free(&self->geography);
+    cJSON_Delete(self->absent_actors);
     free(self);
 }
 
@@ -264,16 +265,6 @@ bool world_knows(const world *self, const input *sent) {
 
 uint64_t world_kept_changes(const world *self) {
     return self->env.kept_changes;
-}
-
-double world_keep_until(const world *self) {
-    const environment *env = &self->env;
-    double latest_s = 0;
-    for (const actor *each = env->actors; each < env->actors + env->actor_count; each++) {
-        double until_s = each->kind->keep_until ? each->kind->keep_until(each->state) : 0;
-        latest_s = until_s > latest_s ? until_s : latest_s;
-    }
-    return latest_s;
 }
 
 void world_copy_viewers(world *self, const world *from) {

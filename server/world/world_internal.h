@@ -34,6 +34,7 @@ struct world {
     const event_type *event_types[LAYOUT_MAX_EVENT_KINDS]; /* beside the layout's kinds */
     layout layout;
     buffer geography;
+    cJSON *absent_actors; /* as they were saved, by name; may be NULL */
 };
 
 /* Fills the shown tables and the layout, once the cast is known. */

@@ -7,14 +7,19 @@
  *      "heard": [{"viewer": {...}, "notes": {ACTOR: {...}}}, ...]}
  *
  * `viewers` ascends, with `ticks_left` beside it, and `heard` runs from the earliest heard to the
- * latest. */
+ * latest. An actor that holds something worth keeping has `keep_until` beside its tables. If the
+ * scene loses that actor, perhaps by a slip of its editor, the world carries it as it was saved. */
 #include "world/world.h"
 #include "world/world_internal.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/json.h"
 #include "world/math/trig.h"
+
+/* Of an actor that the scene has lost. */
+static const double MOST_ABSENCE_S = 30 * 24 * 3600;
 
 static const state_field clock_fields[] = {
     {"step", STEP(environment, step)},
@@ -38,7 +43,43 @@ static made_tables made_by(const actor *part) {
     return part->kind->made_tables ? *part->kind->made_tables(part->state) : (made_tables){0};
 }
 
-static void save_actors(const environment *env, buffer *out) {
+static double keep_until_of(const actor *part) {
+    return part->kind->keep_until ? part->kind->keep_until(part->state) : 0;
+}
+
+static double saved_keep_until(const cJSON *saved) {
+    double until_s = 0;
+    return json_finite(saved, "keep_until", &until_s) ? until_s : 0;
+}
+
+double world_keep_until(const world *self) {
+    const environment *env = &self->env;
+    double latest_s = 0;
+    for (const actor *each = env->actors; each < env->actors + env->actor_count; each++) {
+        latest_s = fmax(latest_s, keep_until_of(each));
+    }
+    const cJSON *absent;
+    cJSON_ArrayForEach(absent, self->absent_actors) {
+        latest_s = fmax(latest_s, saved_keep_until(absent));
+    }
+    return latest_s;
+}
+
+static void save_absent_actors(const world *self, buffer *out) {
+    const cJSON *each;
+    cJSON_ArrayForEach(each, self->absent_actors) {
+        char *text =
+            saved_keep_until(each) > world_date_s(self) ? cJSON_PrintUnformatted(each) : NULL;
+        if (text) {
+            buffer_add_json_key(out, each->string);
+            buffer_add_text(out, text);
+        }
+        cJSON_free(text);
+    }
+}
+
+static void save_actors(const world *self, buffer *out) {
+    const environment *env = &self->env;
     buffer_add_text(out, ",\"actors\":{");
     for (size_t index = 0; index < env->actor_count; index++) {
         const actor *part = &env->actors[index];
@@ -58,8 +99,13 @@ static void save_actors(const environment *env, buffer *out) {
                 save_as(each->saved_as, &each->table, each->owner, out);
             }
         }
+        if (keep_until_of(part) > 0) {
+            buffer_add_json_key(out, "keep_until");
+            buffer_add_json_number(out, keep_until_of(part));
+        }
         buffer_add_text(out, "}");
     }
+    save_absent_actors(self, out);
     buffer_add_text(out, "}");
 }
 
@@ -109,7 +155,7 @@ void world_save(const world *self, world_viewers viewers, buffer *out) {
         save_as(env->rhythms[index].name, &rhythm_table, &env->rhythms[index], out);
     }
     buffer_add_text(out, "}");
-    save_actors(env, out);
+    save_actors(self, out);
     if (viewers == WORLD_KEEP_VIEWERS) {
         save_viewers(self, out);
     }
@@ -159,6 +205,27 @@ static bool restore_actors(const environment *env, const cJSON *top) {
         }
     }
     return is_object_or_missing(saved);
+}
+
+static bool has_actor(const environment *env, const char *name) {
+    const actor *each = env->actors;
+    while (each < env->actors + env->actor_count && strcmp(each->name, name) != 0) {
+        each++;
+    }
+    return each < env->actors + env->actor_count;
+}
+
+static void carry_absent_actors(world *self, const cJSON *saved) {
+    const cJSON *each;
+    cJSON_ArrayForEach(each, saved) {
+        double until_s = fmin(saved_keep_until(each), world_date_s(self) + MOST_ABSENCE_S);
+        if (saved_keep_until(each) > 0 && !has_actor(&self->env, each->string)) {
+            cJSON *copy = cJSON_Duplicate(each, true);
+            cJSON_ReplaceItemInObjectCaseSensitive(copy, "keep_until", cJSON_CreateNumber(until_s));
+            self->absent_actors = self->absent_actors ? self->absent_actors : cJSON_CreateObject();
+            cJSON_AddItemToObject(self->absent_actors, each->string, copy);
+        }
+    }
 }
 
 /* 0 if it is no viewer's id. */
@@ -264,6 +331,7 @@ const char *world_restore(world *self, const cJSON *saved, world_viewers viewers
         return damage;
     }
     repair(&self->env);
+    carry_absent_actors(self, json_member(saved, "actors"));
     while (viewers == WORLD_DROP_VIEWERS && self->env.viewers.count) {
         world_leave(self, self->env.viewers.ids[self->env.viewers.count - 1]);
     }

@@ -187,6 +187,24 @@ static void a_mark_moves_aside_for_a_pond_that_an_edit_puts_there(void **state) 
     world_destroy(edited);
 }
 
+static void marks_outlast_an_edit_that_leaves_the_garden_out(void **state) {
+    world *self = *state = world_of(LAWN(200, ""), 1);
+    plant(self, 1, 800, 840);
+    world *without = carry_over(self, "{}", WORLD_KEEP_VIEWERS);
+    world *restarted = carry_over(without, "{}", WORLD_DROP_VIEWERS);
+    assert_true(world_keep_until(restarted) == world_keep_until(self));
+    world *mended = carry_over(restarted, LAWN(200, ""), WORLD_DROP_VIEWERS);
+    assert_true(has_flower_at(mended, 800));
+
+    set_date(restarted, 31);
+    world *later = carry_over(restarted, "{}", WORLD_DROP_VIEWERS);
+    assert_true(world_keep_until(later) == 0);
+    world_destroy(without);
+    world_destroy(restarted);
+    world_destroy(mended);
+    world_destroy(later);
+}
+
 static void the_owner_takes_back_a_viewers_marks_or_clears_them_all(void **state) {
     world *self = *state = world_of(LAWN(200, ""), 1);
     plant(self, 1, 200, 820);
@@ -259,6 +277,7 @@ int main(void) {
         world_test(a_mark_lasts_30_days_whether_or_not_the_room_runs),
         world_test(in_a_full_or_a_shrunken_garden_the_oldest_yields),
         world_test(a_mark_moves_aside_for_a_pond_that_an_edit_puts_there),
+        world_test(marks_outlast_an_edit_that_leaves_the_garden_out),
         world_test(the_owner_takes_back_a_viewers_marks_or_clears_them_all),
         world_test(a_checkpoint_from_before_gardens_opens_with_an_empty_one),
         cmocka_unit_test(a_full_garden_adds_nothing_to_a_delta_and_2_kb_at_most_to_a_keyframe),

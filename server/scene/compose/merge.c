@@ -23,7 +23,7 @@ void merge_add(const json_node *object, const char *name, cJSON *value, size_t l
     cJSON_AddItemToObject((cJSON *)object->value, name, value);
 }
 
-static const key_rule *find_rule(const key_rule *keys, const char *name) {
+const key_rule *merge_find_rule(const key_rule *keys, const char *name) {
     while (keys && keys->name && !document_names_match(keys->name, name)) {
         keys++;
     }
@@ -79,7 +79,7 @@ void merge_objects(const json_node *over, const json_node *base, const key_rule 
     for (json_node next = json_node_first(base); next.value;) {
         json_node member = next;
         json_node_advance(&next);
-        const key_rule *rule = find_rule(keys, member.value->string);
+        const key_rule *rule = merge_find_rule(keys, member.value->string);
         json_node own = merge_find(over, member.value->string);
         if (own.value && !is_replaced_whole(&own)) {
             merge_values(&own, &member, rule);

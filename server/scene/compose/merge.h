@@ -7,6 +7,9 @@
 /* The first member of that name, in any spelling. Absent if there is none, or it is no object. */
 json_node merge_find(const json_node *object, const char *name);
 
+/* The rule for a key, in any spelling. NULL if there is none, or no `keys`. */
+const key_rule *merge_find_rule(const key_rule *keys, const char *name);
+
 /* Takes a member out of its object or list. The caller owns it. NULL if it is absent. */
 cJSON *merge_take(const json_node *member);
 

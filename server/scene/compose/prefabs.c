@@ -17,8 +17,9 @@ enum {
 
 typedef struct expander {
     const json_node *root;
-    json_node own;           /* the scene's prefabs; may be absent */
-    json_node kit_root, kit; /* absent until they are needed */
+    json_node own;             /* the scene's prefabs; may be absent */
+    json_node kit_root, kit;   /* absent until they are needed */
+    bool is_used[MAX_PREFABS]; /* beside `own` */
     size_t nesting;
     size_t room; /* for copies: see params_copy */
     unsigned seed_count;
@@ -80,7 +81,8 @@ static bool find_prefab(expander *self, const json_node *use, chain *link) {
         return json_node_must_be(use, "a prefab's name in double quotes");
     }
     const chain *outer = link->outer;
-    link->prefab = merge_find(&self->own, name).value;
+    json_node own = merge_find(&self->own, name);
+    link->prefab = own.value;
     if (!link->prefab || (outer && (outer->is_kit || outer->prefab == link->prefab))) {
         const cJSON *shipped = merge_find(open_kit(self), name).value;
         link->is_kit = shipped;
@@ -89,6 +91,9 @@ static bool find_prefab(expander *self, const json_node *use, chain *link) {
     if (!link->prefab) {
         report_unknown(self, use);
         return false;
+    }
+    if (!link->is_kit) {
+        self->is_used[own.index] = true;
     }
     self->has_stopped = !check_chain(use, link);
     return !self->has_stopped;
@@ -314,24 +319,65 @@ static bool check_prefabs(const json_node *prefabs) {
     return are_good;
 }
 
+/* Values are left alone, since a use may be meant to replace them. */
+static void check_key_names(const json_node *object, const key_rule *keys) {
+    const char *names[KEYS_MAX];
+    size_t count = 0;
+    for (; keys[count].name; count++) {
+        names[count] = keys[count].name;
+    }
+    json_node member = cJSON_IsObject(object->value) ? json_node_first(object) : (json_node){0};
+    for (; member.value; json_node_advance(&member)) {
+        const key_rule *rule = merge_find_rule(keys, member.value->string);
+        if (!rule) {
+            json_node_unknown(&member, "key", member.value->string, names, count);
+        } else if (rule->keys) {
+            check_key_names(&member, rule->keys);
+        } else if (strcmp(rule->name, "children") == 0) {
+            for (json_node each = json_node_first(&member); each.value; json_node_advance(&each)) {
+                check_key_names(&each, keys);
+            }
+        }
+    }
+}
+
+/* Expands a prefab as a bare use would, and throws that away. */
+static void try_prefab(expander *self, const json_node *prefab, bool checks_keys) {
+    json_node scratch = {.value = cJSON_CreateObject(), .found = prefab->found};
+    json_node trial = *prefab;
+    trial.value = cJSON_CreateObject();
+    document_stand_in((cJSON *)trial.value, prefab->value);
+    merge_add(&trial, "use", cJSON_CreateString(prefab->value->string), json_node_line(prefab));
+    const json_node *root = self->root;
+    self->root = &scratch; /* takes the rhythms that it would borrow */
+    self->is_incomplete |= !self->has_stopped && !apply_use(self, &trial, NULL, NULL, 1);
+    self->root = root;
+    if (checks_keys) {
+        check_key_names(&trial, PART_KEYS);
+    }
+    document_free(&trial);
+    document_free(&scratch);
+}
+
 /* So that a circle or an unknown prefab is reported where it is written, even if nothing uses it.
  */
 static void try_each_prefab(expander *self) {
     for (json_node each = json_node_first(&self->own); each.value; json_node_advance(&each)) {
-        json_node scratch = {.value = cJSON_CreateObject(), .found = each.found};
-        json_node trial = each;
-        trial.value = cJSON_CreateObject();
-        document_stand_in((cJSON *)trial.value, each.value);
-        merge_add(&trial, "use", cJSON_CreateString(each.value->string), json_node_line(&each));
-        const json_node *root = self->root;
-        self->root = &scratch; /* takes the rhythms that it would borrow */
-        self->is_incomplete |= !self->has_stopped && !apply_use(self, &trial, NULL, NULL, 1);
-        self->root = root;
-        document_free(&trial);
-        document_free(&scratch);
+        try_prefab(self, &each, false);
     }
     self->room = PARAMS_ROOM;
     self->seed_count = 0;
+    memset(self->is_used, 0, sizeof self->is_used);
+}
+
+/* The reader of parts never sees these. */
+static void check_unused_prefabs(expander *self) {
+    self->room = PARAMS_ROOM;
+    for (json_node each = json_node_first(&self->own); each.value; json_node_advance(&each)) {
+        if (!self->is_used[each.index]) {
+            try_prefab(self, &each, true);
+        }
+    }
 }
 
 bool prefabs_expand(const json_node *root, size_t nesting) {
@@ -345,6 +391,9 @@ bool prefabs_expand(const json_node *root, size_t nesting) {
     json_node parts = merge_find(root, "parts");
     if (!self.is_incomplete) {
         expand_parts(&self, &parts, NULL, 1);
+    }
+    if (!self.is_incomplete && !self.has_stopped) {
+        check_unused_prefabs(&self);
     }
     document_free(&self.kit_root);
     return !self.is_incomplete && !self.has_stopped;

@@ -81,6 +81,14 @@ static void a_circle_is_told_at_its_line_even_if_unused(void **state) {
                   "s:2: error: parts[1].use: unknown prefab \"pien\"; did you mean \"pine\"?");
 }
 
+static void a_misspelt_key_is_told_once_whether_or_not_its_prefab_is_used(void **state) {
+    expect_report("{'prefabs':{'a':{\n'colr':'#fff'}}}", "s:2: error: prefabs.a.colr: unknown key");
+    expect_report("{'prefabs':{'a':{'children':[{'light':{\n'rnage':2}}]}}}",
+                  "s:2: error: prefabs.a.children[0].light.rnage: unknown key");
+    expect_report("{'prefabs':{'a':{'colr':'#fff'}},'parts':[{'use':'a'}]}", "unknown key");
+    expect_report("{'prefabs':{'a':{'params':{'tall':1},'colr':'#fff'}}}", "unknown key");
+}
+
 static void a_mistake_in_a_prefab_is_told_where_it_is_written(void **state) {
     expect_report("{'prefabs':{'a':{\n'size':1}},\n'parts':[{'use':'a'}]}", "s:2: error");
     expect_report("{'prefabs':{'a':{'id':'x'}},'parts':[{'use':'a'},{'use':'a'}]}", "parts[1].id");
@@ -172,6 +180,7 @@ int main(void) {
         cmocka_unit_test(two_scatters_of_one_prefab_differ),
         cmocka_unit_test(the_kit_lends_its_rhythm_only_to_a_scene_that_lacks_it),
         cmocka_unit_test(a_circle_is_told_at_its_line_even_if_unused),
+        cmocka_unit_test(a_misspelt_key_is_told_once_whether_or_not_its_prefab_is_used),
         cmocka_unit_test(a_mistake_in_a_prefab_is_told_where_it_is_written),
         cmocka_unit_test(prefabs_that_multiply_are_stopped),
         cmocka_unit_test(a_scene_inherits_its_view_and_may_drop_actors),

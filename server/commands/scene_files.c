@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <openssl/sha.h>
+
 #include "authored/file.h"
 #include "base/memory.h"
 #include "commands/file_watcher.h"
@@ -14,8 +16,8 @@
 typedef struct scene_file {
     char name[FEED_NAME_MAX + 1];
     char *path;
-    bool named;   /* on the command line */
-    buffer bytes; /* as last read */
+    bool named;                           /* on the command line */
+    uint8_t digest[SHA256_DIGEST_LENGTH]; /* of its bytes, as last read */
     bool looked_at;
     bool is_mistaken; /* as the log last said */
     folder others;    /* the files that it named then */
@@ -70,7 +72,6 @@ static scene_file *add_file(scene_files *self, const char *path, bool named) {
 
 static void remove_file(scene_files *self, scene_file *gone) {
     free(gone->path);
-    buffer_free(&gone->bytes);
     folder_free(&gone->others);
     named_scene_free(gone->fresh);
     problems_free(&gone->found);
@@ -95,10 +96,12 @@ static void list_folder(scene_files *self) {
 
 static void read_if_changed(scene_file *file, const scene_limits *limits) {
     buffer bytes = {0};
-    if (!file_read(file->path, limits->file_bytes, &bytes, &file->found)) {
+    bool is_read = file_read(file->path, limits->file_bytes, &bytes, &file->found);
+    uint8_t digest[sizeof file->digest];
+    SHA256((const uint8_t *)buffer_text(&bytes), bytes.size, digest);
+    if (!is_read) {
         file->looked_at = false;
-    } else if (!file->looked_at || bytes.size != file->bytes.size ||
-               memcmp(buffer_text(&bytes), buffer_text(&file->bytes), bytes.size) != 0 ||
+    } else if (!file->looked_at || memcmp(digest, file->digest, sizeof digest) != 0 ||
                folder_has_changed(&file->others)) {
         file->looked_at = true;
         folder_free(&file->others);
@@ -111,8 +114,8 @@ static void read_if_changed(scene_file *file, const scene_limits *limits) {
                          "a served file's name, less \".json\", is 1 to %d bytes", FEED_NAME_MAX);
         }
     }
-    buffer_free(&file->bytes);
-    file->bytes = bytes;
+    memcpy(file->digest, digest, sizeof digest);
+    buffer_free(&bytes);
 }
 
 static void scan(uv_work_t *request) {

@@ -7,8 +7,17 @@ import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { visit } from "../support/cluster.js";
-import { atEnd, outputOf, scratch, scratchFile, startDaemon, until } from "../support/daemon.js";
+import {
+  atEnd,
+  build,
+  outputOf,
+  scratch,
+  scratchFile,
+  startDaemon,
+  until,
+} from "../support/daemon.js";
 import { METRICS, readMetrics } from "../support/metrics.js";
+import { residentBytes } from "../support/usage.js";
 
 const glade = (count) => JSON.stringify({ cast: { fireflies: { count }, cloud: {} } });
 const untilFireflies = (viewer, count) =>
@@ -119,6 +128,22 @@ describe("the daemon keeps going", { concurrency: 4 }, () => {
       await until(() => daemon.stderr.includes("glade.json is mended"), "the good news");
     });
   }
+
+  // A sanitizer's allocator keeps what is freed.
+  const skip = process.platform !== "linux" || /san$/.test(build);
+  it("and gives back the memory that a huge, refused scene took", { skip }, async (t) => {
+    const file = scratchFile(t, "glade.json", glade(3));
+    const daemon = await startDaemon(t, [file]);
+    const atStart = residentBytes(daemon);
+    for (const part of ['{"size":1},', '{"colr":1},']) {
+      const refusals = () => daemon.stderr.split("stays as it was").length;
+      const before = refusals();
+      writeFileSync(`${file}.new`, `{"parts":[${part.repeat(750_000)}{}]}`);
+      renameSync(`${file}.new`, file);
+      await until(() => refusals() > before, "the refusal", 60_000);
+    }
+    await until(() => residentBytes(daemon) < 2 * atStart, "the memory to return");
+  });
 
   it("but not with a scene whose file was removed", async (t) => {
     const folder = scratch(t);

@@ -35,7 +35,8 @@ export function wander(key: number, x: number): number {
 /** Rolls between 0 and 1, with about one hill or hollow in each unit square. */
 export function noise(x: number, y: number): number {
   const row = Math.floor(y);
-  const [near, far] = [wander(hash(0, row), x), wander(hash(0, row + 1), x)];
+  const near = wander(hash(0, row), x);
+  const far = wander(hash(0, row + 1), x);
   return (1 + mix(near, far, smooth(0, 1, y - row))) / 2;
 }
 

@@ -104,7 +104,8 @@ export class GrassShading {
   /** Takes note of one blade of grass. */
   addBlade(blade: PartBuilder): void {
     const { projection } = this.air;
-    const [width, length] = blade.size;
+    const width = blade.size[0];
+    const length = blade.size[1];
     const { x, y, depth } = projection.project(blade.centre);
     const across = (x + BEYOND) / PIXEL.x - 0.5;
     const column = Math.round(across);
@@ -119,7 +120,10 @@ export class GrassShading {
       const here = this.grass.get(row * COLUMNS + column) ?? { cover: 0, blade, miss };
       this.grass.set(row * COLUMNS + column, here);
       here.cover += cover * bladeWidthAt(clamp(1 - (row - 0.5 - tip) / rows));
-      if (miss < here.miss) Object.assign(here, { blade, miss });
+      if (miss < here.miss) {
+        here.blade = blade;
+        here.miss = miss;
+      }
       this.topRow = Math.min(this.topRow, row);
     }
   }

@@ -2,7 +2,7 @@
  * What lamps give is kept apart, so that they can go out. */
 
 import { BLACK, blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
-import { clamp, smooth } from "../../../math/numbers";
+import { clamp, mix, smooth } from "../../../math/numbers";
 import type { Vector } from "../../../world/generated";
 import { type Air, GLOW_SHARE } from "../space/air";
 import type { PoseTime } from "../space/pose";
@@ -44,6 +44,8 @@ export interface Lamp {
   slot: number;
 }
 
+const NO_LAMPS: readonly Lamp[] = [];
+
 /** The share of a lamp's power at a distance, given as (distance / range)^2. As in the shader. */
 function falloff(squaredShare: number): number {
   const near = Math.max(0, 1 - squaredShare);
@@ -61,7 +63,7 @@ function cellKey(column: number, row: number): number {
 export class Lamps {
   readonly live: Lamp[] = [];
   /** A grid on the ground for each power of two of reach, so that a lamp is in at most 9 cells. */
-  private readonly grids = new Map<number, Map<number, Lamp[]>>();
+  private readonly grids: { size: number; cells: Map<number, Lamp[]> }[] = [];
 
   constructor(
     private readonly rig: Rig,
@@ -89,11 +91,15 @@ export class Lamps {
     }
   }
 
-  /** Calls `visit` for each lamp that may reach a point. */
-  near(point: Vector, visit: (lamp: Lamp) => void): void {
-    for (const [size, cells] of this.grids) {
-      cells.get(cellKey(Math.floor(point[0] / size), Math.floor(point[2] / size)))?.forEach(visit);
+  /** Those that may reach a point. */
+  near(point: Vector): readonly Lamp[] {
+    let lamps = NO_LAMPS;
+    for (let at = 0; at < this.grids.length; at++) {
+      const { size, cells } = this.grids[at];
+      const cell = cells.get(cellKey(Math.floor(point[0] / size), Math.floor(point[2] / size)));
+      if (cell) lamps = lamps === NO_LAMPS ? cell : lamps.concat(cell);
     }
+    return lamps;
   }
 
   /** The colour that the shader gives a vertex at `point`, with its live lamp at its mean. */
@@ -116,8 +122,9 @@ export class Lamps {
   private file(lamp: Lamp): void {
     const reach = lamp.range + lamp.travel;
     const size = 2 ** Math.ceil(Math.log2(reach));
-    const cells = this.grids.get(size) ?? new Map<number, Lamp[]>();
-    this.grids.set(size, cells);
+    const known = this.grids.find((grid) => grid.size === size);
+    const cells = known?.cells ?? new Map<number, Lamp[]>();
+    if (!known) this.grids.push({ size, cells });
     const [x, , z] = lamp.position;
     for (let column = Math.floor((x - reach) / size); column * size < x + reach; column++) {
       for (let row = Math.floor((z - reach) / size); row * size < z + reach; row++) {
@@ -159,6 +166,21 @@ export interface Shade {
   readonly reflectance: Rgb;
 }
 
+function facingOf(lamp: Lamp, { position, normal }: Surface): number {
+  return 0.62 + 0.38 * dot(normal, unit(difference(lamp.position, position)));
+}
+
+function meanLightOf(lamp: Lamp, surface: Surface): Rgb {
+  const toLamp = difference(lamp.position, surface.position);
+  const share = falloff(dot(toLamp, toLamp) / lamp.range ** 2) * facingOf(lamp, surface);
+  return scaled(lamp.power, share * lamp.meanBrightness);
+}
+
+function unlitShade(color: Rgb): Shade {
+  const [glow, reflectance] = [BLACK, BLACK];
+  return { color, plain: color, glow, emissive: 0, warmth: UNLIT, haze: 0, lamp: NO_LAMP, reflectance };
+}
+
 export class Lighting {
   private readonly skyLight: Rgb;
   private readonly groundLight: Rgb;
@@ -178,35 +200,46 @@ export class Lighting {
     );
   }
 
+  /** It runs for most vertices of a scene, so it works channel by channel and makes few triples. */
   shade(surface: Surface): Shade {
     const { position, albedo, emissive } = surface;
-    if (surface.unlit) {
-      const none = { glow: BLACK, emissive: 0, haze: 0, lamp: NO_LAMP, reflectance: BLACK };
-      return { color: albedo, plain: albedo, warmth: UNLIT, ...none };
-    }
-    const { projection, sky } = this.air;
-    const { x, depth } = projection.project(position);
-    const distance = magnitude(difference(position, projection.eye));
+    if (surface.unlit) return unlitShade(albedo);
+    const { air } = this;
+    const { projection, sky } = air;
+    const away = difference(position, projection.eye);
+    const { x, depth } = projection.projectDirection(away);
     const mist = 1 + 0.9 * Math.exp(-Math.max(0, position[1]) / (MIST_HEIGHT * sky.visibility));
     const thickness =
-      THICKEST_HAZE * (1 - Math.exp(-1.3 * mist * (distance / sky.visibility) ** 1.6));
+      THICKEST_HAZE * (1 - Math.exp(-1.3 * mist * (magnitude(away) / sky.visibility) ** 1.6));
     const haze = thickness / (1 + 3 * emissive);
-    // Lamplight on green would be olive. A painter makes it gold, so the colour counts for less.
-    const grey = 0.2 + (albedo[0] + albedo[1] + albedo[2]) / 3;
-    const response = scaled(blend(albedo, [grey, grey, grey], 0.8), clamp(1 - emissive));
-    const { steady, lamp, facing } = this.lamplight(surface);
-    const plain = this.daylight(surface, x, depth);
-    const lamplit = scaled(product(response, steady), clamp(1 - emissive));
-    const glow = emissive > 0 ? sum(lamplit, this.shine(surface)) : lamplit;
+    const warmth = air.warmthAt(x);
+    const plain = this.daylight(surface, x, depth, warmth);
+    const dullness = clamp(1 - emissive);
+    let glow = emissive > 0 ? this.shine(surface) : BLACK;
+    let reflectance = BLACK;
+    const lamplight = this.lamplight(surface);
+    if (lamplight) {
+      // Lamplight on green would be olive. A painter makes it gold, so the colour counts for less.
+      const grey = 0.2 + (albedo[0] + albedo[1] + albedo[2]) / 3;
+      const response = scaled(blend(albedo, [grey, grey, grey], 0.8), dullness);
+      glow = sum(glow, scaled(product(response, lamplight.steady), dullness));
+      reflectance = scaled(response, lamplight.facing * (1 - haze));
+    }
+    const seen = (at: number) =>
+      mix(
+        plain[at] * dullness + glow[at],
+        mix(air.haze[at], air.afterglow[at], GLOW_SHARE * warmth),
+        haze,
+      );
     return {
-      color: blend(sum(scaled(plain, clamp(1 - emissive)), glow), this.air.hazeAt(x), haze),
+      color: [seen(0), seen(1), seen(2)],
       plain,
       glow,
       emissive: clamp(emissive),
-      warmth: GLOW_SHARE * this.air.warmthAt(x),
+      warmth: GLOW_SHARE * warmth,
       haze,
-      lamp,
-      reflectance: scaled(response, facing * (1 - haze)),
+      lamp: lamplight?.lamp ?? NO_LAMP,
+      reflectance,
     };
   }
 
@@ -218,48 +251,45 @@ export class Lighting {
   }
 
   /** The sun is behind most things, so its light is drawn round to the side that is nearer to it. */
-  private daylight({ normal, albedo, rim }: Surface, x: number, depth: number): Rgb {
+  private daylight({ normal, albedo, rim }: Surface, x: number, depth: number, warmth: number): Rgb {
     const { projection, sunset, toSun } = this.air;
     const side = clamp((sunset.x - x) / 150, -1, 1);
     const toLight = 0.8 * side * dot(normal, projection.right) + 0.5 * dot(normal, toSun);
     const sunlit = smooth(0.1, 1, toLight + 0.3 * normal[1]) * 0.5;
-    const warmth = this.air.warmthAt(x);
     const open = smooth(0.75, 2, depth / projection.foreground);
     const exposure = (FOREGROUND_LIGHT + (1 - FOREGROUND_LIGHT) * open) * (0.86 + 0.2 * warmth);
-    const ambient = scaled(
-      blend(this.groundLight, this.skyLight, 0.5 + 0.5 * normal[1]),
-      1 + 0.3 * Math.max(0, dot(normal, this.fill)),
-    );
-    const reflected = product(albedo, sum(ambient, scaled(this.sunLight, sunlit)));
+    const filled = 1 + 0.3 * Math.max(0, dot(normal, this.fill));
     const shineThrough = rim * (0.1 + 0.3 * warmth) + 0.07 * sunlit;
-    return scaled(sum(reflected, scaled(this.sunLight, shineThrough)), exposure);
+    const { groundLight, skyLight, sunLight } = this;
+    const channel = (at: number) => {
+      const ambient = mix(groundLight[at], skyLight[at], 0.5 + 0.5 * normal[1]) * filled;
+      const reflected = albedo[at] * (ambient + sunLight[at] * sunlit);
+      return (reflected + sunLight[at] * shineThrough) * exposure;
+    };
+    return [channel(0), channel(1), channel(2)];
   }
 
-  private lamplight({ position, normal }: Surface) {
-    const result = { steady: BLACK, lamp: NO_LAMP, facing: 0 };
-    const facingOf = (toLamp: Vector) => 0.62 + 0.38 * dot(normal, unit(toLamp));
-    const bake = (lamp: Lamp) => {
-      if (lamp.isDriven) return;
-      const toLamp = difference(lamp.position, position);
-      const share = falloff(dot(toLamp, toLamp) / lamp.range ** 2) * facingOf(toLamp);
-      result.steady = sum(result.steady, scaled(lamp.power, share * lamp.meanBrightness));
-    };
+  /** Gives nothing where no lamp reaches. */
+  private lamplight(surface: Surface) {
+    const lamps = this.lamps.near(surface.position);
+    let steady = BLACK;
     let live: Lamp | undefined;
     let strongest = 0;
-    this.lamps.near(position, (lamp) => {
-      const closest = Math.max(0, magnitude(difference(lamp.position, position)) - lamp.travel);
+    for (let at = 0; at < lamps.length; at++) {
+      const lamp = lamps[at];
+      const closest = magnitude(difference(lamp.position, surface.position)) - lamp.travel;
+      if (closest >= lamp.range) continue;
       const favour = lamp.isDriven ? DRIVEN_FAVOUR : 1;
-      const strength = favour * magnitude(lamp.power) * falloff((closest / lamp.range) ** 2);
-      if (strength === 0) return;
-      if (lamp.slot === NO_LAMP || strength <= strongest) return bake(lamp);
-      if (live) bake(live);
+      const strength =
+        favour * magnitude(lamp.power) * falloff((Math.max(0, closest) / lamp.range) ** 2);
+      const takesOver = lamp.slot !== NO_LAMP && strength > strongest;
+      const baked = takesOver ? live : lamp;
+      if (baked && !baked.isDriven) steady = sum(steady, meanLightOf(baked, surface));
+      if (!takesOver) continue;
       live = lamp;
       strongest = strength;
-    });
-    if (live) {
-      result.lamp = live.slot;
-      result.facing = facingOf(difference(live.position, position));
     }
-    return result;
+    if (!live && steady === BLACK) return undefined;
+    return { steady, lamp: live?.slot ?? NO_LAMP, facing: live ? facingOf(live, surface) : 0 };
   }
 }

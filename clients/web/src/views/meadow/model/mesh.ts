@@ -38,14 +38,6 @@ export interface Binding {
   readonly rolls?: boolean;
 }
 
-/** What makes a vertex one edge of a stroke, which the shader turns to face the camera. */
-interface Edge {
-  readonly tangent: Vector;
-  /** Negative at a root. */
-  readonly halfWidth: number;
-  readonly side: -1 | 1;
-}
-
 export interface Vertex {
   readonly position: Vector;
   readonly shade: Shade;
@@ -67,13 +59,24 @@ export interface Knot {
   readonly isRoot?: boolean;
 }
 
-const NO_EDGE = { tangent: [0, 0, 0], halfWidth: 0, side: 0 } as const;
+const NO_TANGENT: Vector = [0, 0, 0];
+/** The shader turns a stroke to face the camera, by moving each vertex to its side of it. */
+const SIDE_BYTE = 8;
+const SIDES = { left: 0, none: 127, right: 254 };
+
+/** In vertices. Memory that is never written costs nothing, and growing copies all of it. */
+const FIRST_ROOM = 200_000;
+
+/** Makes a record of an array the same as the one before it. */
+function repeat(array: Float32Array | Uint8ClampedArray, record: number, length: number): void {
+  array.copyWithin(record * length, (record - 1) * length, record * length);
+}
 
 export class Mesh {
-  floats = new Float32Array(FLOATS_PER_VERTEX << 14);
-  bytes = new Uint8ClampedArray(BYTES_PER_VERTEX << 14);
+  floats = new Float32Array(FLOATS_PER_VERTEX * FIRST_ROOM);
+  bytes = new Uint8ClampedArray(BYTES_PER_VERTEX * FIRST_ROOM);
   /** For the vertices that have a nature, which is all of them or none. */
-  natures = new Uint8ClampedArray(0);
+  natures = new Uint8ClampedArray(NATURE_BYTES * FIRST_ROOM);
   count = 0;
   readonly triangles: Record<Layer, number[]> = {
     solids: [],
@@ -85,14 +88,14 @@ export class Mesh {
     foliage: [],
   };
 
-  /** Returns its index. */
+  /** Returns its index. With a `tangent` it is the left edge of a stroke, or with no width its end. */
   add(
     binding: Binding,
     { position, shade, sheen, cover, uv, nature }: Vertex,
-    edge?: Edge | typeof NO_EDGE,
+    tangent?: Vector,
+    halfWidth = 0,
   ): number {
     if (this.count * FLOATS_PER_VERTEX === this.floats.length) this.grow();
-    const { tangent, halfWidth, side } = edge ?? NO_EDGE;
     const { floats, bytes } = this;
     const float = this.count * FLOATS_PER_VERTEX;
     const byte = this.count * BYTES_PER_VERTEX;
@@ -101,11 +104,12 @@ export class Mesh {
     const gain = Math.max(1, plain[0], plain[1], plain[2], glow[0], glow[1], glow[2]);
     for (let axis = 0; axis < 3; axis++) {
       floats[float + axis] = position[axis];
-      floats[float + 3 + axis] = uv?.[axis] ?? tangent[axis];
+      if (tangent) floats[float + 3 + axis] = tangent[axis];
       bytes[byte + axis] = (255 * plain[axis]) / gain;
       bytes[byte + 12 + axis] = (255 * glow[axis]) / gain;
       bytes[byte + 4 + axis] = 255 * shade.reflectance[axis];
     }
+    if (uv) floats.set(uv, float + 3);
     floats[float + 6] = halfWidth;
     floats[float + 7] = binding.joint;
     floats[float + 8] = shade.lamp;
@@ -114,29 +118,28 @@ export class Mesh {
     bytes[byte + 15] = 255 * shade.emissive;
     bytes[byte + 3] = 255 * shade.haze;
     bytes[byte + 7] = 255 * sheen * (1 - shade.haze);
-    bytes[byte + 8] = 127 * (1 + side);
-    bytes[byte + 9] = edge ? 0 : 255 * cover;
+    bytes[byte + SIDE_BYTE] = halfWidth === 0 ? SIDES.none : SIDES.left;
+    bytes[byte + 9] = tangent ? 0 : 255 * cover;
     bytes[byte + 10] = binding.glows ? 255 : 0;
     bytes[byte + 11] = binding.rank < 0 ? 0 : 1 + 254 * binding.rank;
-    if (nature) this.addNature(nature);
+    if (nature) writeNature(this.natures, this.count * NATURE_BYTES, nature);
     return this.count++;
   }
 
   /** A ribbon with soft edges that always faces the camera: the stuff of every plant. */
   addStroke(binding: Binding, knots: readonly Knot[], layer: Layer): void {
     const first = this.count;
-    knots.forEach(({ vertex, width, isRoot }, at) => {
+    for (let at = 0; at < knots.length; at++) {
+      const { vertex, width, isRoot } = knots[at];
       if (width === 0) {
-        this.add(binding, vertex, NO_EDGE);
-        return;
+        this.add(binding, vertex, NO_TANGENT);
+        continue;
       }
       const before = knots[Math.max(0, at - 1)].vertex.position;
       const after = knots[Math.min(knots.length - 1, at + 1)].vertex.position;
-      const tangent = unit(difference(after, before));
-      const halfWidth = isRoot ? -width / 2 : width / 2;
-      this.add(binding, vertex, { tangent, halfWidth, side: -1 });
-      this.add(binding, vertex, { tangent, halfWidth, side: 1 });
-    });
+      this.add(binding, vertex, unit(difference(after, before)), isRoot ? -width / 2 : width / 2);
+      this.addRightEdge();
+    }
     for (let at = first + 2; at < this.count; at++) this.triangles[layer].push(at - 2, at - 1, at);
   }
 
@@ -154,17 +157,19 @@ export class Mesh {
     });
   }
 
-  private addNature(nature: Nature): void {
-    const { natures, count } = this;
-    if (count * NATURE_BYTES >= natures.length) {
-      this.natures = new Uint8ClampedArray((this.floats.length / FLOATS_PER_VERTEX) * NATURE_BYTES);
-      this.natures.set(natures);
-    }
-    writeNature(this.natures, count * NATURE_BYTES, nature);
+  /** The twin of the last vertex. */
+  private addRightEdge(): void {
+    if (this.count * FLOATS_PER_VERTEX === this.floats.length) this.grow();
+    repeat(this.floats, this.count, FLOATS_PER_VERTEX);
+    repeat(this.bytes, this.count, BYTES_PER_VERTEX);
+    repeat(this.natures, this.count, NATURE_BYTES);
+    this.bytes[this.count++ * BYTES_PER_VERTEX + SIDE_BYTE] = SIDES.right;
   }
 
   private grow(): void {
-    const { floats, bytes } = this;
+    const { floats, bytes, natures } = this;
+    this.natures = new Uint8ClampedArray(2 * natures.length);
+    this.natures.set(natures);
     this.floats = new Float32Array(2 * floats.length);
     this.floats.set(floats);
     this.bytes = new Uint8ClampedArray(2 * bytes.length);

@@ -74,7 +74,7 @@ function rankOf({ part: { shape, scatter, children }, copy }: Placed, units: num
 function detailFor(placed: readonly Placed[], { projection }: Air): number {
   let units = 0;
   for (const { part, rest } of placed) {
-    const size = Math.max(...part.size) * scaleOf(rest) * projection.scaleAt(origin(rest));
+    const size = Math.max(part.size[0], part.size[1], part.size[2]) * scaleOf(rest) * projection.scaleAt(origin(rest));
     units += Math.min(size, 500) * (part.shape === "blade" ? 0.05 : 1);
   }
   return Math.min(1, FULL_DETAIL_UNITS / units);
@@ -85,7 +85,7 @@ function spanAround({ x, depth }: Projected, radius: number, { focal }: Projecti
   if (depth < -radius) return { left: Infinity, right: Infinity };
   if (depth <= radius) return { left: -Infinity, right: Infinity };
   // Perspective stretches what is off to the side.
-  const stretch = Math.hypot(focal, x - STAGE_WIDTH / 2);
+  const stretch = Math.sqrt(focal ** 2 + (x - STAGE_WIDTH / 2) ** 2);
   const reach = SLACK + (radius * stretch) / Math.sqrt(depth ** 2 - radius ** 2);
   return { left: x - reach, right: x + reach };
 }
@@ -118,6 +118,7 @@ function footprintOf(
     isCalm: sweep.travel * scale < CALM_TRAVEL && !changesOrShows(part),
     travel: sweep.travel * scale,
     reflection,
+    season: undefined,
   };
 }
 
@@ -178,7 +179,7 @@ export class Model {
       const { part } = rig.placed[index];
       if (part.shape === "group" && !part.body) continue;
       if (span && this.liesBeyond(span, index)) continue;
-      const [builder, footprint] = this.prepare(context, index);
+      const { builder, footprint } = this.prepare(context, index);
       const body = rig.bodyJoints.get(index);
       if (body) drawBallShadow(builder, body);
       if (body) this.pieces.claim(footprint);
@@ -209,7 +210,7 @@ export class Model {
     return right < span.left || left > span.right;
   }
 
-  private prepare(context: BuildContext, index: number): [PartBuilder, Footprint] {
+  private prepare(context: BuildContext, index: number) {
     const { rig } = this;
     const placed = rig.placed[index];
     const { animation, size } = placed.part;
@@ -230,7 +231,7 @@ export class Model {
     const reflection = sown < 0 ? this.reflectionOf(sweep.centre, radius + sweep.slack) : undefined;
     const driven = rolls ? ANYWHERE : rig.isDriven(index) && { isCalm: false };
     // A spread would give each footprint a hidden class of its own, and make sorting them slow.
-    return [builder, Object.assign(footprintOf(builder, sweep, reflection), driven)];
+    return { builder, footprint: Object.assign(footprintOf(builder, sweep, reflection), driven) };
   }
 
   /** Water hides the still grass, so the few live blades before it would be flecks on the pond.

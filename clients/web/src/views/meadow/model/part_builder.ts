@@ -1,7 +1,7 @@
 /** Draws one placed part into the mesh. */
 
 import { chance, type Dice, dice, hash } from "../../../math/chance";
-import { blend, product, type Rgb, rgb, WHITE } from "../../../math/color";
+import { blend, product, type Rgb, rgb } from "../../../math/color";
 import { clamp, smooth } from "../../../math/numbers";
 import type { Part, Vector } from "../../../world/generated";
 import type { CastShadows } from "../nature/cast_shadows";
@@ -21,7 +21,7 @@ export const UP: Vector = [0, 1, 0];
 const SHEEN = 0.62;
 
 /** What is nearly black stays a silhouette, and what is bright has little room. */
-function roomForSheen([, green]: Rgb): number {
+function roomForSheen(green: number): number {
   return Math.min(SHEEN * smooth(0.06, 0.3, green), 1 - 0.8 * green);
 }
 
@@ -68,8 +68,11 @@ export class PartBuilder {
   private readonly foot: Rgb;
   private readonly tip: Rgb;
   private readonly material: Material;
-  /** `foot` and `tip` as they are by day. */
-  private readonly byDay: readonly Rgb[];
+  private readonly footByDay: Rgb;
+  private readonly tipByDay: Rgb;
+  private readonly frailty: number;
+  /** Its own share of where it lies between its season's two tints. */
+  private readonly hue: number;
 
   constructor(
     readonly context: BuildContext,
@@ -87,9 +90,10 @@ export class PartBuilder {
     this.tip = part.tip ? scaled(rgb(part.tip), tint) : this.foot;
     this.material = materialOf(part, this.tip);
     const isWood = part.shape === "trunk";
-    this.byDay = context.shadows
-      ? [this.foot, this.tip].map((color) => colorByDay(color, this.material, isWood))
-      : [];
+    this.footByDay = context.shadows ? colorByDay(this.foot, this.material, isWood) : this.foot;
+    this.tipByDay = context.shadows ? colorByDay(this.tip, this.material, isWood) : this.tip;
+    this.frailty = chance(key, 40);
+    this.hue = chance(hash(key, Math.round(7 * this.centre[0])), 41);
   }
 
   /** To the world from the part's box, which runs from -0.5 to 0.5 along each axis. */
@@ -100,15 +104,15 @@ export class PartBuilder {
 
   vertex(position: Vector, finish: Finish): Vertex {
     const { height, tone = 1, rim = 0, sheen = 0, cover = 1 } = finish;
-    const { color = WHITE, emissive = this.part.emissive, unlit = this.part.unlit } = finish;
+    const { color, emissive = this.part.emissive, unlit = this.part.unlit } = finish;
     const normal = this.normalFor(finish.normal ?? UP);
     const own = finish.albedo ?? blend(this.foot, this.tip, height);
-    const albedo = scaled(product(own, color), unlit ? 1 : tone);
+    const albedo = scaled(color ? product(own, color) : own, unlit ? 1 : tone);
     const shade = this.context.lighting.shade({ position, normal, albedo, emissive, rim, unlit });
     return {
       position,
       shade,
-      sheen: unlit ? 0 : sheen * roomForSheen(shade.color),
+      sheen: unlit ? 0 : sheen * roomForSheen(shade.color[1]),
       cover,
       nature: this.context.shadows && this.natureAt(position, finish, this.context.shadows),
     };
@@ -134,25 +138,24 @@ export class PartBuilder {
       normal = UP,
       tone = 1,
       rim = 0,
-      color = WHITE,
+      color,
       material = this.material,
     } = finish;
-    const { key } = this.placed;
     const { emissive } = this.part;
     const own = finish.albedo
       ? colorByDay(finish.albedo, material)
-      : blend(this.byDay[0], this.byDay[1], height);
-    const frailty = finish.frailty ?? chance(key, 40);
+      : blend(this.footByDay, this.tipByDay, height);
+    const frailty = finish.frailty ?? this.frailty;
     return {
       // What glows a little is fresh and bright by day. A lamp is plainly out.
       albedo: scaled(
-        product(own, color),
+        color ? product(own, color) : own,
         tone * (1 + 0.25 * clamp(emissive) - 0.55 * smooth(1.15, 1.5, emissive)),
       ),
       normal,
       rim,
       material,
-      tint: 0.6 * chance(hash(key, Math.round(7 * this.centre[0])), 41) + 0.4 * frailty,
+      tint: 0.6 * this.hue + 0.4 * frailty,
       snowCatch: snowCatchOf(material, height, normal[1]),
       shade: emissive > 0 ? 0 : shadows.at(position, material === "grass" || material === "ground"),
       frailty,

@@ -107,15 +107,19 @@ function isChosen(
 
 export class Pieces {
   private readonly pieces: Piece[] = [];
+  /** How much of each chosen layer belongs to a piece. */
+  private claimed = [0, 0, 0];
   private restlessTriangles = 0;
 
   constructor(private readonly mesh: Mesh) {}
 
   /** Takes the triangles that were added since the last call as one part's. */
   claim(footprint: Footprint, skin = 0): void {
-    const from = this.pieces.at(-1)?.to ?? CHOSEN_LAYERS.map(() => 0);
-    const to = CHOSEN_LAYERS.map((layer) => this.mesh.triangles[layer].length);
+    const { solids, outlines, foliage } = this.mesh.triangles;
+    const from = this.claimed;
+    const to = [solids.length, outlines.length, foliage.length];
     this.pieces.push({ footprint, from, to, skin, isLive: true, isRestless: false });
+    this.claimed = to;
   }
 
   /** Sorts them from far to near, as soft edges need, and settles which are live. */
@@ -126,8 +130,10 @@ export class Pieces {
     for (const piece of this.pieces) {
       const { left, right, top, bottom, depth, rank, isCalm } = piece.footprint;
       if (depth < FAR_OFF * foreground) break;
+      piece.isLive = false;
+      if (rank >= 0) continue;
       const columns = liveDownTo.subarray(columnAt(left), columnAt(right) + 1);
-      piece.isLive = rank < 0 && (!isCalm || columns.some((y) => y > top));
+      piece.isLive = (!isCalm || columns.some((y) => y > top));
       if (piece.isLive) columns.set(columns.map((y) => Math.max(y, bottom)));
     }
     let triangles = 0;

@@ -11,7 +11,11 @@ import { mottle } from "./terrain";
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 function along(from: Vector, direction: Vector, distance: number): Vector {
-  return sum(from, scaled(direction, distance));
+  return [
+    from[0] + direction[0] * distance,
+    from[1] + direction[1] * distance,
+    from[2] + direction[2] * distance,
+  ];
 }
 
 /** A leaf, a petal or a needle: pointed at both ends. */
@@ -31,7 +35,8 @@ export function bladeWidthAt(height: number): number {
 
 /** From the bottom of its box to the top, bowed as a leaning blade is, and dark at the root. */
 export function drawBlade(builder: PartBuilder): void {
-  const [width, length] = builder.size;
+  const width = builder.size[0];
+  const length = builder.size[1];
   const foot = builder.place(0, -0.5, 0);
   const stem = difference(builder.place(0, 0.5, 0), foot);
   const heading = unit(stem);

@@ -9,7 +9,7 @@
  */
 
 import { clamp, cycleAngle, TURN_RAD } from "../../../math/numbers";
-import type { Animation, Scene, Vector } from "../../../world/generated";
+import type { Animation, Part, Scene, Vector } from "../../../world/generated";
 import { bendAxis, type Pose, type PoseTime, phaseLag, pivotOf, posePart } from "../space/pose";
 import type { Placed } from "../space/scatter";
 import { applyToVector, compose, IDENTITY, origin, scaleOf } from "../space/transform";
@@ -75,6 +75,7 @@ export class Rig {
   /** The first row stays zero, for whatever a joint does not use. */
   private readonly rows: RowWriter[] = [() => []];
   private readonly rowsByKey = new Map<string, number>();
+  private readonly pivots = new Map<Part, Vector>();
   private jointCount = 0;
 
   constructor(
@@ -114,8 +115,10 @@ export class Rig {
 
   /** How far the wind can make a joint's parts paler, from 0 to 1. */
   giveOf(joint: number): number {
-    const [x, y, z, , bias] = this.joints.subarray(4 * (ROWS_PER_JOINT * joint + 1));
-    return clamp((bias * magnitude([x, y, z])) / FULL_GIVE_RAD);
+    const { joints } = this;
+    const at = 4 * (ROWS_PER_JOINT * joint + 1);
+    const lean: Vector = [joints[at], joints[at + 1], joints[at + 2]];
+    return clamp((joints[at + 4] * magnitude(lean)) / FULL_GIVE_RAD);
   }
 
   /** Gives how near each joint is to a crest of its wave, from 0 to 1. As in the shader. */
@@ -163,12 +166,13 @@ export class Rig {
       holder = this.placed[holder].parent;
     }
     let joints = this.placed[holder].part.toggle && !this.placed[holder].part.animation ? 1 : 0;
-    for (const [, motion] of this.chain(index)) {
+    for (const { part } of this.chain(index)) {
+      const motion = part.animation as Animation;
       const moves =
         "rhythm" in motion
-          ? [motion.sway, motion.lift]
-          : [...motion.amplitude, ...motion.angular_velocity];
-      if (++joints > 1 || motion.pulse || moves.some(Boolean)) return false;
+          ? motion.sway || motion.lift
+          : magnitude(motion.amplitude) || magnitude(motion.angular_velocity);
+      if (++joints > 1 || motion.pulse || moves) return false;
     }
     return true;
   }
@@ -178,16 +182,17 @@ export class Rig {
     let centre = origin(this.placed[index].rest);
     let slack = 0;
     let travel = 0;
-    for (const [each, motion] of this.chain(index)) {
+    for (const each of this.chain(index)) {
+      const motion = each.part.animation as Animation;
       const { offset, lean, leanBias, spin } = this.driveOf(each, motion);
       const apart = magnitude(difference(centre, origin(each.rest)));
       const arm = apart + radius + slack;
-      const lever = arm + magnitude(pivotOf(each.part)) * scaleOf(each.frame);
+      const lever = arm + magnitude(this.pivotOf(each.part)) * scaleOf(each.frame);
       const swung = Math.min(2, (1 + leanBias) * magnitude(lean)) * lever;
       const moved = magnitude(offset) + swung + motion.pulse * arm;
       slack += moved;
       travel += moved;
-      if (!spin.some(Boolean)) continue;
+      if (magnitude(spin) === 0) continue;
       centre = origin(each.rest);
       slack += apart;
       travel += 2 * arm;
@@ -203,12 +208,22 @@ export class Rig {
     return parent < 0 ? IDENTITY : this.poseOf(parent, time).matrix;
   }
 
-  private *chain(index: number): Generator<[Placed, Animation]> {
+  /** The animated parts that move one, from itself upward. */
+  private chain(index: number): Placed[] {
+    const movers = [];
     for (let at = index; at >= 0; at = this.placed[at].parent) {
       const each = this.placed[at];
-      if (each.part.animation) yield [each, each.part.animation];
-      if (each.part.body) return;
+      if (each.part.animation) movers.push(each);
+      if (each.part.body) break;
     }
+    return movers;
+  }
+
+  /** All the copies of a part share it. */
+  private pivotOf(part: Part): Vector {
+    const pivot = this.pivots.get(part) ?? pivotOf(part);
+    this.pivots.set(part, pivot);
+    return pivot;
   }
 
   private driveOf({ frame, rest }: Placed, motion: Animation): Drive {
@@ -266,7 +281,7 @@ export class Rig {
   private addAnimation(above: number, each: Placed, motion: Animation, toggle?: Toggle): number {
     const { clock, lag, offset, lean, leanBias, spin } = this.driveOf(each, motion);
     const centre = origin(each.rest);
-    const pivot = sum(centre, applyToVector(each.frame, pivotOf(each.part)));
+    const pivot = sum(centre, applyToVector(each.frame, this.pivotOf(each.part)));
     // From the part's own figure, so that all of its copies share one clock.
     const rate = "rhythm" in motion ? 0 : magnitude(motion.angular_velocity);
     const spinClock = rate > 0 ? this.spinRow(TURN_RAD / rate, toggle) : 0;

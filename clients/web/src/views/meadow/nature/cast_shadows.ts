@@ -15,6 +15,8 @@ const NARROWEST = 9;
 /** The side of a cell of the grid, in depths of the foreground. */
 const CELL = 0.4;
 const MOST_CELLS_ACROSS = 16;
+/** Where a blot has faded to nothing, in its radii. */
+const RIM = 1.05;
 const NO_SHADOW = ["group", "blade", "flower", "pond"];
 
 interface Blot {
@@ -56,16 +58,18 @@ export class CastShadows {
   }
 
   /** From 0 in the open to 1. What is not of the ground is shaded only from above. */
-  at([x, y, z]: Vector, isOfGround: boolean): number {
-    const [east, south] = [x + this.throwing[0] * y, z + this.throwing[2] * y];
+  at(point: Vector, isOfGround: boolean): number {
+    const y = point[1];
+    const east = point[0] + this.throwing[0] * y;
+    const south = point[2] + this.throwing[2] * y;
+    const blots = this.cells.get(this.keyAt(east, south));
+    if (!blots) return 0;
     let open = 1;
-    for (const blot of this.cells.get(this.keyAt(east, south)) ?? []) {
+    for (let at = 0; at < blots.length && open > 0; at++) {
+      const blot = blots[at];
       if (!isOfGround && y > blot.under - 0.1 * blot.radius) continue;
-      open *= smooth(
-        0.55,
-        1.05,
-        Math.sqrt((east - blot.x) ** 2 + (south - blot.z) ** 2) / blot.radius,
-      );
+      const away = ((east - blot.x) ** 2 + (south - blot.z) ** 2) / blot.radius ** 2;
+      if (away < RIM ** 2) open *= smooth(0.55, RIM, Math.sqrt(away));
     }
     if (open === 1) return 0;
     const dapple = noise((6 * east) / this.cell, (6 * south) / this.cell);
@@ -78,12 +82,14 @@ export class CastShadows {
 
   private file(blot: Blot): void {
     const { cell } = this;
-    const reach = Math.ceil((1.05 * blot.radius) / cell);
+    const reach = Math.ceil((RIM * blot.radius) / cell);
     if (2 * reach > MOST_CELLS_ACROSS) return;
     for (let column = -reach; column <= reach; column++) {
       for (let row = -reach; row <= reach; row++) {
         const key = this.keyAt(blot.x + column * cell, blot.z + row * cell);
-        this.cells.set(key, [...(this.cells.get(key) ?? []), blot]);
+        const blots = this.cells.get(key);
+        if (blots) blots.push(blot);
+        else this.cells.set(key, [blot]);
       }
     }
   }

@@ -4,7 +4,7 @@ import { STAGE_HEIGHT, STAGE_WIDTH } from "../../../math/coordinates";
 import type { Camera, Part, Vector } from "../../../world/generated";
 import { bearing } from "./projection";
 import type { Placed } from "./scatter";
-import { applyToVector, origin } from "./transform";
+import { origin } from "./transform";
 import { scaled, sum } from "./vector";
 
 const FOV_DEG = 40;
@@ -29,12 +29,9 @@ interface Bounds {
 
 /** Half the extent of a part's box along each of the world's axes. */
 export function halfExtent({ part: { size }, rest }: Placed): Vector {
-  const edges = [
-    applyToVector(rest, [size[0], 0, 0]),
-    applyToVector(rest, [0, size[1], 0]),
-    applyToVector(rest, [0, 0, size[2]]),
-  ];
-  const half = (axis: number) => edges.reduce((all, edge) => all + Math.abs(edge[axis]), 0) / 2;
+  const m = rest.elements;
+  const half = (axis: number) =>
+    (Math.abs(m[axis] * size[0]) + Math.abs(m[4 + axis] * size[1]) + Math.abs(m[8 + axis] * size[2])) / 2;
   return [half(0), half(1), half(2)];
 }
 

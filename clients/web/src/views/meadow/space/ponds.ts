@@ -50,8 +50,9 @@ export class Ponds {
   covers(foot: Vector, spread = Infinity): boolean {
     return this.ponds.some(({ placed, fromWorld, level, width }) => {
       if (width >= spread || foot[1] > level + ROOTED_BELOW) return false;
-      const [x, , z] = applyToPoint(fromWorld, [foot[0], level, foot[2]]);
-      return Math.hypot(x / placed.part.size[0], z / placed.part.size[2]) < SHORE;
+      const within = applyToPoint(fromWorld, [foot[0], level, foot[2]]);
+      const { size } = placed.part;
+      return (within[0] / size[0]) ** 2 + (within[2] / size[2]) ** 2 < SHORE ** 2;
     });
   }
 
@@ -112,8 +113,7 @@ export function clearPonds(placed: readonly Placed[]): readonly Placed[] {
     const parent = each.parent < 0 ? -1 : newIndex[each.parent];
     if (parent < 0 && each.parent >= 0) return;
     const spread = spreadOf(each, placed);
-    const [x, y, z] = origin(each.rest);
-    const foot: Vector = [x, y - (each.part.size[1] * scaleOf(each.rest)) / 2, z];
+    const foot = sum(origin(each.rest), [0, (-each.part.size[1] * scaleOf(each.rest)) / 2, 0]);
     if (spread > 0 && ponds.covers(foot, spread)) return;
     newIndex[index] = kept.push(parent === each.parent ? each : { ...each, parent }) - 1;
   });

@@ -2,14 +2,13 @@
  * scatter.c: an integer hash places each copy, so that every viewer sees the same ones. */
 
 import { hash } from "../../../math/chance";
-import { cycle } from "../../../math/numbers";
-import type { Part, Scatter, Vector } from "../../../world/generated";
+import { cycle, mix } from "../../../math/numbers";
+import type { Pair, Part, Scatter, Vector } from "../../../world/generated";
 import {
   compose,
   euler,
   IDENTITY,
-  rotation,
-  scaling,
+  standing,
   type Transform,
   translation,
 } from "./transform";
@@ -23,6 +22,7 @@ const JITTER = 0.8;
 const BIAS_POWER = 3;
 /** Bounds the search when `clear` leaves little room. */
 const TRIES_PER_COPY = 32;
+const WHOLE_ARC: Pair = [-Math.PI, Math.PI];
 
 const DRAW = { u: 0, v: 1, size: 2, turn: 3, lean: 4, leanHeading: 5, tint: 6 } as const;
 
@@ -58,30 +58,25 @@ function coordinate(start: number, step: number, attempt: number, shake: number)
   return cycle(shaken);
 }
 
-/** Takes a point of the unit square to x and z. */
-function offsetAt(scatter: Scatter, u: number, v: number): readonly [number, number] {
-  const depth = v ** (1 + BIAS_POWER * scatter.bias);
-  if (!scatter.ring) {
-    const [width, length] = scatter.area ?? [0, 0];
-    return [(u - 0.5) * width, (0.5 - depth) * length];
-  }
-  const [inner, outer] = scatter.ring;
-  const [from, to] = scatter.arc ?? [-Math.PI, Math.PI];
-  const radius = Math.sqrt(inner * inner + depth * (outer * outer - inner * inner));
-  const angle = from + u * (to - from);
-  return [radius * Math.sin(angle), -radius * Math.cos(angle)];
+/** Takes a point of the unit square to the ground. */
+function offsetAt({ bias, area, ring, arc = WHOLE_ARC }: Scatter, u: number, v: number) {
+  const depth = v ** (1 + BIAS_POWER * bias);
+  if (!ring) return { x: (u - 0.5) * (area?.[0] ?? 0), z: (0.5 - depth) * (area?.[1] ?? 0) };
+  const radius = Math.sqrt(mix(ring[0] * ring[0], ring[1] * ring[1], depth));
+  const angle = mix(arc[0], arc[1], u);
+  return { x: radius * Math.sin(angle), z: -radius * Math.cos(angle) };
 }
 
 /** A copy varies about the point under it at y = 0, so that what stood on the ground still does. */
 function vary({ variation }: Scatter, position: Vector, x: number, z: number, key: number): Copy {
   const lean = variation.lean * spread(key, DRAW.lean);
   const heading = Math.PI * spread(key, DRAW.leanHeading);
-  const placement = compose(
-    translation([x, 0, z]),
-    rotation([lean * Math.cos(heading), 0, lean * Math.sin(heading)]),
-    rotation([0, variation.turn * spread(key, DRAW.turn), 0]),
-    scaling(1 + variation.size * spread(key, DRAW.size)),
-    translation([-position[0], 0, -position[2]]),
+  const placement = standing(
+    [x, 0, z],
+    [position[0], 0, position[2]],
+    [lean * Math.cos(heading), 0, lean * Math.sin(heading)],
+    variation.turn * spread(key, DRAW.turn),
+    1 + variation.size * spread(key, DRAW.size),
   );
   return { placement, tint: 1 + variation.tint * spread(key, DRAW.tint), key };
 }
@@ -98,10 +93,10 @@ function copiesOf({ scatter, position }: Part, parentKey: number): Copy[] {
     const key = hash(startU, attempt);
     const u = coordinate(startU, STEP_U, attempt, spread(key, DRAW.u));
     const v = coordinate(startV, STEP_V, attempt, spread(key, DRAW.v));
-    const [dx, dz] = offsetAt(scatter, u, v);
-    const x = position[0] + dx;
-    const z = position[2] + dz;
-    if (!scatter.clear.some(([cx, cz, radius]) => (x - cx) ** 2 + (z - cz) ** 2 < radius ** 2)) {
+    const offset = offsetAt(scatter, u, v);
+    const x = position[0] + offset.x;
+    const z = position[2] + offset.z;
+    if (!scatter.clear.some((disc) => (x - disc[0]) ** 2 + (z - disc[1]) ** 2 < disc[2] ** 2)) {
       copies.push(vary(scatter, position, x, z, key));
     }
   }

@@ -1,13 +1,14 @@
 /** Rotations, moves and uniform scales: three.js's matrices, made from and applied to triples. */
 
-import { Euler, Matrix4, Vector3 } from "three";
+import { Euler, Matrix4, Quaternion, Vector3 } from "three";
 import type { Vector } from "../../../world/generated";
-import { magnitude, unit } from "./vector";
+import { difference, magnitude, unit } from "./vector";
 
 /** Parts share them, so none is changed once it has been made. */
 export type Transform = Matrix4;
 
 export const IDENTITY: Transform = new Matrix4();
+const NOWHERE = new Vector3();
 
 export function translation([x, y, z]: Vector): Transform {
   return new Matrix4().makeTranslation(x, y, z);
@@ -22,6 +23,31 @@ export function rotation(v: Vector): Transform {
   const angle = magnitude(v);
   if (angle === 0) return IDENTITY;
   return new Matrix4().makeRotationAxis(new Vector3(...v).divideScalar(angle), angle);
+}
+
+/** Scales, turns about the vertical, leans by a level rotation vector, and takes `from` to `to`.
+ * It is one matrix in place of a product of five, since each blade of grass has its own. */
+export function standing(
+  to: Vector,
+  from: Vector,
+  lean: Vector,
+  turnRad: number,
+  scale: number,
+): Transform {
+  const leanRad = magnitude(lean);
+  const tilt = leanRad && Math.sin(leanRad / 2) / leanRad;
+  const upright = Math.cos(leanRad / 2);
+  const sin = Math.sin(turnRad / 2);
+  const cos = Math.cos(turnRad / 2);
+  const attitude = new Quaternion(
+    tilt * (lean[0] * cos - lean[2] * sin),
+    upright * sin,
+    tilt * (lean[2] * cos + lean[0] * sin),
+    upright * cos,
+  );
+  const m = new Matrix4().compose(NOWHERE, attitude, new Vector3(scale, scale, scale));
+  const place = difference(to, applyToVector(m, from));
+  return m.setPosition(place[0], place[1], place[2]);
 }
 
 /** Rx Ry Rz. */

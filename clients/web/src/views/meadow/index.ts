@@ -15,6 +15,7 @@ import { Lightning } from "./backdrop/lightning";
 import { createFallback } from "./fallback";
 import { type Context, closeContext, hasWebGl, openContext } from "./gl/context";
 import { LEVELS, QualityController } from "./gl/quality";
+import { Rehearsal } from "./gl/rehearsal";
 import { Renderer } from "./gl/renderer";
 import { Inspector } from "./inspector";
 import { Model } from "./model/model";
@@ -168,7 +169,7 @@ class Meadow implements View {
     const { objects } = this.model.rig;
     const before = objects.lightKey;
     objects.advance(moment, frameMs);
-    if (objects.lightKey !== before) this.renderer.forget();
+    if (objects.lightKey !== before) this.renderer.followLamps();
   }
 
   report(): Report {
@@ -195,8 +196,13 @@ class Meadow implements View {
   }
 }
 
-async function modelOf({ scene, root, inspect, signal }: ViewSetup, span?: Span): Promise<Model> {
+async function modelOf(setup: ViewSetup, { three }: Context, span?: Span): Promise<Model> {
+  const { root, inspect, signal } = setup;
+  // Arrays that came in a message hold boxed numbers, and V8 then boxes those of every triple.
+  const scene: Scene = JSON.parse(JSON.stringify(setup.scene));
   const yieldIfDue = createTimeSlicer(signal);
+  const lives = inspect || hasSky(scene);
+  const rehearsal = new Rehearsal(three, { lives, orbits: inspect });
   const placed = placeParts(scene.parts);
   await yieldIfDue();
   const projection = new Projection(scene.camera ?? defaultCamera(placed));
@@ -205,13 +211,9 @@ async function modelOf({ scene, root, inspect, signal }: ViewSetup, span?: Span)
     { ...scene.sky, visibility: Math.max(scene.sky.visibility, least) },
     projection,
   );
-  const model = new Model(
-    new Rig(clearPonds(placed), scene.rhythms),
-    air,
-    inspect,
-    inspect || hasSky(scene),
-  );
+  const model = new Model(new Rig(clearPonds(placed), scene.rhythms), air, inspect, lives);
   await yieldIfDue();
+  rehearsal.draw(placed.some(({ part }) => part.shape === "pond"));
   const artwork = await loadArtwork(placed, projection, { root, signal });
   await model.build(scene.ground, yieldIfDue, artwork, span);
   return model;
@@ -222,7 +224,10 @@ export const createView: CreateView = async (setup) => {
   if (!context) return createFallback(setup);
   const built = setup.inspect ? undefined : spanToBuild(setup.viewport);
   try {
-    const [model, rare] = await Promise.all([modelOf(setup, built), loadRarePainters(setup.scene)]);
+    const [model, rare] = await Promise.all([
+      modelOf(setup, context, built),
+      loadRarePainters(setup.scene),
+    ]);
     return new Meadow(setup, context, model, rare, built);
   } catch (error) {
     closeContext(context.gl);

@@ -121,6 +121,7 @@ export class Backdrop {
     this.sheets = sheets
       .filter(({ drifts }) => lives || !drifts)
       .map((sheet) => ({ ...sheet, layer: surface.addLayer() }));
+    contextOf(this.sheets[0].layer.canvas, { alpha: false }); // an opaque layer is only copied
     this.flights = Object.assign(surface.addLayer(), { hidden: true });
     this.still = surface.addLayer();
     this.shading = surface.addLayer();

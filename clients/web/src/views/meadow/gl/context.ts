@@ -1,5 +1,6 @@
 /** Opens WebGL 2 with the settings that suit what is behind it. */
 
+import { WebGLRenderer } from "three";
 import { type Canvas, createCanvas } from "../../../drawing/canvas";
 import type { Surface } from "../../../drawing/surface";
 
@@ -10,12 +11,19 @@ const IN_FRONT = 1;
 export interface Context {
   readonly canvas: Canvas;
   readonly gl: WebGL2RenderingContext;
+  readonly three: WebGLRenderer;
   readonly isSoftware: boolean;
 }
 
 /** A page may have only a few at a time, so it does not wait for the collector. */
 export function closeContext(gl: WebGL2RenderingContext): void {
   gl.getExtension("WEBGL_lose_context")?.loseContext();
+}
+
+/** Waits for the picture, which Chromium's `finish` does not. A worker's other canvases and the page's
+ * widgets would otherwise reach the screen before it, and a CPU would composite for each in turn. */
+export function finishDrawing(gl: WebGL2RenderingContext): void {
+  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
 }
 
 /** Multisampling can only be chosen before a context exists, so a throwaway one is asked first. */
@@ -47,5 +55,8 @@ export function openContext(surface: Surface): Context | undefined {
   const settings = { antialias: !isSoftware, stencil: false };
   const gl = canvas.getContext("webgl2", settings) as WebGL2RenderingContext | null;
   layer.hidden = !gl;
-  return gl ? { canvas, gl, isSoftware } : undefined;
+  if (!gl) return undefined;
+  const three = new WebGLRenderer({ canvas, context: gl });
+  three.sortObjects = false;
+  return { canvas, gl, three, isSoftware };
 }

@@ -31,12 +31,17 @@ import { PARTS_FRAGMENT, PARTS_VERTEX, WATER_FRAGMENT } from "./shaders";
 
 export type Layers = Record<Layer, Mesh<BufferGeometry, RawShaderMaterial[]>>;
 
+type Drawable = Pick<Model, "mesh" | "lives" | "orbits" | "foliageOnlyLeans">;
+
 const OPAQUE = { blending: NoBlending, depthWrite: true };
 /** What lies on the ground is drawn after it, and pulled just in front of it. */
 const DECAL = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 };
 
 /** The foliage is sorted for the scene's own camera, so any other needs depth. */
-function settingsFor({ orbits, foliageOnlyLeans }: Model): Record<Layer, ShaderMaterialParameters> {
+function settingsFor({
+  orbits,
+  foliageOnlyLeans,
+}: Drawable): Record<Layer, ShaderMaterialParameters> {
   return {
     solids: { ...OPAQUE, side: FrontSide, defines: { OPAQUE: true } },
     ground: { ...OPAQUE, defines: { OPAQUE: true, STILL: true } },
@@ -63,9 +68,10 @@ function attributesOf(buffer: InterleavedBuffer, lengths: Readonly<Record<string
   });
 }
 
-/** `settings` may add uniforms to those that all share. Those of a living sky bring its shading. */
+/** `settings` may add uniforms to those that all share. */
 export function createMaterial(
   uniforms: Record<string, IUniform>,
+  lives: boolean,
   settings: ShaderMaterialParameters,
 ): RawShaderMaterial {
   return new RawShaderMaterial({
@@ -78,7 +84,7 @@ export function createMaterial(
     blendSrcAlpha: OneFactor,
     ...settings,
     uniforms: { ...uniforms, ...settings.uniforms },
-    defines: { ...settings.defines, SKY: "skylight" in uniforms },
+    defines: { ...settings.defines, SKY: lives },
   });
 }
 
@@ -98,7 +104,7 @@ function meshOf(
 
 /** Each has its own material, and then those of the skins. */
 export function createLayers(
-  model: Model,
+  model: Drawable,
   uniforms: Record<string, IUniform>,
   skins: readonly RawShaderMaterial[],
 ): Layers {
@@ -116,7 +122,7 @@ export function createLayers(
   ]);
   const settings = settingsFor(model);
   const layers = LAYERS.map((name) => {
-    const material = createMaterial(uniforms, { name, ...settings[name] });
+    const material = createMaterial(uniforms, model.lives, { name, ...settings[name] });
     return [name, meshOf(attributes, new Uint32Array(triangles[name]), [material, ...skins])];
   });
   return Object.fromEntries(layers);

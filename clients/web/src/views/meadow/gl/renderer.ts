@@ -1,6 +1,6 @@
 /** Draws the model with three.js, on a canvas that is clear wherever the backdrop shows. */
 
-import { Camera, Scene, WebGLRenderer } from "three";
+import { Camera, Scene, type WebGLRenderer } from "three";
 import type { Moment } from "../../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../../math/coordinates";
 import type { Dab } from "../../../sky/dabs";
@@ -14,7 +14,7 @@ import { CHOSEN_LAYERS, type Choice } from "../model/pieces";
 import type { Sprite } from "../model/sprites";
 import { cloudShadowsAt } from "../nature/cloud_shadows";
 import { NO_PARALLAX, type Projection, type Span, spanOf } from "../space/projection";
-import { type Context, closeContext } from "./context";
+import { type Context, closeContext, finishDrawing } from "./context";
 import { CutoutMesh } from "./cutout_mesh";
 import { DabMesh } from "./dab_mesh";
 import { HaloMesh } from "./halo_mesh";
@@ -36,6 +36,8 @@ const NO_FLOOR = -1e30;
 /** A pond's kept reflection and the grass shading follow a change of light of this size, but not
  * more often than every so many frames. To be cheap, such a reflection has little of the grass. */
 const RELIGHT = { change: 3 / 255, frames: 90, mirroredGrass: 0.05 };
+/** On a slow machine, what moves in a reflection rests this long, which the ripples hide. */
+const MIRROR_REST_S = 0.06;
 
 const SHOWN: Record<"whole" | "still" | "live" | "mirror", readonly Layer[]> = {
   whole: LAYERS,
@@ -76,9 +78,10 @@ export class Renderer {
   private readonly sprites = new SpriteMesh();
   private readonly cutouts = new CutoutMesh();
   private readonly dabs?: DabMesh;
-  private readonly still?: StillPicture;
+  private readonly still: StillPicture;
   /** The light of the kept reflection and of the grass shading, and the frames since it was set. */
   private relit?: { readonly light: Light; frames: number };
+  private mirroredAtS = 0;
   /** For each thing that is kept from frame to frame, what it was made for. */
   private readonly madeFor = new Map<Kept, string>();
 
@@ -89,11 +92,12 @@ export class Renderer {
     mostActorHalos: number,
     dusk: Light,
   ) {
-    this.three = new WebGLRenderer({ canvas: context.canvas, context: context.gl });
-    this.three.sortObjects = false;
+    this.three = context.three;
     this.uniforms = new Uniforms(model, dusk);
     const uniforms = { ...this.uniforms.values, ...this.uniforms.sky, ...this.water.uniforms };
-    this.skins = new Skins(model.skins, (settings) => createMaterial(uniforms, settings));
+    this.skins = new Skins(model.skins, (settings) =>
+      createMaterial(uniforms, model.lives, settings),
+    );
     this.layers = createLayers(model, uniforms, this.skins.materials);
     this.twins = CHOSEN_LAYERS.map((layer) =>
       twinOf(this.layers, layer, model.pieces, { pass: "restless", grass: 1 }),
@@ -104,12 +108,12 @@ export class Renderer {
     const { outlines, foliage, ...behind } = this.layers;
     this.scene.add(...Object.values(behind), ...this.cutouts.meshes, outlines, foliage);
     this.scene.add(this.sprites.mesh, this.halos.mesh);
-    if (!model.lives) return;
-    this.dabs = new DabMesh();
-    this.scene.add(this.dabs.mesh);
     this.still = new StillPicture(this.three, model, this.layers, backdrop, (...given) =>
       this.prepareStill(...given),
     );
+    if (!model.lives) return;
+    this.dabs = new DabMesh();
+    this.scene.add(this.dabs.mesh);
   }
 
   get triangleCount(): number {
@@ -119,6 +123,12 @@ export class Renderer {
   /** After a lost context three.js uploads everything again, but not what it had rendered. */
   forget(): void {
     this.madeFor.clear();
+  }
+
+  /** A lamp has been switched or moved, and its pool of light is in the pictures that are kept. */
+  followLamps(): void {
+    this.madeFor.delete("mirror");
+    this.still.outdate();
   }
 
   draw(shot: Shot): void {
@@ -150,6 +160,7 @@ export class Renderer {
     this.dabs?.show(shot.dabs, span, pixelsPerUnit);
     this.uniforms.setCamera(projection, span, moment.parallax, this.context.canvas);
     this.render(isSplit ? "live" : "whole");
+    if (this.context.isSoftware) finishDrawing(this.context.gl);
   }
 
   dispose(): void {
@@ -246,9 +257,9 @@ export class Renderer {
   }
 
   private keepStill({ moment, light }: Shot, reach: Span): void {
-    const hasJumped = this.still?.hasJumped(light);
+    const hasJumped = this.still.hasJumped(light);
     if (!this.isStale("still", this.backdrop.paintedFor) && !hasJumped) {
-      this.still?.follow(moment, light, reach);
+      this.still.follow(moment, light, reach);
       return;
     }
     const { width, height } = this.backdrop.stillSize;
@@ -257,10 +268,10 @@ export class Renderer {
     this.prepareStill(moment, light, reach);
     this.render("still");
     this.backdrop.keepStill(this.context.canvas);
-    this.still?.notePainted(moment, light);
+    this.still.notePainted(moment, light);
   }
 
-  private fillWater({ projection, quality, light }: Shot, reach: Span): void {
+  private fillWater({ moment, projection, quality, light }: Shot, reach: Span): void {
     const { orbits, pieces, air } = this.model;
     const { mirror, restlessMirror } = this.water;
     const isWhole = quality.liveMirror || orbits;
@@ -270,8 +281,12 @@ export class Renderer {
     if (this.isStale("water", `${reach.left} ${isWhole}`)) {
       this.water.cover(reach, this.backdrop, air.projection);
       restlessMirror.setSize(isSplit ? mirror.width : 1, isSplit ? mirror.height : 1);
+      if (this.model.mirrored) this.water.confine(reach, this.model.mirrored);
     } else if (hasNewSky) this.water.copySky(reach, this.backdrop);
-    if (!isStale && !isWhole && !isSplit) return;
+    const sinceS = moment.clock - this.mirroredAtS;
+    const rests = quality.grass < 1 && sinceS > 0 && sinceS < MIRROR_REST_S;
+    if (!isStale && !isWhole && (!isSplit || rests)) return;
+    this.mirroredAtS = moment.clock;
     this.uniforms.setCamera(projection, reach, NO_PARALLAX, mirror);
     this.water.reflect(this.uniforms.values.worldToClip.value, projection.eye);
     if (isStale || isWhole) {
@@ -280,7 +295,7 @@ export class Renderer {
         : isWhole || !this.model.lives
           ? 1
           : RELIGHT.mirroredGrass;
-      this.choose({ pass: isSplit ? "calm" : "whole", grass, span: reach }, light);
+      this.choose({ pass: isSplit ? "calm" : "whole", grass, span: reach, inMirror: true }, light);
       this.three.setRenderTarget(mirror);
       this.render("mirror");
     }

@@ -3,6 +3,7 @@
 
 import type { WebGLRenderer } from "three";
 import type { Moment } from "../../../drawing/view";
+import { clamp } from "../../../math/numbers";
 import { changeBetween, type Light, seasonsIn } from "../../../sky/light";
 import type { Backdrop } from "../backdrop/backdrop";
 import type { Model } from "../model/model";
@@ -18,6 +19,7 @@ const FRAMES_A_SLICE = 4;
 /** The dissolve takes a step for each such change, up to a limit. */
 const CHANGE_A_STEP = 2.5 / 255;
 const MOST_STEPS = 8;
+const HURRIED_STEPS = 3;
 const SLICES_A_STEP = 3;
 
 export class StillPicture {
@@ -28,6 +30,8 @@ export class StillPicture {
   /** The light that it shows or is dissolving into, and the moment that its plants stand at. */
   private shown?: { readonly light: Light; readonly moment: Moment };
   private lastLight?: Light;
+  private isOutdated = false;
+  private isHurried = false;
 
   /** `prepare` sets the uniforms for the still pass. */
   constructor(
@@ -51,14 +55,23 @@ export class StillPicture {
   notePainted(moment: Moment, light: Light): void {
     this.shown = { moment, light };
     this.job = undefined;
+    this.isOutdated = false;
     this.dropTwins();
+  }
+
+  /** Something else than the sky has changed it. Somebody is waiting to see that, so it hurries. */
+  outdate(): void {
+    this.isOutdated = true;
+    this.job = undefined;
   }
 
   /** Does one frame's share of the work. It may leave the uniforms as the still pass has them. */
   follow(moment: Moment, light: Light, reach: Span): void {
     const { shown } = this;
-    if (!shown || ++this.frames % FRAMES_A_SLICE !== 0) return;
-    if (!this.job && changeBetween(light, shown.light) >= DUE_CHANGE) {
+    if (!shown || (!this.isHurried && ++this.frames % FRAMES_A_SLICE !== 0)) return;
+    if (!this.job && (this.isOutdated || changeBetween(light, shown.light) >= DUE_CHANGE)) {
+      this.isHurried = this.isOutdated;
+      this.isOutdated = false;
       const { clock, phases } = shown.moment;
       this.job = this.repaint({ ...moment, clock, phases }, shown.light, light, reach);
     }
@@ -92,11 +105,12 @@ export class StillPicture {
     const prepare = () => this.prepare(moment, to, reach);
     const picture = yield* this.sliced.draw(meshes, backdrop.stillSize, prepare);
     this.shown = { moment, light: to };
-    const steps = Math.min(MOST_STEPS, Math.ceil(changeBetween(from, to) / CHANGE_A_STEP));
+    const needed = Math.ceil(changeBetween(from, to) / CHANGE_A_STEP);
+    const steps = clamp(needed, this.isHurried ? HURRIED_STEPS : 1, MOST_STEPS);
     for (let left = steps; left > 0; left--) {
       if (left > 1) backdrop.blendStill(picture, 1 / left);
       else backdrop.keepStill(picture);
-      for (let slice = 0; slice < SLICES_A_STEP; slice++) yield;
+      for (let slice = 0; slice < (this.isHurried ? 1 : SLICES_A_STEP); slice++) yield;
     }
   }
 }

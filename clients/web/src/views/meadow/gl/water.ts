@@ -3,10 +3,11 @@
 import { CanvasTexture, LinearFilter, Matrix4, WebGLRenderTarget } from "three";
 import { createCanvas } from "../../../drawing/canvas";
 import { STAGE_HEIGHT } from "../../../math/coordinates";
-import { cycleAngle } from "../../../math/numbers";
+import { clamp, cycleAngle } from "../../../math/numbers";
 import type { Vector } from "../../../world/generated";
 import type { Backdrop } from "../backdrop/backdrop";
 import { brushFor } from "../backdrop/brush";
+import type { Rows } from "../space/ponds";
 import { NO_PARALLAX, type Projection, type Span } from "../space/projection";
 
 const RIPPLE_PERIOD_S = 9;
@@ -48,6 +49,23 @@ export class Water {
     this.mirror.setSize(width, STAGE_HEIGHT * MIRROR_DENSITY);
     this.uniforms.worldToSky.value.fromArray(projection.clipMatrix(span, NO_PARALLAX));
     this.uniforms.rippleSize.value = [RIPPLE_SIZE / units, RIPPLE_SIZE / STAGE_HEIGHT];
+  }
+
+  /** Only this much of each picture is cleared and drawn, until it is resized. */
+  confine(span: Span, { left, right, top, bottom }: Span & Rows): void {
+    const { width, height } = this.mirror;
+    const column = (x: number) =>
+      Math.round(width * clamp((x - span.left) / (span.right - span.left)));
+    const row = (y: number) => Math.round(height * clamp(y / STAGE_HEIGHT));
+    for (const target of [this.mirror, this.restlessMirror]) {
+      target.scissor.set(
+        column(left),
+        row(top),
+        column(right) - column(left),
+        row(bottom) - row(top),
+      );
+      target.scissorTest = true;
+    }
   }
 
   copySky(span: Span, backdrop: Backdrop): void {

@@ -176,9 +176,18 @@ function meanLightOf(lamp: Lamp, surface: Surface): Rgb {
   return scaled(lamp.power, share * lamp.meanBrightness);
 }
 
-function unlitShade(color: Rgb): Shade {
+export function unlitShade(color: Rgb): Shade {
   const [glow, reflectance] = [BLACK, BLACK];
-  return { color, plain: color, glow, emissive: 0, warmth: UNLIT, haze: 0, lamp: NO_LAMP, reflectance };
+  return {
+    color,
+    plain: color,
+    glow,
+    emissive: 0,
+    warmth: UNLIT,
+    haze: 0,
+    lamp: NO_LAMP,
+    reflectance,
+  };
 }
 
 export class Lighting {
@@ -251,7 +260,12 @@ export class Lighting {
   }
 
   /** The sun is behind most things, so its light is drawn round to the side that is nearer to it. */
-  private daylight({ normal, albedo, rim }: Surface, x: number, depth: number, warmth: number): Rgb {
+  private daylight(
+    { normal, albedo, rim }: Surface,
+    x: number,
+    depth: number,
+    warmth: number,
+  ): Rgb {
     const { projection, sunset, toSun } = this.air;
     const side = clamp((sunset.x - x) / 150, -1, 1);
     const toLight = 0.8 * side * dot(normal, projection.right) + 0.5 * dot(normal, toSun);

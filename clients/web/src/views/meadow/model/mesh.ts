@@ -73,10 +73,10 @@ function repeat(array: Float32Array | Uint8ClampedArray, record: number, length:
 }
 
 export class Mesh {
-  floats = new Float32Array(FLOATS_PER_VERTEX * FIRST_ROOM);
-  bytes = new Uint8ClampedArray(BYTES_PER_VERTEX * FIRST_ROOM);
+  floats: Float32Array;
+  bytes: Uint8ClampedArray;
   /** For the vertices that have a nature, which is all of them or none. */
-  natures = new Uint8ClampedArray(NATURE_BYTES * FIRST_ROOM);
+  natures: Uint8ClampedArray;
   count = 0;
   readonly triangles: Record<Layer, number[]> = {
     solids: [],
@@ -87,6 +87,12 @@ export class Mesh {
     outlines: [],
     foliage: [],
   };
+
+  constructor(room = FIRST_ROOM) {
+    this.floats = new Float32Array(FLOATS_PER_VERTEX * room);
+    this.bytes = new Uint8ClampedArray(BYTES_PER_VERTEX * room);
+    this.natures = new Uint8ClampedArray(NATURE_BYTES * room);
+  }
 
   /** Returns its index. With a `tangent` it is the left edge of a stroke, or with no width its end. */
   add(

@@ -3,14 +3,14 @@
 import type { TimeSlicer } from "../../../drawing/time_slicer";
 import { STAGE_WIDTH } from "../../../math/coordinates";
 import { clamp } from "../../../math/numbers";
-import type { Ground, Part } from "../../../world/generated";
+import type { Ground, Part, Vector } from "../../../world/generated";
 import type { Artwork } from "../artwork/artwork";
 import type { Sculpture, Skin } from "../artwork/skin";
 import { CastShadows } from "../nature/cast_shadows";
 import { Wood } from "../nature/wood";
 import type { Air } from "../space/air";
 import { halfExtent } from "../space/default_camera";
-import { GRASS_COUNT, Ponds } from "../space/ponds";
+import { GRASS_COUNT, Ponds, type Rows } from "../space/ponds";
 import type { Projected, Projection, Span } from "../space/projection";
 import type { Placed } from "../space/scatter";
 import { applyToPoint, origin, scaleOf } from "../space/transform";
@@ -41,6 +41,8 @@ const STEADY_SHARE = 0.2;
 const MOST_BANK_BLADES = 300;
 /** A part and its shadow stay within this share of its diagonal from its centre. */
 const SHADOW_REACH = 0.8;
+/** Leaves, fronds and boughs stray this far from a part's centre, in its radii. */
+const MIRRORED_REACH = 1.4;
 const PARTS_PER_YIELD = 32;
 
 /** The footprint of a body, which is never still and never out of view. */
@@ -74,7 +76,10 @@ function rankOf({ part: { shape, scatter, children }, copy }: Placed, units: num
 function detailFor(placed: readonly Placed[], { projection }: Air): number {
   let units = 0;
   for (const { part, rest } of placed) {
-    const size = Math.max(part.size[0], part.size[1], part.size[2]) * scaleOf(rest) * projection.scaleAt(origin(rest));
+    const size =
+      Math.max(part.size[0], part.size[1], part.size[2]) *
+      scaleOf(rest) *
+      projection.scaleAt(origin(rest));
     units += Math.min(size, 500) * (part.shape === "blade" ? 0.05 : 1);
   }
   return Math.min(1, FULL_DETAIL_UNITS / units);
@@ -99,6 +104,7 @@ function footprintOf(
   { placed, part, binding, context: { projection } }: PartBuilder,
   sweep: Sweep,
   reflection: Footprint["reflection"],
+  isMirrored: boolean,
 ): Footprint {
   const half = halfExtent(placed);
   const upright = Math.max(half[0], half[2]) + half[1] * Math.abs(projection.forward[1]);
@@ -118,6 +124,7 @@ function footprintOf(
     isCalm: sweep.travel * scale < CALM_TRAVEL && !changesOrShows(part),
     travel: sweep.travel * scale,
     reflection,
+    isMirrored,
     season: undefined,
   };
 }
@@ -131,6 +138,8 @@ export class Model {
   foliageOnlyLeans = true;
   /** Those that its pieces have. */
   readonly skins: Skin[] = [];
+  /** All of the stage that a reflection is needed for. Absent: any of it may be. */
+  readonly mirrored: (Span & Rows) | undefined;
   private readonly ponds: Ponds;
   private readonly wood: Wood | undefined;
   private bankBlades = 0;
@@ -149,6 +158,10 @@ export class Model {
     this.wood = lives ? new Wood(rig.placed) : undefined;
     this.ponds = new Ponds(rig.placed);
     this.reflectionOf = this.ponds.mirror(air.projection);
+    const pondsMove = rig.placed.some(
+      ({ part }, at) => part.shape === "pond" && rig.jointOf[at] !== NO_JOINT,
+    );
+    this.mirrored = orbits || pondsMove ? undefined : this.ponds.extent(air.projection);
     this.shading = new GrassShading(rig, air, this.lamps);
   }
 
@@ -229,9 +242,24 @@ export class Model {
       showsBack: this.orbits || rolls || sweep.travel > STEADY_SHARE * radius,
     });
     const reflection = sown < 0 ? this.reflectionOf(sweep.centre, radius + sweep.slack) : undefined;
+    const isMirrored =
+      rolls || this.mayBeMirrored(sweep.centre, MIRRORED_REACH * radius + sweep.slack);
     const driven = rolls ? ANYWHERE : rig.isDriven(index) && { isCalm: false };
     // A spread would give each footprint a hidden class of its own, and make sorting them slow.
-    return { builder, footprint: Object.assign(footprintOf(builder, sweep, reflection), driven) };
+    return {
+      builder,
+      footprint: Object.assign(footprintOf(builder, sweep, reflection, isMirrored), driven),
+    };
+  }
+
+  private mayBeMirrored(centre: Vector, radius: number): boolean {
+    const { mirrored, air } = this;
+    if (!mirrored) return true;
+    const seen = air.projection.project([centre[0], -centre[1], centre[2]]);
+    const { left, right } = spanAround(seen, radius, air.projection);
+    if (right < mirrored.left || left > mirrored.right) return false;
+    const reach = (right - left) / 2;
+    return seen.y + reach > mirrored.top && seen.y - reach < mirrored.bottom;
   }
 
   /** Water hides the still grass, so the few live blades before it would be flecks on the pond.

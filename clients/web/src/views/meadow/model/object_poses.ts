@@ -24,7 +24,7 @@ const AIR_TURN = 0.6;
 /** No ball is this fast, in m/s: it has been reset, and grows anew where it is. */
 const JUMP_SPEED = 32;
 
-/** A new `lightKey` costs a slow machine a long frame, so a restless finger gets few of them. */
+/** A new `lightKey` has a slow machine paint its still picture again, which must have time to end. */
 const KEY_GAP_MS = 2000;
 
 export class Toggle {

@@ -133,14 +133,7 @@ export class PartBuilder {
   }
 
   private natureAt(position: Vector, finish: Finish, shadows: CastShadows): Nature {
-    const {
-      height,
-      normal = UP,
-      tone = 1,
-      rim = 0,
-      color,
-      material = this.material,
-    } = finish;
+    const { height, normal = UP, tone = 1, rim = 0, color, material = this.material } = finish;
     const { emissive } = this.part;
     const own = finish.albedo
       ? colorByDay(finish.albedo, material)

@@ -42,6 +42,8 @@ export interface Footprint extends Span {
   readonly travel: number;
   /** Absent if no pond can mirror it. */
   readonly reflection?: Rows;
+  /** False only if none of it can be in a reflection. */
+  readonly isMirrored: boolean;
   /** The one season in which it shows, if it is twigs or blossom. */
   readonly season?: Season;
 }
@@ -52,6 +54,7 @@ export interface Choice {
   readonly grass: number;
   /** Absent: even what is out of view. */
   readonly span?: Span;
+  readonly inMirror?: boolean;
   /** Those that have any share of the light. */
   readonly seasons?: readonly Season[];
 }
@@ -93,9 +96,10 @@ function columnAt(x: number): number {
 }
 
 function isChosen(
-  { footprint: { rank, left, right, season }, isLive, isRestless }: Piece,
+  { footprint: { rank, left, right, season, isMirrored }, isLive, isRestless }: Piece,
   choice: Choice,
 ): boolean {
+  if (choice.inMirror && !isMirrored) return false;
   if (season && !choice.seasons?.includes(season)) return false;
   if (choice.span && (right < choice.span.left || left > choice.span.right)) return false;
   if (choice.pass === "restless" || choice.pass === "calm") {
@@ -133,7 +137,7 @@ export class Pieces {
       piece.isLive = false;
       if (rank >= 0) continue;
       const columns = liveDownTo.subarray(columnAt(left), columnAt(right) + 1);
-      piece.isLive = (!isCalm || columns.some((y) => y > top));
+      piece.isLive = !isCalm || columns.some((y) => y > top);
       if (piece.isLive) columns.set(columns.map((y) => Math.max(y, bottom)));
     }
     let triangles = 0;

@@ -16,7 +16,7 @@ import type { Knot, Vertex } from "./mesh";
 import { type BuildContext, type PartBuilder, UP } from "./part_builder";
 import { NO_JOINT } from "./rig";
 
-const STILL = { joint: NO_JOINT, glows: false, rank: -1, showsBack: false, onlyLeans: true };
+export const STILL = { joint: NO_JOINT, glows: false, rank: -1, showsBack: false, onlyLeans: true };
 const SPOKES = 110;
 /** Each ring of the ground is this many times as wide as the one before, in the foreground. */
 const RING_GROWTH = 1.06;

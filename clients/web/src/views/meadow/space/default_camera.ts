@@ -31,7 +31,10 @@ interface Bounds {
 export function halfExtent({ part: { size }, rest }: Placed): Vector {
   const m = rest.elements;
   const half = (axis: number) =>
-    (Math.abs(m[axis] * size[0]) + Math.abs(m[4 + axis] * size[1]) + Math.abs(m[8 + axis] * size[2])) / 2;
+    (Math.abs(m[axis] * size[0]) +
+      Math.abs(m[4 + axis] * size[1]) +
+      Math.abs(m[8 + axis] * size[2])) /
+    2;
   return [half(0), half(1), half(2)];
 }
 

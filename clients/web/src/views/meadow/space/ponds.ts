@@ -1,7 +1,7 @@
 /** Where a scene's ponds are: what may not grow there, and what they can mirror. */
 
 import type { Part, Vector } from "../../../world/generated";
-import type { Projection } from "./projection";
+import type { Projection, Span } from "./projection";
 import type { Placed } from "./scatter";
 import { applyToPoint, origin, scaleOf, type Transform } from "./transform";
 import { difference, scaled, sum } from "./vector";
@@ -15,6 +15,8 @@ const ROOTED_BELOW = 0.5;
 const GROWING: readonly Part["shape"][] = ["blade", "pine", "bush", "fern", "flower", "trunk"];
 /** Only the largest count, which bounds the work for each blade. */
 const MOST_PONDS = 32;
+/** More than ripples displace a reflection, in stage units. */
+const RIPPLE_ROOM = 12;
 
 interface Pond {
   readonly placed: Placed;
@@ -60,6 +62,31 @@ export class Ponds {
   liesBehind(point: Vector, eye: Vector): boolean {
     if (this.ponds.length === 0 || point[1] >= eye[1]) return false;
     return this.covers(sum(eye, scaled(difference(point, eye), eye[1] / (eye[1] - point[1]))));
+  }
+
+  /** A box on the stage around all that they show of the world turned upside down, if they stay put. */
+  extent(projection: Projection): (Span & Rows) | undefined {
+    const corners = this.ponds.flatMap(({ placed: { part, rest } }) =>
+      [-0.5, 0.5].flatMap((across) =>
+        [-0.5, 0.5].map((along) => {
+          const [x, y, z] = applyToPoint(rest, [
+            across * part.size[0],
+            part.size[1] / 2,
+            along * part.size[2],
+          ]);
+          return projection.project([x, -y, z]);
+        }),
+      ),
+    );
+    const isKnown = this.ponds.length < MOST_PONDS && corners.every(({ depth }) => depth > 0);
+    if (!isKnown) return undefined;
+    const [columns, rows] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+    return {
+      left: Math.min(...columns) - RIPPLE_ROOM,
+      right: Math.max(...columns) + RIPPLE_ROOM,
+      top: Math.min(...rows) - RIPPLE_ROOM,
+      bottom: Math.max(...rows) + RIPPLE_ROOM,
+    };
   }
 
   /** Gives where a ball's reflection is on the stage, if a pond can show any of it. */

@@ -4,14 +4,7 @@
 import { hash } from "../../../math/chance";
 import { cycle, mix } from "../../../math/numbers";
 import type { Pair, Part, Scatter, Vector } from "../../../world/generated";
-import {
-  compose,
-  euler,
-  IDENTITY,
-  standing,
-  type Transform,
-  translation,
-} from "./transform";
+import { compose, euler, IDENTITY, standing, type Transform, translation } from "./transform";
 
 /** 2^32 over the plastic number and over its square. Stepping by these, modulo 2^32, fills a square
  * evenly wherever one stops. */

@@ -179,7 +179,7 @@ inBrowser("the meadow's picture", (open) => {
     };
     for (const [index, what] of ["sky", "ridges", "still picture"].entries()) {
       await page
-        .locator("#host > canvas")
+        .locator("#host > canvas:not([hidden])")
         .nth(1 + index)
         .evaluate(blank);
       assert.ok(changes(before, await pictureOf(page), 2).count > 0, `without the ${what}`);

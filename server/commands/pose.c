@@ -47,7 +47,7 @@ int pose_command(int argc, char **argv) {
         .command = "meadowd pose",
         .usage = "SCENE",
         .about = "Prints each part's matrix and brightness as JSON, children and scattered copies\n"
-                 "included. SCENE is a file, or a shipped scene's name: meadow or 404.",
+                 "included. SCENE is a file, or a shipped scene's name, such as meadow.",
         .options = options,
         .option_count = sizeof options / sizeof *options,
         .least_operands = 1,

@@ -117,7 +117,7 @@ int simulate_command(int argc, char **argv) {
         .command = "meadowd simulate",
         .usage = "SCENE [FLAGS]",
         .about = "Runs a scene offline, and prints its state as a line of JSON after each step of\n"
-                 "1/60 s. SCENE is a file, or a shipped scene's name: meadow or 404.",
+                 "1/60 s. SCENE is a file, or a shipped scene's name, such as meadow.",
         .options = options,
         .option_count = sizeof options / sizeof *options,
         .least_operands = 1,

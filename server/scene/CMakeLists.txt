@@ -1,7 +1,7 @@
 meadow_library(scene authored EXPAT::EXPAT OpenSSL::Crypto ZLIB::ZLIB)
 
 # Each shipped file becomes a list of bytes for shipped.c to include.
-foreach(name meadow 404 kit starter)
+foreach(name meadow 404 strip fireflies kit starter)
   set(scene ${PROJECT_SOURCE_DIR}/deploy/scenes/${name}.json)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene})
   file(READ ${scene} hex HEX)

@@ -149,7 +149,7 @@ static void check_view(const cast_reader *self, const json_node *actor, const ca
         }
     }
     json_node_mistake(actor, "belongs to \"view\": \"%s\"; this view may have %s",
-                      kind->views & IN_404 ? "404" : "meadow", buffer_text(&allowed));
+                      kind->views & IN_MEADOW ? "meadow" : "404", buffer_text(&allowed));
     buffer_free(&allowed);
 }
 

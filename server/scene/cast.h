@@ -13,10 +13,21 @@ enum {
     CAST_MAX_NAMED = 32, /* actors whose names are not their kinds' */
 };
 
-typedef enum scene_view { VIEW_MEADOW, VIEW_404, VIEW_COUNT } scene_view;
+typedef enum scene_view {
+    VIEW_MEADOW,
+    VIEW_404,
+    VIEW_STRIP,
+    VIEW_FIREFLIES,
+    VIEW_COUNT
+} scene_view;
 
 /* For a set of views. */
-enum { IN_MEADOW = 1 << VIEW_MEADOW, IN_404 = 1 << VIEW_404 };
+enum {
+    IN_MEADOW = 1 << VIEW_MEADOW,
+    IN_404 = 1 << VIEW_404,
+    IN_STRIP = 1 << VIEW_STRIP,
+    IN_FIREFLIES = 1 << VIEW_FIREFLIES
+};
 
 struct scene;
 

@@ -20,7 +20,7 @@
 _Static_assert(sizeof(scene_view) == sizeof(int) && sizeof(part_shape) == sizeof(int),
                "KEY_CHOICE writes an int");
 
-static const char *const VIEW_NAMES[] = {"meadow", "404", NULL};
+static const char *const VIEW_NAMES[] = {"meadow", "404", "strip", "fireflies", NULL};
 
 const char *const SHAPE_NAMES[] = {
     "box",  "sphere", "cylinder", "cone",   "blade", "group", "rock",  "dome",  "disc", "pond",
@@ -277,7 +277,8 @@ const key_rule SCENE_KEYS[] = {
     {"name", KEY_TEXT, AT(scene, name), .size = SCENE_NAME_SIZE,
      .doc = "The title. The scene's address uses the file's name."},
     {"view", KEY_CHOICE, AT(scene, view), .names = VIEW_NAMES,
-     .doc = "`meadow` draws the parts in 3D; `404` draws the lake."},
+     .doc = "`meadow` draws the parts in 3D; `404` draws the lake; `strip` is a band of grass for "
+            "a footer; `fireflies` draws them alone, on a transparent ground."},
     {"camera", KEY_OBJECT, AT(scene, camera), .keys = CAMERA_KEYS, .optional = true,
      .absent = "frames the parts", .doc = "Where the meadow view is seen from."},
     {"sky", KEY_OBJECT, AT(scene, sky), .keys = SKY_KEYS,

@@ -395,10 +395,18 @@ static void check_camera(scene_camera *camera, const json_node *object) {
 
 /* The canonical form has these keys in either view, so they pass in silence at their defaults. */
 static void warn_of_unseen_keys(const scene *into, const keys_given *given) {
+    static const char *const WHY[VIEW_COUNT] = {
+        [VIEW_404] = "\"404\" draws its own lake",
+        [VIEW_STRIP] = "\"strip\" draws its own landscape",
+        [VIEW_FIREFLIES] = "\"fireflies\" draws nothing else",
+    };
     const scene plain = scene_default(into->view);
     for (const char *const *key = (const char *[]){"camera", "sky", "ground", "parts", NULL}; *key;
          key++) {
         const json_node *member = keys_find(given, *key);
+        if (into->view == VIEW_STRIP && (strcmp(*key, "sky") == 0 || strcmp(*key, "ground") == 0)) {
+            continue;
+        }
         buffer own = {0}, usual = {0};
         bool differs =
             strcmp(*key, "parts") == 0 ? into->part_count > 0 : strcmp(*key, "camera") == 0;
@@ -407,7 +415,7 @@ static void warn_of_unseen_keys(const scene *into, const keys_given *given) {
             keys_write_one(SCENE_KEYS, *key, &plain, &usual);
         }
         if (member && (differs || strcmp(buffer_text(&own), buffer_text(&usual)) != 0)) {
-            json_node_warning(member, "will not show: \"view\": \"404\" draws its own lake");
+            json_node_warning(member, "will not show: \"view\": %s", WHY[into->view]);
         }
         buffer_free(&own);
         buffer_free(&usual);
@@ -445,7 +453,8 @@ static void read_scene(reader *self, const json_node *root, const cast_kind *con
     if (member) {
         read_rhythms(self, member);
     }
-    self->objects = (objects_reader){&self->into->objects, .is_flat = self->into->view == VIEW_404};
+    self->objects =
+        (objects_reader){&self->into->objects, .is_flat = self->into->view != VIEW_MEADOW};
     objects_read_names(&self->objects, &given);
     self->artwork.embedded = keys_find(&given, "assets");
     self->artwork.values_unread = self->objects.names_unread;
@@ -457,7 +466,7 @@ static void read_scene(reader *self, const json_node *root, const cast_kind *con
     objects_read_actions(&self->objects, &given);
     cast_read(&self->into->cast, keys_find(&given, "cast"), kinds, self->into->view);
     cast_check(&self->into->cast, keys_find(&given, "cast"), self->into);
-    if (self->into->view == VIEW_404) {
+    if (self->into->view != VIEW_MEADOW) {
         warn_of_unseen_keys(self->into, &given);
     }
 }

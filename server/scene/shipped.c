@@ -12,6 +12,14 @@ static const uint8_t NOT_FOUND[] = {
 #include "scene_404.inc"
 };
 
+static const uint8_t STRIP[] = {
+#include "scene_strip.inc"
+};
+
+static const uint8_t FIREFLIES[] = {
+#include "scene_fireflies.inc"
+};
+
 static const uint8_t KIT[] = {
 #include "scene_kit.inc"
 };
@@ -26,6 +34,8 @@ const shipped_scene SHIPPED_STARTER = {"starter", STARTER, sizeof STARTER};
 const shipped_scene SHIPPED_SCENES[] = {
     {"meadow", MEADOW, sizeof MEADOW},
     {"404", NOT_FOUND, sizeof NOT_FOUND},
+    {"strip", STRIP, sizeof STRIP},
+    {"fireflies", FIREFLIES, sizeof FIREFLIES},
     {0},
 };
 

@@ -9,7 +9,25 @@ import { build, transform } from "esbuild";
 const web = fileURLToPath(new URL("..", import.meta.url));
 
 /** For each `view` that a scene can ask for, its folder in src/views. */
-export const VIEWS = { meadow: "meadow", 404: "lake" };
+export const VIEWS = { meadow: "meadow", 404: "lake", strip: "strip", fireflies: "fireflies" };
+
+const ELEMENT = "src/element/embed.ts";
+const PAGE = "page/page.ts";
+const ALL_WIDGETS = ["widgets_list"];
+const MEADOW = [...ALL_WIDGETS, "widgets_objects_objects"];
+
+/**
+ * The element comes in several cuts. Each can show any scene, but already holds the `import()`s that
+ * a certain one needs, which saves that scene a file. page/embed.ts and page.html choose among them.
+ */
+const CUTS = {
+  element: [ELEMENT, ALL_WIDGETS],
+  "element-meadow": [ELEMENT, MEADOW],
+  "element-strip": [ELEMENT, ["widgets_people"]],
+  "element-bare": [ELEMENT, []],
+  page: [PAGE, ALL_WIDGETS],
+  "page-meadow": [PAGE, MEADOW],
+};
 
 /** The code of a view's file, which serves both as a worker and as a module. */
 const viewEntry = (path) => `
@@ -46,8 +64,8 @@ const threeWithoutShaders = {
   },
 };
 
-/** Calls `found(name, path)` for what each `import()` names, and leaves it out of the bundle. */
-const lazyImports = (found) => ({
+/** Calls `found(name, path)` for what each `import()` names, and leaves it out unless it is `held`. */
+const lazyImports = (held, found) => ({
   name: "lazy imports",
   setup(bundler) {
     bundler.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
@@ -57,6 +75,7 @@ const lazyImports = (found) => ({
         /\W+/g,
         "_",
       );
+      if (held.includes(name)) return undefined;
       found(name, target);
       return { path: name, namespace: "lazy" };
     });
@@ -93,16 +112,16 @@ async function bundle(options) {
 /** The code of each file that is served from assets/, by its name. */
 export async function bundleScripts() {
   const started = new Map();
-  const start = (name, input) => {
+  const start = (name, input, held = []) => {
     const plugins = [
       styleSheetsAsText,
       threeWithoutShaders,
-      lazyImports((lazy, path) => start(lazy, { entryPoints: [path] })),
+      lazyImports(held, (lazy, path) => start(lazy, { entryPoints: [path] })),
     ];
     if (!started.has(name)) started.set(name, bundle({ ...input, plugins }));
   };
-  start("element", { entryPoints: ["src/element/embed.ts"] });
-  start("page", { entryPoints: ["page/page.ts"] });
+  for (const [name, [path, held]] of Object.entries(CUTS))
+    start(name, { entryPoints: [path] }, held);
   for (const [view, folder] of Object.entries(VIEWS)) {
     const contents = viewEntry(`./src/views/${folder}/index`);
     start(`view-${view}`, { stdin: { contents, resolveDir: web } });

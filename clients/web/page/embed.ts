@@ -14,9 +14,9 @@ declare const VIEWS: readonly string[];
 const source = (document.currentScript as HTMLScriptElement | null)?.src;
 const root = source ? new URL(".", source).href : "./";
 
-function loadElement(failures: number): void {
-  loadFile({ root, version: VERSION }, "element", (address) => import(address)).catch(() =>
-    setTimeout(loadElement, backoffMs(failures, Math.random()), failures + 1),
+function loadElement(cut: string, failures = 0): void {
+  loadFile({ root, version: VERSION }, cut, (address) => import(address)).catch(() =>
+    setTimeout(loadElement, backoffMs(failures, Math.random()), cut, failures + 1),
   );
 }
 
@@ -27,18 +27,34 @@ function preload(path: string, link: Partial<HTMLLinkElement>): void {
   );
 }
 
+/** The cut of the element's code that suits a scene. bundler/scripts.js lists them. */
+function cutFor(scene: string | null, isOverlay: boolean): string {
+  if (scene === "meadow" || scene === "strip") return `element-${scene}`;
+  return scene === "fireflies" || isOverlay ? "element-bare" : "element";
+}
+
 /** Asks for a scene and its view beside the element's code, if they are about to be needed. */
-function preloadFirstScene(): void {
-  const element = document.querySelector("meadow-scene[scene]:not([server], :defined)");
-  if (!element || element.getBoundingClientRect().top > innerHeight) return;
-  const name = element.getAttribute("scene") ?? "";
+function loadFor(element: Element): void {
+  const isOverlay = element.hasAttribute("overlay");
+  const name = element.getAttribute("scene") ?? (isOverlay ? "fireflies" : null);
+  loadElement(cutFor(name, isOverlay));
+  if (!source || !name || element.matches("[server], :defined")) return;
+  if (!isOverlay && element.getBoundingClientRect().top > innerHeight) return;
   preload(`scenes/${encodeURIComponent(name)}.json`, { rel: "preload", as: "fetch" });
   if (VIEWS.includes(name)) preload(`assets/view-${name}-${VERSION}.js`, { rel: "modulepreload" });
 }
 
-loadElement(0);
-if (source) {
-  if (document.readyState === "loading")
-    document.addEventListener("DOMContentLoaded", preloadFirstScene);
-  else preloadFirstScene();
+/** Waits for the page's first element, or for the end of a page that has none yet. */
+function begin(): void {
+  const element = document.querySelector("meadow-scene");
+  if (!element && document.readyState === "loading") return;
+  parsing.disconnect();
+  document.removeEventListener("readystatechange", begin);
+  if (element) loadFor(element);
+  else loadElement("element-bare");
 }
+
+const parsing = new MutationObserver(begin);
+parsing.observe(document, { childList: true, subtree: true });
+document.addEventListener("readystatechange", begin);
+begin();

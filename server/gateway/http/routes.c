@@ -113,7 +113,8 @@ static bool find_scene_by_path(scene_cache *scenes, const char *path, download *
 static bool try_files(const routes *self, const request *req, const char *path, response *out) {
     bool is_immutable = strncmp(path, "assets/", strlen("assets/")) == 0;
     const char *caching = is_immutable ? CACHE_FOR_EVER : CACHE_REVALIDATE;
-    const asset *file = find_asset(self->admission.settings, path);
+    const asset *file =
+        find_asset(self->admission.settings, strcmp(path, "gallery") == 0 ? "gallery.html" : path);
     if (file && strncmp(path, "page", strlen("page")) != 0) {
         answer_file(req, file, caching, out);
         return true;

@@ -115,8 +115,8 @@ static void fireflies_step(void *state, environment *env) {
 const actor_kind fireflies_kind = {
     .cast = {.name = "fireflies",
              .doc = "Lights that gather at a pointer.",
-             .views = IN_MEADOW | IN_404,
-             .default_views = IN_404,
+             .views = IN_MEADOW | IN_404 | IN_STRIP | IN_FIREFLIES,
+             .default_views = IN_404 | IN_STRIP | IN_FIREFLIES,
              .keys = KEYS,
              .size = sizeof(fireflies_settings),
              .defaults = &DEFAULTS},

@@ -1,5 +1,8 @@
 /** Canvases in the page or off it. */
 
+import type { Viewport } from "../math/coordinates";
+import type { Size } from "../math/crop";
+
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 export type Context2D = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
@@ -26,4 +29,21 @@ export function centredContext(
   const context = contextOf(canvas);
   context.setTransform(density, 0, 0, density, canvas.width / 2, canvas.height / 2);
   return context;
+}
+
+/** Empties a canvas that covers a box, and gives it `density` pixels for each of the box's units. */
+export function clearedContext(canvas: Canvas, box: Size, density: number): Context2D {
+  const [width, height] = [box.width, box.height].map((it) =>
+    Math.max(1, Math.round(it * density)),
+  );
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = contextOf(canvas);
+  context.setTransform(width / box.width, 0, 0, height / box.height, 0, 0);
+  context.clearRect(0, 0, box.width, box.height);
+  return context;
+}
+
+/** Pixels for each CSS pixel: the screen's, unless the canvas would then have over `mostPixels`. */
+export function densityOf({ width, height, pixelRatio }: Viewport, mostPixels: number): number {
+  return Math.min(pixelRatio, Math.sqrt(mostPixels / (width * height)));
 }

@@ -2,7 +2,6 @@
 
 import { add } from "../ui/dom";
 import type { Catalogue } from "../ui/strings";
-import { WIDGETS } from "../widgets/list";
 import { inputFromJson, type JsonState } from "../wire/json_form";
 import type { Diagnostics } from "./diagnostics";
 import { languageOf } from "./page_language";
@@ -24,12 +23,14 @@ export class MeadowScene extends HTMLElement {
     "debug",
     "inspect",
     "missing",
+    "overlay",
     "lang",
     "worker",
   ];
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #fallback: HTMLSlotElement;
   readonly #switch = new SceneSwitch(this);
+  readonly #styles = new Set<string>();
   #session?: Session;
   #strings: Catalogue = {};
   #paused?: boolean;
@@ -39,9 +40,7 @@ export class MeadowScene extends HTMLElement {
 
   constructor() {
     super();
-    const sheet = new CSSStyleSheet(); // unlike a style element, any security policy allows it
-    sheet.replaceSync([style, ...WIDGETS.map((kind) => kind.style)].join(""));
-    this.#root.adoptedStyleSheets = [sheet];
+    this.#addStyle(style);
     add(this.#root, "slot", "", { name: "above" });
     this.#fallback = add(this.#root, "slot", "");
     for (const name of REFLECTED) this.#reflect(name);
@@ -107,6 +106,7 @@ export class MeadowScene extends HTMLElement {
     this.#session ??= new Session(this, this.#root, settings, {
       emit: (type, detail) => this.#emit(type, detail),
       complain: (trouble) => this.#complain(trouble),
+      addStyle: (css) => this.#addStyle(css),
       showFallback: (shown) => this.#fallback.toggleAttribute("hidden", !shown),
       shown: (address) => this.#switch.noteShown(address),
       switchScene: () => this.#switch.press(),
@@ -116,6 +116,14 @@ export class MeadowScene extends HTMLElement {
       },
       navigated: () => this.#updateSoon(),
     });
+  }
+
+  #addStyle(css: string): void {
+    if (this.#styles.has(css)) return;
+    this.#styles.add(css);
+    const sheet = new CSSStyleSheet(); // unlike a style element, any security policy allows it
+    sheet.replaceSync(css);
+    this.#root.adoptedStyleSheets.push(sheet);
   }
 
   #stop(): void {
@@ -129,10 +137,12 @@ export class MeadowScene extends HTMLElement {
     const root = server ? readServer(server) : DEFAULT_ROOT;
     const detail = `server="${server}" is not an http(s) or ws(s) address`;
     if (!root) this.#complain({ reason: "bad_server", detail });
+    const overlay = this.hasAttribute("overlay");
     return (
       root && {
         root,
-        scene: this.getAttribute("scene"),
+        scene: this.getAttribute("scene") ?? (overlay ? "fireflies" : null),
+        overlay,
         room: roomName(this.getAttribute("room"), location.pathname),
         home: this.getAttribute("home"),
         debug: this.hasAttribute("debug"),
@@ -140,7 +150,9 @@ export class MeadowScene extends HTMLElement {
         missing: this.hasAttribute("missing"),
         worker: this.getAttribute("worker") !== "off",
         poster: this.getAttribute("poster"),
-        controls: (this.getAttribute("controls") ?? "default").toLowerCase().split(/[\s,]+/),
+        controls: (this.getAttribute("controls") ?? (overlay ? "" : "default"))
+          .toLowerCase()
+          .split(/[\s,]+/),
         language: languageOf(this),
         strings: this.#strings,
         paused: this.#paused,

@@ -7,6 +7,7 @@ import type { Scene } from "../world/generated";
 const LAKE = "#10163f, #4a3f80 36%, #d8948c 62%, #3a4a6c 76%, #0b1a28";
 
 function skyOf({ view, sky, ground }: Scene): string {
+  if (view === "fireflies") return "";
   const landscape = `${sky.zenith}, ${sky.middle} 32%, ${sky.horizon} 55%, ${sky.haze} 62%, ${ground.color} 78%`;
   return `linear-gradient(${view === "404" ? LAKE : landscape})`;
 }

@@ -8,7 +8,7 @@ import type { StageSettings } from "../stage/widget";
 import { Controls } from "../ui/controls";
 import { add, dropFocus, keepPointersFromFocusing } from "../ui/dom";
 import { type Catalogue, Strings } from "../ui/strings";
-import { WIDGETS } from "../widgets/list";
+import { widgetsFor } from "../widgets/loader";
 import type { Input } from "../wire/input";
 import { eventAsJson, type JsonState, stateAsJson } from "../wire/json_form";
 import type { State } from "../world/generated";
@@ -46,6 +46,7 @@ export interface Settings extends Address, StageSettings {
 export interface SessionListener {
   /** Returns false if the host page cancelled it. */
   emit(type: string, detail: object): boolean;
+  addStyle(style: string): void;
   showFallback(shown: boolean): void;
   complain(trouble: Trouble): void;
   /** A new connection shows the scene that is at `address`. */
@@ -92,7 +93,6 @@ export class Session {
     });
     this.#stage = new Stage(
       this.#frame,
-      WIDGETS,
       {
         frame: this.#frame,
         controls: this.#controls,
@@ -105,6 +105,8 @@ export class Session {
       },
       {
         foresee: (scene) => this.#placeholder.paintSky(scene),
+        widgetsFor: (scene) => widgetsFor(scene, this.#settings.inspect),
+        addStyle: listener.addStyle,
         pictured: () => this.#appear(),
       },
     );

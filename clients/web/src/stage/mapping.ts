@@ -8,6 +8,7 @@ import {
   STAGE_WIDTH,
   type Viewport,
 } from "../math/coordinates";
+import type { Crop } from "../math/crop";
 import { clamp, gapLeft } from "../math/numbers";
 
 /** Shares of the gap that close each 1/60 s. */
@@ -30,15 +31,21 @@ export class StageMapping {
   #height = STAGE_HEIGHT;
   #centreX = STAGE_WIDTH / 2;
   #glidePerMs = 0;
+  #crop?: Crop;
 
-  /** CSS pixels for each stage unit. */
+  /** CSS pixels for each stage unit down. */
   get scale(): number {
-    return this.#height / STAGE_HEIGHT;
+    return this.#height / this.#rows;
+  }
+
+  /** The same across. It differs only under a crop. */
+  get scaleX(): number {
+    return this.#width / this.span;
   }
 
   /** How much of the stage's width is in view. */
   get span(): number {
-    return this.#width / this.scale;
+    return this.#crop?.width ?? this.#width / this.scale;
   }
 
   get centreX(): number {
@@ -46,11 +53,26 @@ export class StageMapping {
   }
 
   get pans(): boolean {
-    return this.span < STAGE_WIDTH - 1;
+    return !this.#crop && this.span < STAGE_WIDTH - 1;
   }
 
   get #left(): number {
     return this.#centreX - this.span / 2;
+  }
+
+  get #rows(): number {
+    return this.#crop?.height ?? STAGE_HEIGHT;
+  }
+
+  get #top(): number {
+    return this.#crop?.top ?? 0;
+  }
+
+  /** With a crop, that part of the stage is stretched over the element, with no pan or parallax. */
+  useCrop(crop: Crop | undefined): void {
+    this.#crop = crop;
+    if (crop) this.parallax = CENTRE;
+    this.pan(0);
   }
 
   viewport(pixelRatio: number): Viewport {
@@ -65,7 +87,7 @@ export class StageMapping {
 
   /** Moves the view by `distance` stage units, after which it glides on at `glidePerMs`. */
   pan(distance: number, glidePerMs = 0): void {
-    const half = Math.min(this.span, STAGE_WIDTH) / 2;
+    const half = (this.#crop ? STAGE_WIDTH : Math.min(this.span, STAGE_WIDTH)) / 2;
     this.#centreX = clamp(this.#centreX + distance, half, STAGE_WIDTH - half);
     this.#glidePerMs = glidePerMs;
   }
@@ -83,6 +105,7 @@ export class StageMapping {
   }
 
   ease(elapsedMs: number): void {
+    if (this.#crop) return;
     const left = gapLeft(PARALLAX_EASE, elapsedMs);
     const { gaze, parallax } = this;
     this.parallax = {
@@ -97,15 +120,15 @@ export class StageMapping {
     const shift = parallaxShift(this.parallax, ACTOR_DEPTH);
     return {
       x: this.#centreX + place.x * this.span - shift.x,
-      y: (place.y + 0.5) * STAGE_HEIGHT - shift.y,
+      y: this.#top + (place.y + 0.5) * this.#rows - shift.y,
     };
   }
 
   /** A CSS transform that moves an element to a point of the actors' layer. */
   translation(point: Point): string {
     const shift = parallaxShift(this.parallax, ACTOR_DEPTH);
-    const x = (point.x + shift.x - this.#left) * this.scale;
-    const y = (point.y + shift.y) * this.scale;
+    const x = (point.x + shift.x - this.#left) * this.scaleX;
+    const y = (point.y + shift.y - this.#top) * this.scale;
     return `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px)`;
   }
 }

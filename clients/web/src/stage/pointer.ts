@@ -31,6 +31,10 @@ interface Press {
 }
 
 export interface PointerListener {
+  /** Aborts when the element leaves the page. */
+  readonly signal: AbortSignal;
+  /** Whether the stage lies over the page, and so gets no events of its own. */
+  overlays(): boolean;
   /** False until there is something to press on. */
   isReady(): boolean;
   /** Whether the view has the use of the pointer, except for what can be dragged. */
@@ -51,6 +55,7 @@ export class Pointer {
   #place: Place = { x: 0, y: 0 };
   #sample?: Sample;
   #lingerTimer?: number;
+  #isOverheard = false;
 
   constructor(stage: HTMLElement, mapping: StageMapping, listener: PointerListener) {
     this.#stage = stage;
@@ -68,6 +73,10 @@ export class Pointer {
       stage.addEventListener(type as keyof typeof handlers, (event) => {
         if (this.#counts(event)) handle.call(this, event);
       });
+    }
+    const options = { signal: listener.signal, capture: true, passive: true };
+    for (const type of ["pointermove", "pointerdown", "pointerout"] as const) {
+      addEventListener(type, (event) => this.#overhear(event), options);
     }
   }
 
@@ -101,6 +110,17 @@ export class Pointer {
     if (event.pointerId === press.id) return true;
     if (event.type !== "pointerdown" || press.gesture.kind === "drag") return false;
     return this.#listener.hitTest(this.#mapping.toStage(this.#placeOf(event))) !== undefined;
+  }
+
+  /** An overlay follows the page's own events. A press there only tells where a finger is. */
+  #overhear(event: PointerEvent): void {
+    if (!this.#listener.overlays() || !event.isPrimary || !this.#listener.isReady()) return;
+    const { x, y } = this.#placeOf(event);
+    const hasGone = event.type === "pointerout" && !event.relatedTarget;
+    const isOver = !hasGone && Math.max(Math.abs(x), Math.abs(y)) <= 0.5;
+    if (isOver) this.#report([this.#locate(event)]);
+    else if (this.#isOverheard) this.#leave(event);
+    this.#isOverheard = isOver;
   }
 
   #down(event: PointerEvent): void {

@@ -3,6 +3,7 @@
 import type { Moment, Report } from "../drawing/view";
 import type { Epoch } from "../link/epoch";
 import type { Point, Viewport } from "../math/coordinates";
+import { CROPS } from "../math/crop";
 import { add } from "../ui/dom";
 import type { Scene } from "../world/generated";
 import { Cadence } from "./cadence";
@@ -36,6 +37,10 @@ interface Instant {
 export interface StageListener {
   /** A scene's file has come, and its picture is yet to be made. */
   foresee(scene: Scene): void;
+  /** Loads the widgets for a scene. Of any two such lists, the longer begins with the shorter. */
+  widgetsFor(scene: Scene): Promise<readonly WidgetKind[]>;
+  /** CSS for the element's shadow root. */
+  addStyle(style: string): void;
   /** The stage was empty, and now has a picture. */
   pictured(): void;
 }
@@ -43,12 +48,13 @@ export interface StageListener {
 export class Stage {
   readonly views: ViewLoader;
   /** From back to front. */
-  readonly widgets: readonly Widget[];
+  readonly widgets: Widget[] = [];
   picture?: DrawnPicture;
   pictures = 0;
   readonly #element: HTMLElement;
   readonly #session: SessionServices;
   readonly #listener: StageListener;
+  readonly #host: WidgetHost;
   readonly #cadence: Cadence;
   readonly #mapping = new StageMapping();
   readonly #pointer: Pointer;
@@ -63,12 +69,7 @@ export class Stage {
   #loopedAtMs?: number;
   #following?: { readonly widget: Widget; readonly untilMs: number };
 
-  constructor(
-    frame: HTMLElement,
-    kinds: readonly WidgetKind[],
-    session: SessionServices,
-    listener: StageListener,
-  ) {
+  constructor(frame: HTMLElement, session: SessionServices, listener: StageListener) {
     const inspects = () => session.settings().inspect;
     const stage = add(frame, "div", "stage", { part: "stage" });
     frame.prepend(stage); // under the controls, and before them for the Tab key
@@ -81,9 +82,15 @@ export class Stage {
       mayUseWorker: () => session.settings().worker,
       viewport: () => this.#mapping.viewport(devicePixelRatio),
       foresee: listener.foresee,
+      equip: (scene) => this.#equip(scene),
+      replaced: ({ scene }) => {
+        frame.dataset.view = scene.view;
+        this.#mapping.useCrop(CROPS[scene.view]);
+        this.#writeUnits();
+      },
       repaint: () => this.repaint(),
     });
-    const host: WidgetHost = {
+    this.#host = {
       ...session,
       stage,
       mapping: this.#mapping,
@@ -92,9 +99,10 @@ export class Stage {
       glideTo: (x) => this.#glideTo(x),
       repaint: () => this.repaint(),
     };
-    this.widgets = kinds.map((Kind) => new Kind(host));
     this.#pointer = new Pointer(stage, this.#mapping, {
+      signal: session.signal,
       inspects,
+      overlays: () => session.settings().overlay,
       send: session.send,
       isReady: () => this.views.showing !== undefined,
       hitTest: (point) => this.#hitTest(point),
@@ -117,7 +125,7 @@ export class Stage {
 
   resize(width: number, height: number): void {
     this.#mapping.resize(width, height);
-    this.#element.style.setProperty("--unit", `${this.#mapping.scale}px`);
+    this.#writeUnits();
     this.#schedule();
   }
 
@@ -136,6 +144,7 @@ export class Stage {
 
   /** The settings or the strings may have changed. */
   configure(): void {
+    this.#element.inert = this.#session.settings().overlay;
     const { showing } = this.views;
     if (!showing) return;
     this.views.label(describeScene(showing.scene, this.#session.strings));
@@ -158,6 +167,22 @@ export class Stage {
     this.views.clear();
     for (const widget of this.widgets) widget.clear?.();
     this.picture = undefined;
+  }
+
+  async #equip(scene: Scene): Promise<void> {
+    const kinds = await this.#listener.widgetsFor(scene);
+    if (this.#session.signal.aborted) return;
+    for (const Kind of kinds.slice(this.widgets.length)) {
+      this.#listener.addStyle(Kind.style);
+      const widget = new Kind(this.#host);
+      widget.run?.(this.#visible, this.#still);
+      this.widgets.push(widget);
+    }
+  }
+
+  #writeUnits(): void {
+    this.#element.style.setProperty("--unit", `${this.#mapping.scale}px`);
+    this.#element.style.setProperty("--unit-x", `${this.#mapping.scaleX}px`);
   }
 
   get #holder(): Widget | undefined {

@@ -30,6 +30,10 @@ export interface ViewLoaderListener {
   viewport(): Viewport;
   /** A scene's file has come, and its picture is yet to be made. */
   foresee(scene: Scene): void;
+  /** Resolves once the widgets that `scene` needs are there. */
+  equip(scene: Scene): Promise<void>;
+  /** `showing` is what will be drawn from now on. */
+  replaced(showing: Showing): void;
   repaint(): void;
 }
 
@@ -58,6 +62,7 @@ export class ViewLoader {
     const file = await guess;
     if (!file || guess !== this.#guess) return;
     this.#spare = this.#viewFor(file.scene);
+    this.#listener.equip(file.scene).catch(() => {}); // `load` tries again, and reports it
   }
 
   /** Resolves once `epoch` is showing. Another `load` or a `clear` before then makes it reject. */
@@ -131,6 +136,7 @@ export class ViewLoader {
     }
     this.showing = showing;
     this.#loading = undefined;
+    this.#listener.replaced(showing);
     return showing;
   }
 
@@ -174,7 +180,7 @@ export class ViewLoader {
     const abandon = () => view.end();
     signal.addEventListener("abort", abandon);
     try {
-      await view.build(commission, repaint);
+      await Promise.all([view.build(commission, repaint), this.#listener.equip(scene)]);
       return view;
     } catch (error) {
       view.end();

@@ -21,6 +21,8 @@ export interface StageSettings {
   readonly inspect: boolean;
   /** The page says that it stands for a missing one, whatever its HTTP status. */
   readonly missing: boolean;
+  /** It lies over the page, and takes no press. */
+  readonly overlay: boolean;
   /** A view may be drawn in a worker. */
   readonly worker: boolean;
 }

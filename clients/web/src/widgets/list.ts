@@ -2,18 +2,16 @@
 
 import type { WidgetKind } from "../stage/widget";
 import { CloudWidget } from "./cloud/widget";
-import { GardenWidget } from "./garden/widget";
 import { GateWidget } from "./gate/widget";
 import { HintsWidget } from "./hints/widget";
 import { ObjectsWidget } from "./objects/widget";
 import { PanWidget } from "./pan/widget";
+import { WIDGETS as PEOPLE } from "./people";
 import { SkyWidget } from "./sky/widget";
 import { SoundWidget } from "./sound/widget";
-import { VisitorsWidget } from "./visitors/widget";
 
 export const WIDGETS: readonly WidgetKind[] = [
-  GardenWidget,
-  VisitorsWidget,
+  ...PEOPLE,
   GateWidget,
   ObjectsWidget,
   CloudWidget,

@@ -378,17 +378,17 @@ export interface FishSettings {
 export interface Cast {
   /** Lights that gather at a pointer. */
   readonly fireflies?: FirefliesSettings;
-  /** The cloud that anyone can throw. */
+  /** The cloud that anyone can throw. Only in the meadow or 404 view. */
   readonly cloud?: CloudSettings;
   /** The stone whose letters fall. Only in the 404 view. */
   readonly tablet?: TabletSettings;
-  /** Jets and propeller planes. A scene may have several. */
+  /** Jets and propeller planes. Only in the meadow or 404 view. A scene may have several. */
   readonly aircraft?: AircraftSettings;
-  /** A jay that hops from perch to perch. A scene may have several. */
+  /** A jay that hops from perch to perch. Only in the meadow or 404 view. A scene may have several. */
   readonly jay?: JaySettings;
   /** An angler in a boat. Only in the 404 view. A scene may have several. */
   readonly angler?: AnglerSettings;
-  /** A cat that dozes, strolls, and purrs when stroked. A scene may have several. */
+  /** A cat that dozes, strolls, and purrs when stroked. Only in the meadow or 404 view. A scene may have several. */
   readonly cat?: CatSettings;
   /** A triathlete who swims, cycles and climbs the mountain. Only in the 404 view. A scene may have several. */
   readonly triathlete?: TriathleteSettings;
@@ -400,7 +400,7 @@ export interface Cast {
   readonly rope?: RopeSettings;
   /** The child with a stick. Only in the 404 view. Needs `gate`. */
   readonly stick?: StickSettings;
-  /** What visitors leave for 30 days: flowers on open ground, or in the 404 view lanterns on the lake. */
+  /** What visitors leave for 30 days: flowers on open ground, or in the 404 view lanterns on the lake. Only in the meadow or 404 or strip view. */
   readonly garden?: GardenSettings;
   /** Fish that swim in a pond, and come to a pointer. Only in the meadow view. A scene may have several. */
   readonly fish?: FishSettings;
@@ -413,8 +413,8 @@ export interface Scene {
   readonly format: 1;
   /** The title. The scene's address uses the file's name. */
   readonly name: string;
-  /** `meadow` draws the parts in 3D; `404` draws the lake. */
-  readonly view: "meadow" | "404";
+  /** `meadow` draws the parts in 3D; `404` draws the lake; `strip` is a band of grass for a footer; `fireflies` draws them alone, on a transparent ground. */
+  readonly view: "meadow" | "404" | "strip" | "fireflies";
   /** Where the meadow view is seen from. */
   readonly camera?: Camera;
   /** The meadow view's sky and light: dusk, by default. */

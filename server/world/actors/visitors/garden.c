@@ -297,7 +297,7 @@ const actor_kind garden_kind = {
     .cast = {.name = "garden",
              .doc = "What visitors leave for 30 days: flowers on open ground, or in the 404 view "
                     "lanterns on the lake.",
-             .views = IN_MEADOW | IN_404,
+             .views = IN_MEADOW | IN_404 | IN_STRIP,
              .keys = KEYS,
              .size = sizeof(garden_settings),
              .defaults = &DEFAULTS},

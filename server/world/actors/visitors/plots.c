@@ -78,6 +78,20 @@ static plots plots_of_lake(const geography *lake) {
     return open;
 }
 
+/* ---- In a strip ---- */
+
+/* The grass that a strip shows, which is the middle of the stage. */
+static plots plots_of_strip(void) {
+    enum { FIRST_ROW = 52, LAST_ROW = 61, FIRST_COLUMN = 8, LAST_COLUMN = 56 };
+    plots open = {0};
+    for (int row = FIRST_ROW; row <= LAST_ROW; row++) {
+        for (int column = FIRST_COLUMN + row % 2; column <= LAST_COLUMN; column += 2) {
+            open.rows[row] |= bit(column);
+        }
+    }
+    return open;
+}
+
 /* ---- On the ground ---- */
 
 typedef struct survey {
@@ -185,6 +199,9 @@ static plots plots_of_ground(const scene *from) {
 }
 
 plots plots_of_scene(const scene *from) {
+    if (from->view == VIEW_STRIP) {
+        return plots_of_strip();
+    }
     const geography *lake = geography_of(from->view);
     return lake ? plots_of_lake(lake) : plots_of_ground(from);
 }

@@ -147,7 +147,9 @@ export class GardenWidget implements Widget {
     if (event.key === "Escape") this.#button.element.focus();
     if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    const x = clamp(this.#chosen.x + step.x, 25, STAGE_WIDTH - 25);
+    const { pans, span } = this.#host.mapping;
+    const edge = 25 + (pans ? 0 : Math.max(0, STAGE_WIDTH - span) / 2);
+    const x = clamp(this.#chosen.x + step.x, edge, STAGE_WIDTH - edge);
     this.#chosen = { x, y: clamp(this.#chosen.y + step.y, this.#top + 20, STAGE_HEIGHT - 20) };
     this.#host.glideTo(x);
     this.#placeMarker();

@@ -89,7 +89,7 @@ export class HintsWidget implements Widget {
     return [
       ["throw", cloud && "throwHint"],
       ["plant", garden && `${markKindOf(scene)}Hint`],
-      ["look", STAGE_WIDTH - mapping.span > LEAST_UNSEEN && "lookHint"],
+      ["look", mapping.pans && STAGE_WIDTH - mapping.span > LEAST_UNSEEN && "lookHint"],
       ["greet", visits && viewers > 1 && "greetHint"],
     ];
   }

@@ -35,8 +35,8 @@ export class PanWidget implements Widget {
 
   /** At the stage's end an arrow is disabled, not removed, so that it keeps the focus. */
   draw(): void {
-    const { centreX, span } = this.#host.mapping;
-    const unseen = STAGE_WIDTH - span;
+    const { centreX, span, pans } = this.#host.mapping;
+    const unseen = pans ? STAGE_WIDTH - span : 0;
     this.#buttons.forEach((button, index) => {
       const beyond = unseen / 2 - SIDES[index].sign * (centreX - STAGE_WIDTH / 2);
       const isAtEnd = String(beyond < 1);

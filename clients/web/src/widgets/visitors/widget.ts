@@ -120,11 +120,12 @@ export class VisitorsWidget implements Widget {
 
   /** A tap on a wisp waves to it. */
   hitTest(point: Point): Tap | undefined {
-    const reach = REACH_PX / this.#host.mapping.scale;
+    const { scale, scaleX } = this.#host.mapping;
     for (const [viewer, { at }] of this.#wisps) {
-      if (viewer === this.#viewer || Math.hypot(at.x - point.x, at.y - point.y) > reach) continue;
+      const awayPx = Math.hypot((at.x - point.x) * scaleX, (at.y - point.y) * scale);
+      if (viewer === this.#viewer || awayPx > REACH_PX) continue;
       const side = at.x > this.#host.mapping.centreX ? -1 : 1;
-      const beside = { x: at.x + 2.6 * side * reach, y: at.y };
+      const beside = { x: at.x + (2.6 * side * REACH_PX) / scaleX, y: at.y };
       return { kind: "tap", tapped: () => this.#greet("wave", beside) };
     }
     return undefined;
@@ -145,14 +146,14 @@ export class VisitorsWidget implements Widget {
 
   /** Those who point come first. In a still picture everyone keeps to a resting place. */
   #goals({ pointers, wisps = [] }: State): Map<number, Goal> {
-    const { centreX, span, scale } = this.#host.mapping;
+    const { centreX, span, scale, scaleX } = this.#host.mapping;
     const margin = REACH_PX / scale;
     const goals = new Map<number, Goal>();
     const offer = (viewer: number | null, { x, y }: Point, isPointer = false) => {
       if (!viewer || viewer === this.#viewer || goals.has(viewer) || goals.size >= MOST_WISPS)
         return;
       // One who is beyond a narrow view waits at its edge.
-      const reach = Math.max(0, span / 2 - margin);
+      const reach = Math.max(0, span / 2 - REACH_PX / scaleX);
       x = clamp(x, centreX - reach, centreX + reach);
       goals.set(viewer, { x, y: clamp(y, margin, STAGE_HEIGHT - margin), isPointer });
     };

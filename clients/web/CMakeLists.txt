@@ -1,6 +1,6 @@
 find_program(NODE NAMES node nodejs REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/* bundler/* console/*)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/* gallery/* bundler/* console/*)
 set(table ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 add_custom_command(
   OUTPUT ${table}

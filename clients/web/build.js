@@ -33,6 +33,7 @@ async function bundle() {
     "./bundler/scripts.js"
   );
   const { translatePage } = await import("./bundler/pages.js");
+  const { bundleGallery } = await import("./bundler/gallery.js");
   const scripts = await bundleScripts();
   const style = await minifyStyle(readText("page/page.css"));
   const version = hashOf(JSON.stringify([...scripts, style]));
@@ -47,6 +48,7 @@ async function bundle() {
   return new Map([
     ...[...scripts].map(([name, code]) => [`assets/${name}-${version}.js`, code]),
     [`assets/page-${version}.css`, style],
+    ...(await bundleGallery(icon)),
     ["embed.js", await bundleEmbedScript(version)],
     ["version.js", `export default "${version}";\n`],
     ...(await translatePage(page, preload)),

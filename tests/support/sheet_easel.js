@@ -15,6 +15,7 @@ import { skyAtHour } from "./sky/held_sky";
 import { lightOf } from "./sky/light";
 import { createView as lake } from "./views/lake/index";
 import { createView as meadow } from "./views/meadow/index";
+import { createView as strip } from "./views/strip/index";
 import { paintBody, palettesFor } from "./widgets/cloud/body";
 import { paintFace } from "./widgets/cloud/face";
 import { paintWeathering, weatheringOf } from "./widgets/cloud/weathering";
@@ -50,7 +51,7 @@ window.easel = {
     this.surface = new Surface(Array.from({ length: MOST_LAYERS }, () => new OffscreenCanvas(1, 1)));
     const { signal } = new AbortController();
     const setup = { surface: this.surface, scene: this.scene, inspect: false, signal, repaint() {} };
-    this.view = await (scene.view === "404" ? lake : meadow)({ ...setup, ...more });
+    this.view = await { 404: lake, meadow, strip }[scene.view]({ ...setup, ...more });
   },
   sheet({ skies, width, height, columns, moving, labels = true, type }) {
     const { scene, state } = this;

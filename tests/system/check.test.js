@@ -106,5 +106,5 @@ test("pose refuses wrong usage with 2, and an unknown scene with 1", async () =>
   }
   const { status, stdout, stderr } = await run(meadowd, ["pose", "medow"]);
   assert.deepEqual([status, stdout], [1, ""]);
-  assert.match(stderr, /shipped scenes: meadow, 404/);
+  assert.match(stderr, /shipped scenes: meadow, 404, strip, fireflies/);
 });

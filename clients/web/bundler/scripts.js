@@ -139,3 +139,7 @@ export function bundleEmbedScript(version) {
   const define = { VERSION: JSON.stringify(version), VIEWS: JSON.stringify(Object.keys(VIEWS)) };
   return bundle({ entryPoints: ["page/embed.ts"], format: "iife", define });
 }
+
+export function bundlePlainScript(path) {
+  return bundle({ entryPoints: [path] });
+}

@@ -123,7 +123,7 @@ function paintBushes(context: Context2D, band: Band): void {
   const day = seasonal(light, "#e8b4c8 #58a04c #dc8434 #8c8478");
   const dusk = seasonal(light, "#7a5a84 #34625e #7a4c44 #444a68");
   const [shade, leaf] = [
-    lit(light, PINE.dusk, blend(day, PINE.day, 0.6), 0),
+    snowed(light, lit(light, PINE.dusk, blend(day, PINE.day, 0.6), 0), 0.6),
     snowed(light, lit(light, dusk, day, 1), 0.8),
   ];
   strew(7, { from: -20, to: width + 20 }, 95, (x, roll) => {

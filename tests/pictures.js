@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { launchChromium } from "./support/chromium.js";
 import { root, scratchFile, startDaemon } from "./support/daemon.js";
 import { KIT_ROWS, layOutRow, ROW_ASPECT } from "./support/kit_rows.js";
-import { SMALL, waitFor } from "./support/page.js";
+import { live, SMALL, waitFor } from "./support/page.js";
 import { runScript } from "./support/script.js";
 import { openSheetEasel, sampleOf } from "./support/sheet_easel.js";
 
@@ -15,10 +15,13 @@ const USAGE = `usage: node tests/pictures.js [--into FOLDER] [SET]...
 Writes each SET of pictures, or all, into FOLDER, by default docs/images.
   shipped                          meadow.jpg, 404.jpg and phones.jpg
   day, kit                         the meadow at six hours; the kit's prefabs
+  gallery                          the top of the daemon's gallery
   starter, tea-garden, football    that scene`;
 
 const WIDE = { width: 1600, height: 900 };
 const PHONE = { width: 390, height: 844 };
+/** Down to the end of its third example. */
+const GALLERY = { width: 1280, height: 1390 };
 const MOST_BYTES = 300_000;
 const JPEG_QUALITIES = [92, 88, 84, 80, 75, 70, 60];
 /** The room's clock at which each scene looks its best: lights bright, and everyone about. */
@@ -49,7 +52,7 @@ async function pose(browser, daemon, scene) {
   await page.evaluate(() => {
     const sheet = new CSSStyleSheet();
     const parts = ["controls", "count", "hint"].map((name) => `meadow-scene::part(${name})`);
-    sheet.replaceSync(`${parts.join()} { display: none }`);
+    sheet.replaceSync(`${parts.join()}, nav { display: none }`);
     document.adoptedStyleSheets = [sheet];
   });
   await waitFor(page, ({ moment }) => moment.clock >= BEST_AT_S[scene], `the ${scene} scene`);
@@ -133,6 +136,19 @@ async function printShipped(t, browser, folder) {
   await print(browser, join(folder, "phones.jpg"), { width: 1900, height: 960 }, phones);
 }
 
+async function printGallery(t, browser, path) {
+  const daemon = await startDaemon(t, ["--seed", "1"]);
+  const page = await browser.newPage({ viewport: GALLERY });
+  await page.goto(`${daemon.url}gallery`);
+  for (const index of [0, 1, 2]) {
+    await live(page, index);
+    await waitFor(page, ({ pictures }) => pictures > 12, "the example to have faded in", index);
+  }
+  const png = (await page.screenshot({ timeout: 120_000 })).toString("base64");
+  await page.close();
+  await print(browser, path, GALLERY, `<img src="data:image/png;base64,${png}">`);
+}
+
 await runScript(USAGE, async (t) => {
   const options = { into: { type: "string" } };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -141,6 +157,7 @@ await runScript(USAGE, async (t) => {
     shipped: () => printShipped(t, browser, folder),
     day: (path) => printDay(t, browser, path),
     kit: (path) => printKit(t, browser, path),
+    gallery: (path) => printGallery(t, browser, path),
     starter: (path) => printExample(t, browser, path, "starter.json"),
     "tea-garden": (path) => printExample(t, browser, path, "examples/tea-garden.json"),
     football: (path) => printExample(t, browser, path, "examples/football.json"),

@@ -492,7 +492,7 @@ bool scene_read_in(scene *self, folder *files, const void *bytes, size_t size,
                                 .too_deep = too_deep};
 
     size_t earlier_mistakes = found->mistake_count;
-    reader reading = {.into = self, .limits = limits, .artwork = {self, files}};
+    reader reading = {.into = self, .limits = limits, .artwork = {.into = self, .files = files}};
     json_node root = document_read(bytes, size, &rules, found);
     if (root.value && !is_too_new(&root) &&
         extends_apply(&root, files, &rules, limits->file_bytes) &&

@@ -44,7 +44,7 @@ function asBody(bytes) {
 }
 
 async function asEntry(path, bytes, cache) {
-  const isTemplate = path === "page.html";
+  const isTemplate = /^page.*\.html$/.test(path);
   const packed = [gzipSync(bytes, { level: 9 }), await brotliOf(bytes, cache)].map((body) =>
     isTemplate || body.length >= bytes.length ? "{NULL, 0}" : asBody(body),
   );

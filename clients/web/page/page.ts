@@ -3,6 +3,7 @@
 import { DEFAULT_ROOT } from "../src/element/embed";
 
 const element = document.querySelector("meadow-scene") as HTMLElement;
+const heading = document.createElement("h1");
 const query = new URLSearchParams(location.search);
 const isMissing = location.pathname !== DEFAULT_ROOT.pathname;
 let scene = element.getAttribute("scene") ?? "";
@@ -13,6 +14,8 @@ element.setAttribute("controls", "default switch");
 
 element.addEventListener("connect", (event) => {
   if (!isMissing) document.title = (event as CustomEvent).detail.name || "Meadow";
+  heading.textContent = document.title;
+  element.before(heading);
   // A missing address stays in the bar, for the visitor to mend.
   if (isMissing || scene === (element.getAttribute("scene") ?? "")) return;
   scene = element.getAttribute("scene") ?? "";

@@ -107,6 +107,7 @@ export const ENGLISH = {
 
 /** What the daemon's own page says without a script. The build writes it into page.html. */
 export const PAGE = {
+  gallery: "Gallery",
   description: "A living scene that everyone on this page shares.",
   notFound: "Page not found",
   nothingAt: "There is nothing at {path}.",

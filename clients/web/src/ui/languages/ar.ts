@@ -118,6 +118,7 @@ export const STRINGS: Translation = {
 };
 
 export const PAGE: PageWords = {
+  gallery: "المعرض",
   description: "مشهد حيّ يتشاركه كل من في هذه الصفحة.",
   notFound: "الصفحة غير موجودة",
   nothingAt: "لا يوجد شيء في {path}.",

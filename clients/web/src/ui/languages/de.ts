@@ -85,6 +85,7 @@ export const STRINGS: Translation = {
 };
 
 export const PAGE: PageWords = {
+  gallery: "Galerie",
   description: "Eine lebendige Szene, die alle auf dieser Seite teilen.",
   notFound: "Seite nicht gefunden",
   nothingAt: "Unter {path} gibt es nichts.",

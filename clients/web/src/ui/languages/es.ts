@@ -85,6 +85,7 @@ export const STRINGS: Translation = {
 };
 
 export const PAGE: PageWords = {
+  gallery: "Galería",
   description: "Una escena viva que comparten todos los que están en esta página.",
   notFound: "Página no encontrada",
   nothingAt: "No hay nada en {path}.",

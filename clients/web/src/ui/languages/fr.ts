@@ -85,6 +85,7 @@ export const STRINGS: Translation = {
 };
 
 export const PAGE: PageWords = {
+  gallery: "Galerie",
   description: "Une scène vivante, partagée par tous les visiteurs de cette page.",
   notFound: "Page introuvable",
   nothingAt: "Il n’y a rien à {path}.",

@@ -82,6 +82,7 @@ export const STRINGS: Translation = {
 };
 
 export const PAGE: PageWords = {
+  gallery: "ギャラリー",
   description: "このページにいるみんなで眺める、生きた風景。",
   notFound: "ページが見つかりません",
   nothingAt: "{path} には何もありません。",

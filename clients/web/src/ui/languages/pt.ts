@@ -85,6 +85,7 @@ export const STRINGS: Translation = {
 };
 
 export const PAGE: PageWords = {
+  gallery: "Galeria",
   description: "Uma cena viva, compartilhada por todos nesta página.",
   notFound: "Página não encontrada",
   nothingAt: "Não há nada em {path}.",

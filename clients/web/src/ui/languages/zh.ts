@@ -82,6 +82,7 @@ export const STRINGS: Translation = {
 };
 
 export const PAGE: PageWords = {
+  gallery: "示例",
   description: "一片鲜活的风景，由此页面上的所有人共享。",
   notFound: "找不到页面",
   nothingAt: "{path} 没有任何内容。",

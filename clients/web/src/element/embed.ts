@@ -24,6 +24,7 @@ export class MeadowScene extends HTMLElement {
     "inspect",
     "missing",
     "overlay",
+    "sitemap",
     "lang",
     "worker",
   ];
@@ -148,6 +149,7 @@ export class MeadowScene extends HTMLElement {
         debug: this.hasAttribute("debug"),
         inspect: this.hasAttribute("inspect"),
         missing: this.hasAttribute("missing"),
+        sitemap: this.getAttribute("sitemap"),
         worker: this.getAttribute("worker") !== "off",
         poster: this.getAttribute("poster"),
         controls: (this.getAttribute("controls") ?? (overlay ? "" : "default"))

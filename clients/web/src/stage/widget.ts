@@ -23,6 +23,8 @@ export interface StageSettings {
   readonly missing: boolean;
   /** It lies over the page, and takes no press. */
   readonly overlay: boolean;
+  /** Where the site lists its pages, as the page wrote it. Empty means the usual place. */
+  readonly sitemap: string | null;
   /** A view may be drawn in a worker. */
   readonly worker: boolean;
 }

@@ -26,6 +26,9 @@ export class GateWidget implements Widget {
   #doorkeeper?: Doorkeeper;
   #awaitsEntry = false;
   #hadFocus = false;
+  #isMissing = false;
+  /** Of one sitemap, for one path. */
+  #search?: { readonly subject: string; readonly ending: AbortController };
 
   constructor(host: WidgetHost) {
     const { stage, strings } = host;
@@ -43,6 +46,7 @@ export class GateWidget implements Widget {
     for (const side of ["--width", "--height"]) {
       this.#gate.style.setProperty(side, String(2 * GATE.radius));
     }
+    host.signal.addEventListener("abort", () => this.#search?.ending.abort());
     this.#gate.addEventListener("focus", () => this.#reportFocus());
     this.#gate.addEventListener("blur", () => this.#reportFocus());
     onKeyPress(this.#gate, () => {
@@ -58,7 +62,9 @@ export class GateWidget implements Widget {
     this.#gate.hidden = !("gate" in scene.cast);
     this.#link.href = home;
     const isRoot = location.origin + location.pathname === root.href; // the server's own page
-    this.#showMissing(scene.view === "404" && (missing || (wasNotFound() && !isRoot)));
+    this.#isMissing = scene.view === "404" && (missing || (wasNotFound() && !isRoot));
+    this.#showMissing();
+    if (this.#search) this.#suggest();
     const [x, y] = scene.cast.cloud?.home ?? [0, 0];
     this.#doorkeeper = this.#gate.hidden ? undefined : new Doorkeeper(GATE, { x, y });
   }
@@ -77,6 +83,7 @@ export class GateWidget implements Widget {
   }
 
   draw({ state, time }: Moment, frameMs: number): void {
+    if (!this.#search) this.#suggest(); // not before the first picture
     if (!this.#gate.hidden) this.#gate.style.transform = this.#host.mapping.translation(GATE);
     const push = frameMs > 0 && state.cloud && this.#doorkeeper?.watch(state.cloud, time);
     if (push) this.#host.send({ type: "nudge", ...push });
@@ -108,15 +115,28 @@ export class GateWidget implements Widget {
   }
 
   /** The path has a box of its own, which loses its beginning if it is too long. */
-  #showMissing(isMissing: boolean): void {
+  #showMissing(): void {
     this.#path.replaceChildren();
-    if (!isMissing) return;
+    if (!this.#isMissing) return;
     const [before, after = ""] = this.#host.strings.get("missing").split("{path}");
     add(this.#path, "span", "").append(before);
     const address = add(this.#path, "span", "address");
     add(address, "bdi", "", { dir: "ltr" }).append(readablePath(location.pathname));
     add(this.#path, "span", "").append(after);
     this.#host.emit("missing", { path: location.pathname, referrer: document.referrer });
+  }
+
+  #suggest(): void {
+    const sitemap = this.#isMissing ? this.#host.settings().sitemap : null;
+    const subject = JSON.stringify([sitemap, location.pathname]);
+    if (subject === this.#search?.subject) return;
+    const ending = new AbortController();
+    this.#search?.ending.abort();
+    this.#search = { subject, ending };
+    if (sitemap === null) return;
+    import("./suggestions")
+      .then(({ suggest }) => suggest(this.#corner, this.#host.strings, sitemap, ending.signal))
+      .catch((error) => console.warn(`meadow-scene: no suggestions: ${error}`));
   }
 
   #dive(): void {

@@ -3,9 +3,9 @@
 import { parseArgs } from "node:util";
 import { launchChromium } from "../support/chromium.js";
 import { scratch, startDaemon } from "../support/daemon.js";
-import { growGarden, storeGarden } from "../support/garden.js";
 import { runScript } from "../support/script.js";
 import { measureFrames } from "./frame_rate.js";
+import { growGarden, storeGarden } from "./grown_garden.js";
 
 const USAGE = `usage: node tests/bench/frames.js [--settle SECONDS] [--seconds SECONDS] [--marks N]
 

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
 import { until } from "../../support/daemon.js";
-import { growGarden, storeGarden } from "../../support/garden.js";
 import { cpuSeconds } from "../../support/usage.js";
 import { figure, medianOf } from "../figures.js";
+import { growGarden, storeGarden } from "../grown_garden.js";
 import { startMeadow } from "../servers.js";
 
 const [KEYFRAME, DELTA, CHECKED_DELTA] = [2, 3, 4];

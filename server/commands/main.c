@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <openssl/crypto.h>
+
 #include "authored/file.h"
 #include "authored/options.h"
 #include "authored/spelling.h"
@@ -48,6 +50,10 @@ static int run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     file_fill_standard_streams();
+
+    /* As the process exits, nats.c frees a list of OpenSSL's, which OpenSSL would free again. */
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
+
     int status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fputs("meadowd: cannot write to standard output\n", stderr);

@@ -97,7 +97,7 @@ export async function startTongueTiedNats(t, nats) {
 
 async function listenAsNats(t, server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close());
+  atEnd(t, async () => server.close());
   return `nats://127.0.0.1:${server.address().port}`;
 }
 

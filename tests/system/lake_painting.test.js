@@ -127,6 +127,7 @@ test("in its last frame a thrown fish is at the cat's mouth, or wholly under wat
 });
 
 test("the cat is much lower than a person, and its planted paws do not slide", () => {
+  draw = viewOf(lake); // in which nobody is still turning round
   const heightOf = (name, doing) =>
     spread(
       placesIn(marksOf({ [name]: sceneOf(lake, name, doing)[9].state[name] })).map(({ y }) => y),

@@ -13,7 +13,7 @@ import { progress, RESTING } from "../world/action";
 import { type Geography, groundAt } from "../world/geography";
 
 /** The cat of the rules would be as tall as the crew. It is drawn smaller, steps and all. */
-const SIZE = 0.66;
+const SIZE = 0.58;
 const LYING_HEIGHT = 12;
 /** From the middle of the trunk, as it stands to eat. */
 const MOUTH = { x: 40, y: -7 };

@@ -70,7 +70,7 @@ test("slow first frames, while shaders compile, change nothing", () => {
   const controller = new QualityController(true);
   for (const frameMs of [16, 900, 600, 200]) controller.record(frameMs);
   assert.deepEqual(
-    drive(controller, 10, () => 1000 / 30),
+    drive(controller, 10, () => 40),
     [],
   );
 });

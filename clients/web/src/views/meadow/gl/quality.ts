@@ -22,10 +22,11 @@ export const LEVELS: readonly Quality[] = [
 ];
 
 const SOFTWARE_LEVEL = 4;
-/** Above `slowMs` a frame it draws less, and below `fastMs` it tries drawing more. Neither kind drops
- * on a screen that is held to 30 frames a second. A busy CPU is the host page's too, so it gives way sooner. */
-const GPU_PACE = { slowMs: 44, fastMs: 33.5 };
-const SOFTWARE_PACE = { slowMs: 36, fastMs: 27.5 };
+/** Slower than this, it draws less. It leaves room above 20 frames a second, and it is slower
+ * than a screen that is held to 30 to save power. */
+const SLOW_MS = 44;
+/** Faster than this, it tries drawing more. */
+const FAST_MS = 33.5;
 /** About how many times longer a frame takes than at the next cheaper level. */
 const STEP_COST = 1.3;
 const MOST_STEPS_AT_ONCE = 3;
@@ -45,7 +46,6 @@ function typical(times: readonly number[]): number {
 
 export class QualityController {
   level: number;
-  private readonly pace: typeof GPU_PACE;
   private batch: number[] = [];
   private batchMs = 0;
   private frames = 0;
@@ -54,7 +54,6 @@ export class QualityController {
 
   constructor(isSoftware: boolean) {
     this.level = isSoftware ? SOFTWARE_LEVEL : 0;
-    this.pace = isSoftware ? SOFTWARE_PACE : GPU_PACE;
   }
 
   /** Takes the time that the last frame took. */
@@ -67,13 +66,12 @@ export class QualityController {
     this.banLeftMs -= time * this.batch.length;
     this.batch = [];
     this.batchMs = 0;
-    if (time > this.pace.slowMs) this.lower(time);
-    else if (time < this.pace.fastMs && this.banLeftMs <= 0)
-      this.level = Math.max(0, this.level - 1);
+    if (time > SLOW_MS) this.lower(time);
+    else if (time < FAST_MS && this.banLeftMs <= 0) this.level = Math.max(0, this.level - 1);
   }
 
   private lower(time: number): void {
-    const steps = Math.ceil(Math.log(time / this.pace.slowMs) / Math.log(STEP_COST));
+    const steps = Math.ceil(Math.log(time / SLOW_MS) / Math.log(STEP_COST));
     this.level = Math.min(LEVELS.length - 1, this.level + Math.min(steps, MOST_STEPS_AT_ONCE));
     if (this.banLeftMs > 0) return;
     this.banLeftMs = this.nextBanMs;

@@ -3,21 +3,45 @@
 #include <assert.h>
 #include <string.h>
 
-static void write_bits(bit_writer *self, uint32_t bits, unsigned count) {
+static void flush_word(bit_writer *self) {
+    self->pending_count -= 32;
+    uint32_t word = (uint32_t)(self->pending >> self->pending_count);
+    buffer_add_unsigned(self->out, __builtin_bswap32(word), sizeof word);
+}
+
+/* `count` is at most 32. */
+static inline void write_bits(bit_writer *self, uint32_t bits, unsigned count) {
     self->pending = self->pending << count | bits;
     self->pending_count += count;
     if (self->pending_count >= 32) {
-        self->pending_count -= 32;
-        uint32_t word = (uint32_t)(self->pending >> self->pending_count);
-        buffer_add_unsigned(self->out, __builtin_bswap32(word), sizeof word);
+        flush_word(self);
     }
+}
+
+/* A count's code is the count and one, after as many zeros as that has bits less one. */
+static unsigned width_of_count(uint32_t count) {
+    return 2 * (31 - __builtin_clz(count + 1)) + 1;
 }
 
 void bits_write_count(bit_writer *self, uint32_t count) {
     assert(count <= 1U << 31);
-    unsigned zeros = 31 - __builtin_clz(count + 1);
+    unsigned zeros = width_of_count(count) / 2;
     write_bits(self, 0, zeros);
     write_bits(self, count + 1, zeros + 1);
+}
+
+static inline void write_entry(bit_writer *self, uint32_t zeros, int32_t value) {
+    uint32_t is_negative = value < 0;
+    uint32_t size = (uint32_t)(value < 0 ? ~value : value - 1);
+    unsigned size_width = width_of_count(size);
+    unsigned width = width_of_count(zeros) + 1 + size_width;
+    if (width <= 32) { /* nearly always */
+        write_bits(self, ((zeros + 1) << 1 | is_negative) << size_width | (size + 1), width);
+    } else {
+        bits_write_count(self, zeros);
+        write_bits(self, is_negative, 1);
+        bits_write_count(self, size);
+    }
 }
 
 void bits_write_sparse(bit_writer *self, const int32_t *values, size_t count) {
@@ -32,9 +56,16 @@ void bits_write_sparse(bit_writer *self, const int32_t *values, size_t count) {
         for (; *value == 0; value++) {
             zeros++;
         }
-        bits_write_count(self, zeros);
-        write_bits(self, *value < 0, 1);
-        bits_write_count(self, (uint32_t)(*value < 0 ? ~*value : *value - 1));
+        write_entry(self, zeros, *value);
+    }
+}
+
+void bits_write_entries(bit_writer *self, const sparse_entry *entries, size_t count) {
+    bits_write_count(self, (uint32_t)count);
+    uint32_t next = 0;
+    for (size_t i = 0; i < count; i++) {
+        write_entry(self, entries[i].index - next, entries[i].value);
+        next = entries[i].index + 1;
     }
 }
 

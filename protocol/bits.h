@@ -20,6 +20,15 @@ void bits_write_count(bit_writer *self, uint32_t count);
 /* How many of `values` are not zero, then each of those with the zeros before it. */
 void bits_write_sparse(bit_writer *self, const int32_t *values, size_t count);
 
+/* One value of such a row that is not zero. */
+typedef struct sparse_entry {
+    uint32_t index;
+    int32_t value;
+} sparse_entry;
+
+/* The same bits, from just those values, in ascending order. */
+void bits_write_entries(bit_writer *self, const sparse_entry *entries, size_t count);
+
 /* Pads the last byte with zeros. */
 void bits_finish(bit_writer *self);
 

@@ -8,8 +8,6 @@
 #include "base/json.h"
 #include "base/memory.h"
 
-static const double TURN_RAD = 6.283185307179586;
-
 static const char *copy_or_null(const char *text) {
     return text ? memory_copy_text(text) : NULL;
 }
@@ -120,34 +118,12 @@ unsigned field_width(const field *self) {
     return self->type == FIELD_ANGLE ? self->bits : 32;
 }
 
-/* Halves go away from zero. This runs for every slot of every frame, so it avoids libm. */
-static int64_t nearest_within(double value, double least, double most) {
-    if (value > least && value < most) {
-        return (int64_t)(value + copysign(0.5, value));
-    }
-    return isnan(value) ? 0 : (int64_t)(value <= least ? least : most);
-}
-
-int32_t field_quantise(const field *self, double value) {
-    switch (self->type) {
-    case FIELD_NUMBER:
-        return (int32_t)nearest_within(value / self->quantum, INT32_MIN, INT32_MAX);
-    case FIELD_ANGLE: {
-        unsigned spare = 32 - self->bits;
-        int64_t slot = nearest_within(value / TURN_RAD * (1U << self->bits), -0x1p62, 0x1p62);
-        return (int32_t)((uint32_t)slot << spare) >> spare;
-    }
-    default:
-        return (int32_t)(uint32_t)nearest_within(value, 0, UINT32_MAX);
-    }
-}
-
 double field_value(const field *self, int32_t slot) {
     switch (self->type) {
     case FIELD_NUMBER:
         return slot * self->quantum;
     case FIELD_ANGLE:
-        return (uint32_t)slot % (1U << self->bits) * TURN_RAD / (1U << self->bits);
+        return (uint32_t)slot % (1U << self->bits) * FIELD_TURN_RAD / (1U << self->bits);
     default:
         return (uint32_t)slot;
     }

@@ -2,6 +2,7 @@
  * the layout names them, and is all that a decoder knows of a scene. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,6 +17,8 @@ enum {
     LAYOUT_MAX_EVENT_KINDS = 255,
     LAYOUT_MAX_EVENT_FIELDS = 8,
 };
+
+#define FIELD_TURN_RAD 6.283185307179586
 
 typedef enum field_type {
     FIELD_NUMBER, /* slot * quantum */
@@ -94,8 +97,29 @@ static inline size_t group_slot(const group *self, size_t field_index, size_t ro
     return self->first_slot + self->capacity + field_index * group_rows(self) + row;
 }
 
+/* Halves go away from zero. This runs for every slot of every frame, so it avoids libm. */
+static inline int64_t field_nearest_within(double value, double least, double most) {
+    if (value > least && value < most) {
+        return (int64_t)(value + copysign(0.5, value));
+    }
+    return isnan(value) ? 0 : (int64_t)(value <= least ? least : most);
+}
+
 /* The nearest slot value, saturating; 0 for a NaN. Booleans, enums and ids pass as numbers. */
-int32_t field_quantise(const field *self, double value);
+static inline int32_t field_quantise(const field *self, double value) {
+    switch (self->type) {
+    case FIELD_NUMBER:
+        return (int32_t)field_nearest_within(value / self->quantum, INT32_MIN, INT32_MAX);
+    case FIELD_ANGLE: {
+        unsigned spare = 32 - self->bits;
+        double slot = value / FIELD_TURN_RAD * (1U << self->bits);
+        return (int32_t)((uint32_t)field_nearest_within(slot, -0x1p62, 0x1p62) << spare) >> spare;
+    }
+    default:
+        return (int32_t)(uint32_t)field_nearest_within(value, 0, UINT32_MAX);
+    }
+}
+
 double field_value(const field *self, int32_t slot);
 
 /* The bits that a slot of this field has. Its arithmetic is two's complement, and wraps. */

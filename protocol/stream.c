@@ -7,11 +7,9 @@
 
 #include "base/json.h"
 #include "base/memory.h"
-#include "protocol/bits.h"
 #include "protocol/message.h"
 
 enum { STEP_BYTES = 8, CHECKSUM_BYTES = 4 };
-enum { FIRST_LOOK = 32 }; /* slots past the last that moves, for one that has changed */
 
 typedef struct slot_rule {
     uint8_t spare_bits; /* 32 less the slot's width */
@@ -25,7 +23,6 @@ void stream_init(stream *self, const layout *fields, unsigned rate) {
         .steps_per_frame = STEPS_PER_SECOND / rate,
         .slots = memory_take(fields->slot_count, sizeof *self->slots),
         .slopes = memory_take(fields->slot_count, sizeof *self->slopes),
-        .residuals = memory_take(fields->slot_count, sizeof *self->residuals),
         .rules = memory_take(fields->slot_count, sizeof *self->rules),
     };
     for (size_t g = 0; g < fields->group_count; g++) {
@@ -46,6 +43,7 @@ void stream_free(stream *self) {
     free(self->slopes);
     free(self->residuals);
     free(self->rules);
+    free(self->surprises);
     free(self->events);
     *self = (stream){0};
 }
@@ -62,8 +60,8 @@ static void find_moving(stream *self, size_t count) {
     self->moving_count = count;
 }
 
-/* The whole of prediction, for the encoder and the decoder alike: a slot moves by its slope and by
- * its residual, and a linear slot's slope takes up the residual. */
+/* The whole of prediction: a slot moves by its slope and by its residual, and a linear slot's slope
+ * takes up the residual. stream_put is its inverse. */
 static void apply_residuals(stream *self, size_t count) {
     for (size_t i = 0; i < count; i++) {
         slot_rule rule = self->rules[i];
@@ -119,31 +117,37 @@ static void write_events(const stream *self, const stream_event *events, size_t 
     }
 }
 
-/* How many slots to encode: the rest have no slope, and are as they were. */
-static size_t count_restless(const stream *self, const int32_t *slots, size_t updated) {
-    size_t count = self->moving_count, all = updated > count ? updated : count;
-    for (size_t more = FIRST_LOOK; count < all && memcmp(slots + count, self->slots + count,
-                                                         (all - count) * sizeof *slots) != 0;
-         more *= 2) {
-        count = all - count > more ? count + more : all;
+bool stream_put(stream *self, size_t first, const int32_t *values, size_t count) {
+    assert(self->started && first + count <= self->layout->slot_count);
+    self->surprises = memory_grow(self->surprises, &self->surprise_capacity,
+                                  self->surprise_count + count + 1, sizeof *self->surprises);
+    sparse_entry *surprise = self->surprises + self->surprise_count;
+    const slot_rule *rules = self->rules + first;
+    int32_t *slots = self->slots + first, *slopes = self->slopes + first;
+    int32_t any_slope = 0;
+    for (size_t i = 0; i < count; i++) {
+        slot_rule rule = rules[i];
+        int32_t value = wrap(rule, (uint32_t)values[i]);
+        int32_t change = wrap(rule, (uint32_t)value - (uint32_t)slots[i]);
+        int32_t residual = wrap(rule, (uint32_t)change - (uint32_t)slopes[i]);
+        slots[i] = value;
+        slopes[i] = rule.linear ? change : 0;
+        any_slope |= slopes[i];
+        *surprise = (sparse_entry){(uint32_t)(first + i), residual};
+        surprise += residual != 0; /* with no branch, which would be guessed wrong too often */
     }
-    return count;
+    self->surprise_count = (size_t)(surprise - self->surprises);
+    return any_slope != 0;
 }
 
 void stream_write_delta(stream *self, const int32_t *slots, const stream_event *events,
                         size_t event_count, buffer *out) {
-    stream_write_delta_within(self, slots, self->layout->slot_count, events, event_count, out);
+    stream_put(self, 0, slots, self->layout->slot_count);
+    stream_finish_delta(self, events, event_count, out);
 }
 
-void stream_write_delta_within(stream *self, const int32_t *slots, size_t updated,
-                               const stream_event *events, size_t event_count, buffer *out) {
-    assert(self->started);
-    size_t count = count_restless(self, slots, updated);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t predicted = (uint32_t)self->slots[i] + (uint32_t)self->slopes[i];
-        self->residuals[i] = wrap(self->rules[i], (uint32_t)slots[i] - predicted);
-    }
-    apply_residuals(self, count);
+void stream_finish_delta(stream *self, const stream_event *events, size_t event_count,
+                         buffer *out) {
     self->step += self->steps_per_frame;
 
     bool checked = self->step % STEPS_PER_SECOND < self->steps_per_frame;
@@ -153,7 +157,8 @@ void stream_write_delta_within(stream *self, const int32_t *slots, size_t update
         buffer_add_unsigned(out, stream_checksum(self), CHECKSUM_BYTES);
     }
     bit_writer bits = {.out = out};
-    bits_write_sparse(&bits, self->residuals, count);
+    bits_write_entries(&bits, self->surprises, self->surprise_count);
+    self->surprise_count = 0;
     write_events(self, events, event_count, &bits);
     bits_finish(&bits);
 }
@@ -223,6 +228,7 @@ static bool read_body(stream *self, message_type type, bit_reader *bits) {
         wrap_state(self);
         return bits_read_whole(bits);
     }
+    self->residuals = self->residuals ? self->residuals : memory_take(count, sizeof(int32_t));
     apply_residuals(self, bits_read_sparse_start(bits, self->residuals, self->moving_count, count));
     return read_events(self, bits) && bits_read_whole(bits);
 }

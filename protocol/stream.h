@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
+#include "protocol/bits.h"
 #include "protocol/layout.h"
 
 enum { STREAM_MAX_EVENTS = 255 };
@@ -23,13 +24,18 @@ typedef struct stream {
     bool started; /* false until a keyframe, and again after any error */
     uint64_t step;
     int32_t *slots;
-    int32_t *slopes;      /* each slot's last change; 0 for a held slot */
-    stream_event *events; /* of the last frame decoded */
-    size_t event_count;
-    size_t event_capacity;
+    int32_t *slopes;         /* each slot's last change; 0 for a held slot */
     struct slot_rule *rules; /* each slot's width and predictor, flattened out of the layout */
-    size_t moving_count;     /* no slot from here on has a slope */
-    int32_t *residuals;      /* scratch */
+
+    /* An encoder's: the residuals of the frame that is being put, less the zeros. */
+    sparse_entry *surprises;
+    size_t surprise_count, surprise_capacity;
+
+    /* A decoder's. */
+    stream_event *events; /* of the last frame */
+    size_t event_count, event_capacity;
+    size_t moving_count; /* no slot from here on has a slope */
+    int32_t *residuals;  /* scratch */
 } stream;
 
 typedef enum stream_status {
@@ -51,9 +57,11 @@ void stream_start(stream *self, uint64_t step, const int32_t *slots);
 void stream_write_delta(stream *self, const int32_t *slots, const stream_event *events,
                         size_t event_count, buffer *out);
 
-/* The same, for a caller who knows that no slot from `updated` on has changed. */
-void stream_write_delta_within(stream *self, const int32_t *slots, size_t updated,
-                               const stream_event *events, size_t event_count, buffer *out);
+/* The same in pieces, so that what stands still costs nothing. Put runs of the new frame's slots in
+ * ascending order, and then finish. A put returns whether its run is moving: one that is not may be
+ * left out of later frames, for as long as its values stay the same. */
+bool stream_put(stream *self, size_t first, const int32_t *values, size_t count);
+void stream_finish_delta(stream *self, const stream_event *events, size_t event_count, buffer *out);
 
 /* Appends a keyframe of the present state. */
 void stream_write_keyframe(const stream *self, buffer *out);

@@ -8,6 +8,10 @@
 
 enum { STALLED_AFTER_MS = 2500, NS_PER_MS = 1000000 };
 
+/* A snapshot follows so many frames, or so many bytes of them: that is the most that a worker
+ * keeps, and has to decode for a newcomer. */
+enum { FRAMES_TO_SNAPSHOT = 200, BYTES_TO_SNAPSHOT = 32 * 1024 };
+
 struct channel {
     feed *feed;
     LIST_ENTRY(channel) in_feed;
@@ -19,6 +23,7 @@ struct channel {
     scene_asset scene;
     bool flowing; /* a keyframe has followed `hello` */
     uint64_t due_ns;
+    size_t frame_count, frame_bytes; /* since the last snapshot */
 };
 
 struct feed {
@@ -47,14 +52,19 @@ static void notify(feed *self, subscription *to, notice sent) {
     }
 }
 
-/* Each subscriber's notice holds the content. A channel that has refused says no more. */
+/* It takes the caller's hold on the content, for the last subscriber's notice; each other gets a
+ * hold of its own. A channel that has refused says no more. */
 static void notify_all(channel *self, notice sent) {
+    if (self->refusal || LIST_EMPTY(&self->subscriptions)) {
+        shared_buffer_drop(sent.content);
+        return;
+    }
     subscription *each;
     LIST_FOREACH(each, &self->subscriptions, in_channel) {
-        if (!self->refusal) {
-            sent.content = sent.content ? shared_buffer_hold(sent.content) : NULL;
-            notify(self->feed, each, sent);
+        if (sent.content && LIST_NEXT(each, in_channel)) {
+            shared_buffer_hold(sent.content);
         }
+        notify(self->feed, each, sent);
     }
 }
 
@@ -89,16 +99,29 @@ void channel_open(channel *self, const void *shared_hello, size_t size, const sc
     self->scene = scene_asset_hold(scene);
     self->hello = shared_buffer_make(shared_hello, size);
     self->flowing = false;
-    notify_all(self, (notice){NOTICE_OPENED, .content = self->hello});
+    notify_all(self, (notice){NOTICE_OPENED, .content = shared_buffer_hold(self->hello)});
+}
+
+static shared_buffer *make_keyframe(const channel *self) {
+    buffer keyframe = {0};
+    self->feed->calls.write_keyframe(self->room, &keyframe);
+    shared_buffer *made = shared_buffer_make(keyframe.bytes, keyframe.size);
+    buffer_free(&keyframe);
+    return made;
 }
 
 void channel_send(channel *self, const void *frame, size_t size, uint64_t due_ns) {
     assert(self->hello);
+    notify_all(
+        self, (notice){NOTICE_FRAME, .content = shared_buffer_make(frame, size), .due_ns = due_ns});
+    self->frame_count = self->flowing ? self->frame_count + 1 : 0;
+    self->frame_bytes = self->flowing ? self->frame_bytes + size : 0;
     self->flowing = true;
     self->due_ns = due_ns;
-    shared_buffer *shared = shared_buffer_make(frame, size);
-    notify_all(self, (notice){NOTICE_FRAME, .content = shared, .due_ns = due_ns});
-    shared_buffer_drop(shared);
+    if (self->frame_count >= FRAMES_TO_SNAPSHOT || self->frame_bytes >= BYTES_TO_SNAPSHOT) {
+        self->frame_count = self->frame_bytes = 0;
+        notify_all(self, (notice){NOTICE_SNAPSHOT, .content = make_keyframe(self)});
+    }
 }
 
 void channel_refuse(channel *self, feed_refusal why) {
@@ -127,12 +150,8 @@ static void catch_up(channel *self, subscription *late) {
                (notice){NOTICE_OPENED, .content = shared_buffer_hold(self->hello)});
     }
     if (self->flowing) {
-        buffer keyframe = {0};
-        self->feed->calls.write_keyframe(self->room, &keyframe);
-        shared_buffer *content = shared_buffer_make(keyframe.bytes, keyframe.size);
         notify(self->feed, late,
-               (notice){NOTICE_FRAME, .content = content, .due_ns = self->due_ns});
-        buffer_free(&keyframe);
+               (notice){NOTICE_FRAME, .content = make_keyframe(self), .due_ns = self->due_ns});
     }
 }
 

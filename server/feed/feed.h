@@ -67,7 +67,8 @@ typedef struct feed_source {
     /* The last subscriber has gone, and the channel with it. */
     void (*close)(void *room);
 
-    /* Appends a keyframe of the last frame sent, for a worker that subscribes late. */
+    /* Appends a keyframe of the last frame sent, for a worker that subscribes late or as a
+     * snapshot. It may be called from inside channel_send. */
     void (*write_keyframe)(void *room, buffer *out);
 
     void (*update)(void *room, const room_update *update);

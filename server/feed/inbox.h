@@ -54,7 +54,7 @@ typedef struct request {
 
 /* From the feed to a port. NOTICE_RELEASED is a subscription's last. */
 typedef struct notice {
-    enum { NOTICE_OPENED, NOTICE_FRAME, NOTICE_REFUSED, NOTICE_RELEASED } type;
+    enum { NOTICE_OPENED, NOTICE_FRAME, NOTICE_SNAPSHOT, NOTICE_REFUSED, NOTICE_RELEASED } type;
     feed_refusal refusal;
     subscription *to;
     shared_buffer *content; /* held by the notice */

@@ -19,6 +19,8 @@ static void deliver(const feed_listener *listener, const notice *next) {
         listener->opened(next->to->subscriber, next->content);
     } else if (next->type == NOTICE_FRAME) {
         listener->frame(next->to->subscriber, next->content, next->due_ns);
+    } else if (next->type == NOTICE_SNAPSHOT) {
+        listener->snapshot(next->to->subscriber, next->content);
     } else if (next->type == NOTICE_REFUSED) {
         listener->refused(next->to->subscriber, next->refusal);
     }

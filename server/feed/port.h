@@ -21,6 +21,10 @@ typedef struct feed_listener {
     /* `due_ns` is when, by uv_hrtime(), the room's clock stood at this frame's step. */
     void (*frame)(void *subscriber, shared_buffer *frame, uint64_t due_ns);
 
+    /* Now and then, a keyframe of the frame that it has just heard. It is no frame of the stream,
+     * but lets a subscriber forget the earlier ones without ever decoding them. */
+    void (*snapshot)(void *subscriber, shared_buffer *keyframe);
+
     /* Nothing more will come. The subscriber still unsubscribes. */
     void (*refused)(void *subscriber, feed_refusal why);
 } feed_listener;

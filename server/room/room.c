@@ -26,7 +26,6 @@ struct room {
     scene_asset scene;
     buffer hello;
     stream stream;
-    int32_t *slots;
     buffer frame;
     uint64_t kept_changes, weather_changes; /* as last seen */
     weather_override weather;               /* as last given to the world */
@@ -116,10 +115,8 @@ static void begin_epoch(room *self, world *taken, const scene_asset *asset, uint
                 &self->hello);
     buffer_free(&geography);
 
-    self->slots = memory_take(fields->slot_count, sizeof *self->slots);
-    world_quantise(taken, self->slots);
     stream_init(&self->stream, fields, self->settings.rate);
-    stream_start(&self->stream, world_step_count(taken), self->slots);
+    world_start_stream(taken, &self->stream);
     if (self->recorder) {
         record_opening(self);
     }
@@ -127,7 +124,6 @@ static void begin_epoch(room *self, world *taken, const scene_asset *asset, uint
 
 /* Returns its world. */
 static world *end_epoch(room *self) {
-    free(self->slots);
     stream_free(&self->stream);
     buffer_free(&self->hello);
     scene_asset_drop(&self->scene);
@@ -315,24 +311,11 @@ bool room_has_command_keys(const room *self) {
     return self->keys.text.size > 0;
 }
 
-/* Nobody sees the steps between two frames, so they are taken together: that is a third of the
- * wake-ups, and an input shows in the very next frame. */
 const buffer *room_advance(room *self) {
-    stream_event events[STREAM_MAX_EVENTS];
-    size_t count = 0;
     follow_outside(self);
     note(self, CHANGE_TIME);
-    for (unsigned left = self->stream.steps_per_frame; left > 0; left--) {
-        world_step(self->world);
-        size_t added =
-            world_quantise_events(self->world, events + count, STREAM_MAX_EVENTS - count);
-        for (; added > 0; added--) {
-            events[count++].age_steps = (uint8_t)(left - 1);
-        }
-    }
-    size_t updated = world_update_slots(self->world, self->slots);
     buffer_clear(&self->frame);
-    stream_write_delta_within(&self->stream, self->slots, updated, events, count, &self->frame);
+    world_advance_stream(self->world, &self->stream, &self->frame);
 
     recorder_add(self->recorder, RECORD_FRAME, self->frame.bytes, self->frame.size);
     if (self->stream.step % STEPS_PER_SECOND < self->stream.steps_per_frame) {

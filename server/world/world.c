@@ -16,8 +16,12 @@ static const input POINTER_LEAVES = {.type = INPUT_POINTER, .pointer.phase = POI
 static size_t actor_take_tables(actor *self, const actor_setup *given) {
     size_t size = self->kind->size;
     while (self->table_count < ACTOR_MAX_TABLES && self->kind->tables[self->table_count].fields) {
-        state_table *own = &self->tables[self->table_count];
-        *own = self->kind->tables[self->table_count++];
+        self->table_count++;
+    }
+    self->tables = memory_take(self->table_count, sizeof *self->tables);
+    for (size_t index = 0; index < self->table_count; index++) {
+        state_table *own = &self->tables[index];
+        *own = self->kind->tables[index];
         own->rows = own->count_rows ? own->count_rows(given->settings) : own->rows;
         own->fields = own->choose_fields ? own->choose_fields(given->scene) : own->fields;
         size_t end = own->offset + own->rows * own->stride;
@@ -119,16 +123,14 @@ void world_destroy(world *self) {
             each->kind->stop(each->state);
         }
         free(each->state);
+        free(each->tables);
     }
     free(self->env.actors);
     free(self->env.rhythms);
     free(self->env.pointers);
     free(self->env.events);
     free(self->last_events);
-    for (size_t index = 0; index < self->shown_table_count; index++) {
-        free(self->shown_tables[index].quantised_rows);
-        free(self->shown_tables[index].slots);
-    }
+    free(self->streamed_tables);
     free(self->shown_tables);
     viewer_list_free(&self->env.viewers);
     layout_free(&self->layout);

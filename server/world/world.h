@@ -60,9 +60,11 @@ const layout *world_layout(const world *self);
 /* Fills the layout's `slot_count` slots. */
 void world_quantise(const world *self, int32_t *slots);
 
-/* The same for the one array that follows this world from frame to frame. It passes over objects at
- * rest, and returns how many slots, from the first, may have changed. */
-size_t world_update_slots(world *self, int32_t *slots);
+/* Starts a stream of this layout from the present state. One stream at a time follows a world. */
+void world_start_stream(const world *self, stream *to);
+
+/* Takes one frame's steps, and appends that stream's delta. */
+void world_advance_stream(world *self, stream *to, buffer *out);
 
 /* Copies up to `capacity` of the last step's events, with an age of 0. Returns how many. */
 size_t world_quantise_events(const world *self, stream_event *events, size_t capacity);

@@ -9,13 +9,17 @@
 typedef struct shown_table {
     state_table table;
     const void *owner;
-    bool on_wire;
-    size_t group_index;
-
-    /* For a table that seldom changes: its rows as they were last quantised, and what that gave. */
-    void *quantised_rows;
-    int32_t *slots;
+    size_t first_slot, slot_count; /* none if it is not on the wire */
 } shown_table;
+
+/* A shown table that can change on the wire. Every frame reads these, so they are kept small. */
+typedef struct streamed_table {
+    const shown_table *shown;
+    slot_run changing;
+    const uint64_t *changes; /* NULL if they are not counted */
+    uint64_t sent_changes;
+    bool is_moving; /* see stream_put */
+} streamed_table;
 
 struct world {
     environment env; /* its events are those of the coming step */
@@ -24,13 +28,16 @@ struct world {
     size_t last_event_count;
     size_t last_event_capacity;
 
+    streamed_table *streamed_tables;
+    size_t streamed_table_count;
+    size_t own_table_count;  /* of those; the rest are made tables, which share one count */
+    const made_tables *made; /* NULL if no actor has any */
+    uint64_t sent_made_changes;
+    bool are_made_moving;
+
     shown_table *shown_tables;
     size_t shown_table_count;
     size_t shown_table_capacity;
-    size_t fixed_table_count; /* those after them are made tables */
-    const made_tables *made;  /* NULL if no actor has any */
-    size_t fixed_slot_count;
-    uint64_t quantised_changes; /* of the made tables, at the last world_update_slots */
     const event_type *event_types[LAYOUT_MAX_EVENT_KINDS]; /* beside the layout's kinds */
     layout layout;
     buffer geography;

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -16,23 +17,16 @@ static const state_field top_fields[] = {
 
 static const state_field no_fields[] = {{0}};
 
-static size_t slots_of(const group *wire) {
-    return wire->capacity + wire->field_count * group_rows(wire);
-}
-
 static void add_shown_table(world *self, state_table shown, const void *owner) {
     exposure widest = state_table_exposure(&shown);
     if (widest == EXPOSE_SAVED) {
         return;
     }
-    shown_table added = {.table = shown, .owner = owner, .on_wire = widest == EXPOSE_WIRE};
-    added.group_index = added.on_wire ? state_table_declare(&shown, &self->layout) : 0;
-    if (shown.seldom_changes) { /* both start as zeros, which is to say absent rows */
-        assert(shown.sparse && added.on_wire);
-        added.quantised_rows = memory_take(shown.rows, shown.stride);
-        added.slots =
-            memory_take(slots_of(&self->layout.groups[added.group_index]), sizeof(int32_t));
+    shown_table added = {shown, owner, .first_slot = self->layout.slot_count};
+    if (widest == EXPOSE_WIRE) {
+        state_table_declare(&shown, &self->layout);
     }
+    added.slot_count = self->layout.slot_count - added.first_slot;
     self->shown_tables = memory_grow(self->shown_tables, &self->shown_table_capacity,
                                      self->shown_table_count + 1, sizeof added);
     self->shown_tables[self->shown_table_count++] = added;
@@ -87,6 +81,22 @@ static void add_made_tables(world *self, const actor *maker) {
     add_events(self, maker);
 }
 
+static void list_streamed_tables(world *self, size_t first_made) {
+    self->streamed_tables = memory_take(self->shown_table_count, sizeof(streamed_table));
+    for (size_t index = 0; index < self->shown_table_count; index++) {
+        const shown_table *shown = &self->shown_tables[index];
+        const state_table *table = &shown->table;
+        streamed_table added = {shown, .changing = state_table_changing_slots(table)};
+        if (table->is_counted) {
+            added.changes = (const void *)((const char *)shown->owner + table->changes_offset);
+        }
+        if (shown->slot_count > 0 && added.changing.start < added.changing.end) {
+            self->streamed_tables[self->streamed_table_count++] = added;
+            self->own_table_count += index < first_made;
+        }
+    }
+}
+
 void world_lay_out(world *self) {
     const environment *env = &self->env;
     add_shown_table(self, (state_table){.fields = top_fields}, env);
@@ -101,55 +111,27 @@ void world_lay_out(world *self) {
     for (size_t index = 0; index < env->actor_count; index++) {
         add_actor(self, &env->actors[index]);
     }
-    self->fixed_table_count = self->shown_table_count;
-    self->fixed_slot_count = self->layout.slot_count;
+    size_t first_made = self->shown_table_count;
     for (size_t index = 0; index < env->actor_count; index++) {
         if (env->actors[index].kind->made_tables) {
             add_made_tables(self, &env->actors[index]);
         }
     }
+    list_streamed_tables(self, first_made);
 }
 
 const layout *world_layout(const world *self) {
     return &self->layout;
 }
 
-static void quantise_if_changed(const shown_table *self, const group *wire, int32_t *slots) {
-    const char *rows = (const char *)self->owner + self->table.offset;
-    size_t rows_size = self->table.rows * self->table.stride;
-    if (memcmp(rows, self->quantised_rows, rows_size) != 0) {
-        group alone = *wire;
-        alone.first_slot = 0;
-        state_table_quantise(&self->table, self->owner, &alone, self->slots);
-        memcpy(self->quantised_rows, rows, rows_size);
-    }
-    memcpy(slots + wire->first_slot, self->slots, slots_of(wire) * sizeof *slots);
-}
-
-static void quantise_tables(const world *self, size_t count, int32_t *slots) {
-    for (size_t index = 0; index < count; index++) {
+void world_quantise(const world *self, int32_t *slots) {
+    for (size_t index = 0; index < self->shown_table_count; index++) {
         const shown_table *each = &self->shown_tables[index];
-        const group *wire = &self->layout.groups[each->group_index];
-        if (each->table.seldom_changes) {
-            quantise_if_changed(each, wire, slots);
-        } else if (each->on_wire) {
-            state_table_quantise(&each->table, each->owner, wire, slots);
+        if (each->slot_count > 0) {
+            state_table_quantise(&each->table, each->owner, slots + each->first_slot,
+                                 each->slot_count);
         }
     }
-}
-
-void world_quantise(const world *self, int32_t *slots) {
-    quantise_tables(self, self->shown_table_count, slots);
-}
-
-size_t world_update_slots(world *self, int32_t *slots) {
-    if (self->made && self->made->changes != self->quantised_changes) {
-        self->quantised_changes = self->made->changes;
-        world_quantise(self, slots);
-        return self->layout.slot_count;
-    }
-    quantise_tables(self, self->fixed_table_count, slots);
-    return self->fixed_slot_count;
 }
 
 static const event_kind *kind_of(const world *self, const event *happened) {
@@ -176,6 +158,55 @@ size_t world_quantise_events(const world *self, stream_event *events, size_t cap
         events[index] = quantise_event(self, &self->last_events[index]);
     }
     return count;
+}
+
+void world_start_stream(const world *self, stream *to) {
+    int32_t *slots = memory_take(self->layout.slot_count, sizeof *slots);
+    world_quantise(self, slots);
+    stream_start(to, self->env.step, slots);
+    free(slots);
+}
+
+/* Returns whether it is moving. */
+static bool put_table(const streamed_table *self, stream *to) {
+    const shown_table *shown = self->shown;
+    slot_run run = self->changing;
+    int32_t slots[run.end];
+    state_table_quantise(&shown->table, shown->owner, slots, run.end);
+    return stream_put(to, shown->first_slot + run.start, slots + run.start, run.end - run.start);
+}
+
+static void put_tables(world *self, stream *to) {
+    streamed_table *each = self->streamed_tables;
+    for (; each < self->streamed_tables + self->own_table_count; each++) {
+        if (!each->changes || *each->changes != each->sent_changes || each->is_moving) {
+            each->sent_changes = each->changes ? *each->changes : 0;
+            each->is_moving = put_table(each, to);
+        }
+    }
+    if (self->made && (self->made->changes != self->sent_made_changes || self->are_made_moving)) {
+        self->sent_made_changes = self->made->changes;
+        self->are_made_moving = false;
+        for (; each < self->streamed_tables + self->streamed_table_count; each++) {
+            self->are_made_moving |= put_table(each, to);
+        }
+    }
+}
+
+/* Nobody sees the steps between two frames, so they are taken together: that is a third of the
+ * wake-ups, and an input shows in the very next frame. */
+void world_advance_stream(world *self, stream *to, buffer *out) {
+    stream_event events[STREAM_MAX_EVENTS];
+    size_t count = 0;
+    for (unsigned left = to->steps_per_frame; left > 0; left--) {
+        world_step(self);
+        size_t added = world_quantise_events(self, events + count, STREAM_MAX_EVENTS - count);
+        for (; added > 0; added--) {
+            events[count++].age_steps = (uint8_t)(left - 1);
+        }
+    }
+    put_tables(self, to);
+    stream_finish_delta(to, events, count, out);
 }
 
 void world_write_geography(const world *self, buffer *out) {

@@ -1,8 +1,11 @@
 #include "gateway/viewers/room_stream.h"
 
+#include <assert.h>
+
 #include "gateway/viewers/websocket_frame.h"
 
 static const double NS_PER_S = 1e9;
+enum { SIZE_BYTES = 4 };
 
 static void forget_epoch(room_stream *self) {
     stream_free(&self->decoder);
@@ -11,6 +14,8 @@ static void forget_epoch(room_stream *self) {
     self->decoder = (stream){0};
     self->hello = (hello){0};
     self->shared_hello = NULL;
+    self->is_live = false;
+    buffer_free(&self->undecoded);
 }
 
 void room_stream_free(room_stream *self) {
@@ -37,21 +42,53 @@ static size_t most_lag_frames(const room_stream *self) {
     return ROOM_STREAM_MOST_LAG_S * self->hello.rate;
 }
 
+static void put_off_decoding(room_stream *self, const shared_buffer *frame) {
+    if (frame->bytes[0] == MESSAGE_KEYFRAME) {
+        buffer_clear(&self->undecoded);
+    }
+    buffer_add_unsigned(&self->undecoded, frame->size, SIZE_BYTES);
+    buffer_add(&self->undecoded, frame->bytes, frame->size);
+}
+
+/* Every source has encoded or decoded these frames itself. */
+static const stream *decode(room_stream *self) {
+    const uint8_t *bytes = self->undecoded.bytes;
+    for (size_t at = 0; at < self->undecoded.size;) {
+        size_t size = bytes_read_unsigned(bytes + at, SIZE_BYTES);
+        stream_read(&self->decoder, bytes + at + SIZE_BYTES, size);
+        assert(self->decoder.started);
+        at += SIZE_BYTES + size;
+    }
+    buffer_clear(&self->undecoded);
+    return &self->decoder;
+}
+
+void room_stream_take_snapshot(room_stream *self, const shared_buffer *keyframe) {
+    if (self->undecoded.size > 0) {
+        put_off_decoding(self, keyframe);
+    }
+}
+
 const char *room_stream_add_frame(room_stream *self, const shared_buffer *frame, uint64_t due_ns,
                                   buffer *scratch) {
     if (!self->shared_hello) {
         return "a frame came before hello";
     }
-    stream_status status = stream_read(&self->decoder, frame->bytes, frame->size);
+    stream_status status =
+        self->is_live || frame->bytes[0] == MESSAGE_KEYFRAME
+            ? stream_skim(&self->step, self->hello.rate, frame->bytes, frame->size)
+            : STREAM_NO_KEYFRAME;
     if (status != STREAM_OK) {
         return stream_status_name(status);
     }
+    self->is_live = true;
+    put_off_decoding(self, frame);
     size_t keep = most_lag_frames(self);
     frame_ring_add(&self->rings[FORM_BINARY], self->head, FORM_BINARY, frame->bytes, frame->size,
                    keep);
     if (self->json_viewer_count) {
         buffer_clear(scratch);
-        stream_write_json(&self->decoder, scratch);
+        stream_write_json(decode(self), scratch);
         frame_ring_add(&self->rings[FORM_JSON], self->head, FORM_JSON, scratch->bytes,
                        scratch->size, keep);
     } else if (self->rings[FORM_JSON].count) {
@@ -69,9 +106,9 @@ const buffer *room_stream_keyframe(room_stream *self, message_form form, buffer 
     if (keyframe->size == 0) {
         buffer_clear(scratch);
         if (form == FORM_JSON) {
-            stream_write_json(&self->decoder, scratch);
+            stream_write_json(decode(self), scratch);
         } else {
-            stream_write_keyframe(&self->decoder, scratch);
+            stream_write_keyframe(decode(self), scratch);
         }
         websocket_add_message(keyframe, form, scratch->bytes, scratch->size);
     }
@@ -88,5 +125,5 @@ const uint8_t *room_stream_since(const room_stream *self, message_form form, uin
 
 double room_stream_time_s(const room_stream *self, uint64_t now_ns) {
     double since_s = (double)(int64_t)(now_ns - self->due_ns) / NS_PER_S;
-    return (double)self->decoder.step / STEPS_PER_SECOND + since_s;
+    return (double)self->step / STEPS_PER_SECOND + since_s;
 }

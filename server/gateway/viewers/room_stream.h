@@ -1,5 +1,5 @@
-/* One room's stream as one worker has it: a decoder that follows it, and the latest frames in each
- * form, ready for the wire. All of the worker's viewers of that room read from it. */
+/* One room's stream as one worker has it: the latest frames in each form, ready for the wire, and a
+ * decoder for keyframes and JSON. All of the worker's viewers of that room read from it. */
 #pragma once
 
 #include <stdbool.h>
@@ -20,9 +20,13 @@ typedef struct room_stream {
 
     shared_buffer *shared_hello; /* NULL until the room opens */
     hello hello;
-    unsigned hello_count; /* how many hellos there have been */
-    stream decoder;       /* once it has started, the room is live */
-    uint64_t due_ns;      /* of the last frame */
+    unsigned hello_count;  /* how many hellos there have been */
+    bool is_live;          /* a keyframe has followed the hello */
+    uint64_t step, due_ns; /* of the last frame */
+
+    /* Most frames are only passed on, so the decoder catches up when it is needed. */
+    stream decoder;
+    buffer undecoded; /* frames, each after its size */
 
     uint64_t head;       /* the number that the next frame will have */
     frame_ring rings[2]; /* by message_form */
@@ -38,6 +42,8 @@ const char *room_stream_add_frame(room_stream *self, const shared_buffer *frame,
                                   buffer *scratch);
 
 /* The rest need a live room. */
+
+void room_stream_take_snapshot(room_stream *self, const shared_buffer *keyframe);
 
 /* A ready message that gives the whole present state. */
 const buffer *room_stream_keyframe(room_stream *self, message_form form, buffer *scratch);

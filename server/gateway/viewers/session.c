@@ -70,9 +70,9 @@ bool session_on_frame(session *self) {
  * So stop, and put a ping behind it instead: the pong tells when the way is clear. */
 static void check_lag(session *self, const session_context *context, uint64_t reported_step,
                       uint64_t now_ms) {
-    const stream *decoder = &self->room->decoder;
-    bool is_behind = reported_step != 0 && reported_step < decoder->step &&
-                     decoder->step - reported_step > ROOM_STREAM_MOST_LAG_S * STEPS_PER_SECOND;
+    uint64_t step = self->room->step;
+    bool is_behind = reported_step != 0 && reported_step < step &&
+                     step - reported_step > ROOM_STREAM_MOST_LAG_S * STEPS_PER_SECOND;
 
     /* Just after a keyframe, a report may be of the time before it. */
     bool is_current = now_ms - self->synced_ms > ROOM_STREAM_MOST_LAG_S * MS_PER_S;
@@ -271,7 +271,7 @@ static void add_pongs(session *self, session_context *context, buffer *out) {
 /* The pace changes only as a batch goes out, so a change of it is staggered as the batches are. */
 const uint8_t *session_take_output(session *self, session_context *context, uint64_t now_ms,
                                    size_t *size) {
-    bool is_live = self->room->decoder.started;
+    bool is_live = self->room->is_live;
     bool streams = is_live && self->frames_due && is_watching(self);
     unsigned pace = streams ? choose_pace(self, context, now_ms) : self->pace;
     self->frames_due = false;

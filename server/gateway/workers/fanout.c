@@ -324,6 +324,10 @@ static void on_frame(void *subscriber, shared_buffer *frame, uint64_t due_ns) {
     }
 }
 
+static void on_snapshot(void *subscriber, shared_buffer *keyframe) {
+    room_stream_take_snapshot(&((topic *)subscriber)->stream, keyframe);
+}
+
 static void on_refused(void *subscriber, feed_refusal why) {
     disconnect_all(subscriber,
                    why == FEED_UNKNOWN_SCENE ? REASON_UNKNOWN_SCENE : REASON_TOO_MANY_ROOMS);
@@ -347,7 +351,7 @@ static void free_fanout(uv_handle_t *slices) {
 }
 
 void fanout_start(fanout *self) {
-    static const feed_listener LISTENER = {on_opened, on_frame, on_refused};
+    static const feed_listener LISTENER = {on_opened, on_frame, on_snapshot, on_refused};
     self->port = feed_port_open(self->rooms, self->slices.loop, &LISTENER);
 }
 

@@ -41,8 +41,8 @@ static double derive_glow(const void *record, double time_s) {
 static const state_field firefly_fields[] = {
     {"x", REAL(firefly, x, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1.0 / 8)},
     {"y", REAL(firefly, y, -2 * POINTER_RANGE, 2 * POINTER_RANGE), WIRE_LINEAR(1.0 / 8)},
-    {"phi", REAL(firefly, phi_rad, 0, TAU), WIRE_ANGLE(PHI_BITS, PREDICT_HELD)},
-    {"omega", REAL(firefly, omega_rad_s, 0, 2), WIRE_HELD(1.0 / OMEGA_STEPS)},
+    {"phi", REAL(firefly, phi_rad, 0, TAU), WIRE_ANGLE(PHI_BITS, PREDICT_HELD), .is_fixed = true},
+    {"omega", REAL(firefly, omega_rad_s, 0, 2), WIRE_HELD(1.0 / OMEGA_STEPS), .is_fixed = true},
     {"glow", DERIVED(derive_glow)},
     {"heading", REAL(firefly, heading_rad, 0, TAU)},
     {"speed", REAL(firefly, speed, SLOWEST, FASTEST)},
@@ -85,12 +85,16 @@ static double turn_back_rad_s(const firefly *self) {
     return RETURN_RAD_S * (dy * heading.cos - dx * heading.sin) / trig_length(dx, dy);
 }
 
-static void firefly_step(firefly *self, double uniform, const pointer *lure) {
+static void firefly_turn(firefly *self, double uniform) {
     double turn_rad_s = (uniform - 0.5) * WANDER_RAD_S + turn_back_rad_s(self);
     self->heading_rad = trig_wrap(self->heading_rad + turn_rad_s * STEP_S);
-    sine_cosine heading = trig_sincos(self->heading_rad);
+}
+
+static void firefly_fly(firefly *self, sine_cosine heading, const pointer_grid *lures) {
     double vx = self->speed * heading.cos;
     double vy = self->speed * heading.sin;
+    const pointer *lure =
+        lures ? pointer_grid_nearest(lures, self->x, self->y, LURE_NEAR, LURE_FAR) : NULL;
     if (lure) {
         double pull = LURE_SPEED / trig_length(lure->x - self->x, lure->y - self->y);
         vx += (lure->x - self->x) * pull;
@@ -100,16 +104,27 @@ static void firefly_step(firefly *self, double uniform, const pointer *lure) {
     self->y += vy * STEP_S;
 }
 
+/* Their sines and cosines are the dearest thing in a quiet room, so they go a batch at a time. */
 static void fireflies_step(void *state, environment *env) {
     fireflies *self = state;
-    pointer_grid lures;
-    pointer_grid_fill(&lures, env->pointers, env->pointer_count);
-    for (firefly *each = self->rows; each < self->rows + self->count; each++) {
-        const pointer *lure =
-            lures.count ? pointer_grid_nearest(&lures, each->x, each->y, LURE_NEAR, LURE_FAR)
-                        : NULL;
-        firefly_step(each, random_uniform(&self->random), lure);
+    pointer_grid grid;
+    pointer_grid_fill(&grid, env->pointers, env->pointer_count);
+    const pointer_grid *lures = grid.count ? &grid : NULL;
+    random_source random = self->random;
+    trig_batch headings = {0};
+    for (size_t first = 0; first < self->count; first += TRIG_BATCH) {
+        firefly *rows = self->rows + first;
+        size_t count = self->count - first < TRIG_BATCH ? self->count - first : TRIG_BATCH;
+        for (size_t i = 0; i < count; i++) {
+            firefly_turn(&rows[i], random_uniform(&random));
+            headings.angle_rad[i] = rows[i].heading_rad;
+        }
+        trig_sincos_batch(&headings);
+        for (size_t i = 0; i < count; i++) {
+            firefly_fly(&rows[i], (sine_cosine){headings.sin[i], headings.cos[i]}, lures);
+        }
     }
+    self->random = random;
 }
 
 const actor_kind fireflies_kind = {

@@ -12,6 +12,7 @@ typedef struct slot {
 } slot;
 
 typedef struct pointers {
+    uint64_t changes;
     slot slots[SLOT_COUNT];
 } pointers;
 
@@ -39,11 +40,16 @@ static slot showing(const pointer *shown) {
     return (slot){true, shown->viewer, shown->x, shown->y, shown->moved_step};
 }
 
+static void show(pointers *self, slot *in, const pointer *shown) {
+    *in = showing(shown);
+    self->changes++;
+}
+
 static void pointers_input(void *state, const actor_input *given) {
     slot *own = find_slot(state, given->from->id);
     own = own ? own : find_slot(state, 0);
     if (own) {
-        *own = showing(&given->from->pointer);
+        show(state, own, &given->from->pointer);
     }
 }
 
@@ -65,12 +71,12 @@ static slot *find_opening(pointers *self, const environment *env) {
 
 /* Seats those who wait. One that is itself at rest takes only a free slot. */
 static void pointers_step(void *state, environment *env) {
-    slot *opening = find_opening(state, env);
+    slot *opening = env->pointer_count > 0 ? find_opening(state, env) : NULL;
     for (size_t index = 0; opening && index < env->pointer_count; index++) {
         const pointer *each = &env->pointers[index];
         if ((!opening->present || !has_rested(each->moved_step, env)) &&
             !find_slot(state, each->viewer)) {
-            *opening = showing(each);
+            show(state, opening, each);
             opening = find_opening(state, env);
         }
     }
@@ -93,7 +99,8 @@ const actor_kind pointers_kind = {
                 .fields = slot_fields,
                 ROWS(pointers, slots),
                 SPARSE(slot),
-                .starts_zeroed = true}},
+                .starts_zeroed = true,
+                COUNTED(pointers)}},
     .inputs = TAKES(INPUT_POINTER),
 
     .step = pointers_step,

@@ -141,11 +141,11 @@ static inline const actor_kind *actor_kind_of(const cast_kind *kind) {
 /* One instance of a kind, in one world. */
 typedef struct actor {
     const actor_kind *kind;
-    char name[CAST_NAME_SIZE];
-    size_t ordinal; /* among the actors of its kind, from 0 */
     void *state;
-    size_t notes_offset;                  /* in a viewer's notes */
-    state_table tables[ACTOR_MAX_TABLES]; /* the kind's, with their rows counted */
+    char name[CAST_NAME_SIZE];
+    size_t ordinal;      /* among the actors of its kind, from 0 */
+    size_t notes_offset; /* in a viewer's notes */
+    state_table *tables; /* the kind's, with their rows counted */
     size_t table_count;
 } actor;
 

@@ -59,7 +59,7 @@ static void state_field_set(const state_field *self, char *record, double value)
     }
 }
 
-static field wire_field(const state_field *self) {
+static inline field wire_field(const state_field *self) {
     field_type type = self->type == STATE_FLAG     ? FIELD_BOOL
                       : self->type == STATE_CHOICE ? FIELD_ENUM
                       : self->type == STATE_VIEWER ? FIELD_ID
@@ -96,26 +96,53 @@ size_t state_table_declare(const state_table *self, layout *fields) {
     return layout_add_group(fields, self->name, self->inner, capacity, wire, count);
 }
 
-void state_table_quantise(const state_table *self, const void *owner, const group *wire,
-                          int32_t *slots) {
-    size_t rows = group_rows(wire);
-    int32_t *column = slots + wire->first_slot;
-    memset(column, 0, (wire->capacity + wire->field_count * rows) * sizeof *column);
-    for (size_t row = 0; row < row_count(self); row++) {
-        const char *record = (const char *)owner + row_offset(self, row);
-        if (!is_present(self, record)) {
-            continue;
+slot_run state_table_changing_slots(const state_table *self) {
+    size_t end = self->stride ? self->rows : 0; /* of the column that says which rows are present */
+    slot_run run = {self->sparse ? 0 : end, end};
+    for (const state_field *each = self->fields; each->name; each++) {
+        if (each->exposure == EXPOSE_WIRE) {
+            end += row_count(self);
+            run.end = each->is_fixed ? run.end : end;
         }
-        if (wire->capacity) {
-            slots[group_presence_slot(wire, row)] = 1;
-        }
-        size_t index = 0;
-        for (const state_field *each = self->fields; index < wire->field_count; each++) {
+    }
+    return run;
+}
+
+static void quantise_column(const state_field *from, const char *record, size_t stride,
+                            const int32_t *presence, int32_t *column, size_t rows) {
+    const state_field kept = *from; /* in registers, for no store to `column` can change it */
+    const field wire = wire_field(&kept);
+    for (size_t row = 0; row < rows; row++, record += stride) {
+        column[row] = presence[row] ? field_quantise(&wire, state_field_get(&kept, record)) : 0;
+    }
+}
+
+void state_table_quantise(const state_table *self, const void *owner, int32_t *slots,
+                          size_t count) {
+    const char *first = (const char *)owner + self->offset;
+    const state_field *each = self->fields;
+    if (!self->stride) {
+        for (int32_t *slot = slots; slot < slots + count; each++) {
             if (each->exposure == EXPOSE_WIRE) {
-                slots[group_slot(wire, index, row)] =
-                    field_quantise(&wire->fields[index], state_field_get(each, record));
-                index++;
+                const field wire = wire_field(each);
+                *slot++ = field_quantise(&wire, state_field_get(each, first));
             }
+        }
+        return;
+    }
+    size_t rows = self->rows, present_count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        slots[row] = is_present(self, first + row * self->stride);
+        present_count += slots[row];
+    }
+    if (present_count == 0) {
+        memset(slots, 0, count * sizeof *slots);
+        return;
+    }
+    for (int32_t *column = slots + rows; column < slots + count; each++) {
+        if (each->exposure == EXPOSE_WIRE) {
+            quantise_column(each, first, self->stride, slots, column, rows);
+            column += rows;
         }
     }
 }

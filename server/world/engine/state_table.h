@@ -49,7 +49,9 @@ typedef struct state_field {
     predictor predictor;
     double quantum;
     unsigned angle_bits;
-    bool key; /* as in `field` */
+    bool key;      /* as in `field` */
+    bool is_fixed; /* no step or input changes it, so at the end of a table it costs a frame nothing
+                    */
 } state_field;
 
 /* Where a field is and what it holds. Naming one of another C type does not compile. */
@@ -89,8 +91,9 @@ typedef struct state_table {
     size_t (*count_rows)(const void *settings); /* in place of `rows` */
     bool sparse;                                /* its rows come and go, and keep their places */
     size_t present_offset;
-    bool starts_zeroed;  /* so a checkpoint can leave its zeros out */
-    bool seldom_changes; /* so its rows are quantised only when they have */
+    bool starts_zeroed; /* so a checkpoint can leave its zeros out */
+    bool is_counted;    /* so frames pass it over while its count stands still */
+    size_t changes_offset;
 
     /* If a checkpoint has more rows than fit, each of the rest is restored to the spare row at
      * `spare_offset`, for this function to find it a place. Without it they are passed over. */
@@ -106,6 +109,8 @@ typedef struct state_table {
     OPEN_ROWS(owner, array), .rows = sizeof(((owner *)0)->array) / sizeof(((owner *)0)->array[0])
 /* Only the rows whose `bool present` is set are in the state. All are saved. */
 #define SPARSE(row) .sparse = true, .present_offset = offsetof(row, present)
+/* The actor adds to its `uint64_t changes` whenever a step or an input changes the table. */
+#define COUNTED(owner) .is_counted = true, .changes_offset = offsetof(owner, changes)
 
 /* The widest exposure among its fields. A table with none is a bare `{}`, on the wire too. */
 exposure state_table_exposure(const state_table *self);
@@ -113,10 +118,17 @@ exposure state_table_exposure(const state_table *self);
 /* Appends its group to the layout, and returns the group's index. */
 size_t state_table_declare(const state_table *self, layout *fields);
 
-/* Fills the slots of the group that table_declare added. `owner` is the struct that it describes.
- */
-void state_table_quantise(const state_table *self, const void *owner, const group *wire,
-                          int32_t *slots);
+/* A run of a group's slots, counted from its first. */
+typedef struct slot_run {
+    size_t start, end;
+} slot_run;
+
+/* Those of its group that a step or an input can change. */
+slot_run state_table_changing_slots(const state_table *self);
+
+/* Fills the first `count` slots of its group, which must be whole columns. `owner` is the struct
+ * that it describes. */
+void state_table_quantise(const state_table *self, const void *owner, int32_t *slots, size_t count);
 
 /* Appends what is shown as a JSON value, or as bare keys for the top of the state. */
 void state_table_write_state(const state_table *self, const void *owner, double time_s,

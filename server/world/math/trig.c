@@ -14,7 +14,7 @@ static const double ROOT_HALF = 0.70710678118654752440;
 static const double TAN_SIXTEENTH_TURN = 0.41421356237309504880;
 
 /* Taylor's series, within an eighth of a turn. The terms are paired so that they can overlap. */
-static sine_cosine near_zero(double x) {
+static inline sine_cosine near_zero(double x) {
     double x2 = x * x;
     double x4 = x2 * x2;
     double x8 = x4 * x4;
@@ -26,19 +26,42 @@ static sine_cosine near_zero(double x) {
     return (sine_cosine){x + x * x2 * odd, 1 + x2 * even};
 }
 
-sine_cosine trig_sincos(double angle_rad) {
-    if (fabs(angle_rad) > EXACT_REDUCTION_RAD) {
-        angle_rad = fmod(angle_rad, TAU);
-    }
+static uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static double double_of(uint64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* It has no branch, so that a compiler can work out several at once. */
+static inline sine_cosine reduced(double angle_rad) {
     double shifted = angle_rad * (2 / PI) + ROUNDER;
     double quarters = shifted - ROUNDER;
-    uint64_t count; /* its low bits are those of `quarters` */
-    memcpy(&count, &shifted, sizeof count);
-
+    uint64_t count = bits_of(shifted); /* its low bits are those of `quarters` */
     sine_cosine rest = near_zero(angle_rad - quarters * HALF_PI_PIECES[0] -
                                  quarters * HALF_PI_PIECES[1] - quarters * HALF_PI_PIECES[2]);
-    const double sines[] = {rest.sin, rest.cos, -rest.sin, -rest.cos};
-    return (sine_cosine){sines[count % 4], sines[(count + 1) % 4]};
+
+    /* Each quarter turn makes the cosine the sine, and the sine minus the cosine. */
+    uint64_t swap = (bits_of(rest.sin) ^ bits_of(rest.cos)) & -(count & 1);
+    return (sine_cosine){double_of(bits_of(rest.sin) ^ swap ^ (count & 2) << 62),
+                         double_of(bits_of(rest.cos) ^ swap ^ ((count + 1) & 2) << 62)};
+}
+
+sine_cosine trig_sincos(double angle_rad) {
+    return reduced(fabs(angle_rad) > EXACT_REDUCTION_RAD ? fmod(angle_rad, TAU) : angle_rad);
+}
+
+void trig_sincos_batch(trig_batch *self) {
+    for (size_t i = 0; i < TRIG_BATCH; i++) {
+        sine_cosine both = reduced(self->angle_rad[i]);
+        self->sin[i] = both.sin;
+        self->cos[i] = both.cos;
+    }
 }
 
 double trig_sin(double angle_rad) {
@@ -96,10 +119,7 @@ double trig_log(double x) {
     return doublings * LOG_2_PIECES[0] + (log_rest + doublings * LOG_2_PIECES[1]);
 }
 
-double trig_wrap(double angle_rad) {
-    if (angle_rad >= 0 && angle_rad < TAU) {
-        return angle_rad;
-    }
+double trig_wrap_far(double angle_rad) {
     double wrapped = fmod(angle_rad, TAU);
     wrapped += wrapped < 0 ? TAU : 0;
     return wrapped < TAU ? wrapped : 0;

@@ -20,6 +20,16 @@ sine_cosine trig_sincos(double angle_rad);
 double trig_sin(double angle_rad);
 double trig_cos(double angle_rad);
 
+enum { TRIG_BATCH = 16 };
+
+typedef struct trig_batch {
+    double angle_rad[TRIG_BATCH]; /* each within 5e10 */
+    double sin[TRIG_BATCH], cos[TRIG_BATCH];
+} trig_batch;
+
+/* The bits that trig_sincos gives, in under half the time. */
+void trig_sincos_batch(trig_batch *self);
+
 /* From -pi to pi; 0 at the origin. */
 double trig_atan2(double y, double x);
 
@@ -30,7 +40,12 @@ double trig_exp(double x);
 double trig_log(double x);
 
 /* The same angle in [0, 2 pi). */
-double trig_wrap(double angle_rad);
+double trig_wrap_far(double angle_rad);
+
+/* That, and quickly if it is there already. */
+static inline double trig_wrap(double angle_rad) {
+    return angle_rad >= 0 && angle_rad < TAU ? angle_rad : trig_wrap_far(angle_rad);
+}
 
 static inline double trig_length(double x, double y) {
     return sqrt(x * x + y * y);

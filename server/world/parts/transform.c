@@ -6,32 +6,8 @@ vector vector_of(const double numbers[3]) {
     return (vector){numbers[0], numbers[1], numbers[2]};
 }
 
-vector vector_sum(vector a, vector b) {
-    return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-vector vector_difference(vector a, vector b) {
-    return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-vector vector_along(vector from, vector way, double amount) {
-    return vector_sum(from, vector_scaled(way, amount));
-}
-
 vector vector_cross(vector a, vector b) {
     return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-double vector_length(vector self) {
-    return sqrt(vector_dot(self, self));
-}
-
-vector vector_scaled(vector self, double factor) {
-    return (vector){self.x * factor, self.y * factor, self.z * factor};
-}
-
-double vector_dot(vector a, vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
 vector vector_unit(vector self) {

@@ -1,6 +1,8 @@
 /* Rotations, moves and uniform scales. They give the same bits on any machine. */
 #pragma once
 
+#include <math.h>
+
 typedef struct vector {
     double x, y, z;
 } vector;
@@ -10,16 +12,33 @@ typedef struct transform {
     vector x, y, z, origin;
 } transform;
 
-vector vector_of(const double numbers[3]);
-vector vector_sum(vector a, vector b);
-vector vector_scaled(vector self, double factor);
-vector vector_difference(vector a, vector b);
-double vector_dot(vector a, vector b);
-vector vector_cross(vector a, vector b);
-double vector_length(vector self);
+static inline vector vector_sum(vector a, vector b) {
+    return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline vector vector_scaled(vector self, double factor) {
+    return (vector){self.x * factor, self.y * factor, self.z * factor};
+}
+
+static inline vector vector_difference(vector a, vector b) {
+    return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline double vector_dot(vector a, vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline double vector_length(vector self) {
+    return sqrt(vector_dot(self, self));
+}
 
 /* from + way * amount */
-vector vector_along(vector from, vector way, double amount);
+static inline vector vector_along(vector from, vector way, double amount) {
+    return vector_sum(from, vector_scaled(way, amount));
+}
+
+vector vector_of(const double numbers[3]);
+vector vector_cross(vector a, vector b);
 
 /* Of length 1, or zero if `self` is. */
 vector vector_unit(vector self);

@@ -59,6 +59,17 @@ static void a_late_subscriber_gets_hello_a_keyframe_and_what_follows(void **stat
     assert_int_equal(self->first.gaps + self->second.gaps, 0);
 }
 
+static void a_snapshot_of_the_last_frame_follows_every_200th(void **state) {
+    pair *self = *state;
+    for (int frame = 0; frame < 450; frame++) {
+        rig_advance(&self->rig);
+    }
+    rig_settle(&self->rig);
+    assert_int_equal(self->first.frames, 451);
+    assert_int_equal(self->first.snapshots, 2);
+    assert_int_equal(self->first.gaps, 0);
+}
+
 static void one_who_comes_between_hello_and_its_keyframe_waits_for_it(void **state) {
     pair *self = *state;
     channel_open(self->rig.rooms[0].channel, "{}", 2, &self->rig.scene);
@@ -210,6 +221,7 @@ static void workers_on_threads_come_and_go_and_nothing_is_lost(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PAIR(a_late_subscriber_gets_hello_a_keyframe_and_what_follows),
+        WITH_PAIR(a_snapshot_of_the_last_frame_follows_every_200th),
         WITH_PAIR(one_who_comes_between_hello_and_its_keyframe_waits_for_it),
         WITH_PAIR(a_room_and_its_scene_stay_until_the_last_subscriber_goes),
         WITH_PAIR(a_refused_subscriber_is_told_why_and_its_viewers_reach_no_room),

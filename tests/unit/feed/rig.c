@@ -87,6 +87,12 @@ static void on_frame(void *listener, shared_buffer *frame, uint64_t due_ns) {
     }
 }
 
+static void on_snapshot(void *listener, shared_buffer *keyframe) {
+    subscriber *self = listener;
+    self->snapshots++;
+    self->gaps += memcmp(&self->frame, keyframe->bytes, sizeof self->frame) != 0;
+}
+
 static void on_refused(void *listener, feed_refusal why) {
     subscriber *self = listener;
     self->refusals++;
@@ -94,7 +100,7 @@ static void on_refused(void *listener, feed_refusal why) {
 }
 
 feed_port *rig_open_port(rig *self, uv_loop_t *loop) {
-    static const feed_listener LISTENER = {on_opened, on_frame, on_refused};
+    static const feed_listener LISTENER = {on_opened, on_frame, on_snapshot, on_refused};
     return feed_port_open(self->feed, loop, &LISTENER);
 }
 

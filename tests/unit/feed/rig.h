@@ -32,7 +32,7 @@ void rig_advance(rig *self);
 
 typedef struct subscriber {
     subscription *subscription; /* NULL once it has left */
-    unsigned hellos, frames, gaps, refusals;
+    unsigned hellos, frames, snapshots, gaps, refusals;
     unsigned leaves_after; /* so many frames, from inside the callback; 0 to stay */
     uint64_t frame;
     feed_refusal refusal;

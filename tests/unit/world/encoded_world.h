@@ -16,7 +16,8 @@ typedef struct encoded_world {
 encoded_world encoded_world_start(world *run);
 void encoded_world_end(encoded_world *self);
 
-/* Takes a frame's steps, and leaves that frame in `delta`. */
+/* Takes a frame's steps, and leaves that frame in `delta`. It checks that the encoder has passed
+ * over nothing that changed. */
 void encoded_world_frame(encoded_world *self);
 
 double encoded_world_mean_bytes(encoded_world *self, int frames);

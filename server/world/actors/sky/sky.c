@@ -44,6 +44,7 @@ typedef struct sky {
     scene_day day;
     unsigned kinds;
 
+    uint64_t changes;
     almanac now;
     spell weather;
     double wetness, snow;
@@ -138,12 +139,13 @@ static void raise_gust(sky *self, environment *env) {
 /* The weather actor has just set the cover that a clear day has. */
 static void close_sky(void *state, environment *env) {
     const sky *self = state;
-    double closed = SPELLS[self->weather.kind].cover * fmin(1, 2 * self->weather.intensity);
+    double closed = SPELLS[self->weather.kind].cover * clamp(2 * self->weather.intensity, 0, 1);
     env->cover += (1 - env->cover) * closed;
 }
 
 static void read_almanac(sky *self, const environment *env) {
     self->now = almanac_of(&self->day, env->time_s, environment_date_s(env));
+    self->changes++;
 }
 
 static void sky_step(void *state, environment *env) {
@@ -227,7 +229,7 @@ const actor_kind sky_kind = {
     .wanted = scene_has_sky,
     .layer = LAYER_AIR,
     .size = sizeof(sky),
-    .tables = {{"sky", .fields = fields}},
+    .tables = {{"sky", .fields = fields, COUNTED(sky)}},
     .inputs = TAKES(INPUT_DATE) | TAKES(INPUT_WEATHER),
     .start = sky_start,
     .step = sky_step,

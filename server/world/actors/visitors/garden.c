@@ -37,6 +37,7 @@ typedef struct garden {
     plots fit;
     size_t capacity;
     uint64_t plantings;
+    uint64_t changes;
     int earliest_minute; /* no mark is older */
     double start_minute; /* the date at the room's time 0, by which viewers tell a mark's age */
     mark spare;
@@ -171,6 +172,7 @@ static void plant(garden *self, const actor_input *given) {
         refuse(given, NO_STORAGE);
         return;
     }
+    self->changes++;
     place at;
     mark *row = make_way(self, (place){given->sent->plant.x, given->sent->plant.y}, &at);
     if (!row) {
@@ -198,6 +200,7 @@ static void take_back(garden *self, const actor_input *given) {
     for (mark *each = self->marks; each < self->marks + self->capacity; each++) {
         if (each->present && is_taken_back(each, given->sent)) {
             *each = (mark){0};
+            self->changes++;
             environment_keep(given->env);
         }
     }
@@ -209,6 +212,7 @@ static void wither(garden *self, const environment *env) {
         return;
     }
     self->earliest_minute = INT32_MAX;
+    self->changes++;
     for (mark *each = self->marks; each < self->marks + self->capacity; each++) {
         if (each->present && each->planted_minute > last_dead_minute) {
             self->earliest_minute = (int)fmin(self->earliest_minute, each->planted_minute);
@@ -311,7 +315,7 @@ const actor_kind garden_kind = {
                 .count_rows = garden_count,
                 SPARSE(mark),
                 .starts_zeroed = true,
-                .seldom_changes = true,
+                COUNTED(garden),
                 .take_spare = garden_take_spare,
                 .spare_offset = offsetof(garden, spare)}},
     .events = {&planted_event, &refused_event},

@@ -11,6 +11,7 @@ typedef struct wisp {
 } wisp;
 
 typedef struct wisps {
+    uint64_t changes;
     wisp rows[WISP_COUNT];
 } wisps;
 
@@ -31,9 +32,11 @@ static wisp *find_wisp(wisps *self, uint32_t viewer_id) {
 }
 
 static void wisps_input(void *state, const actor_input *given) {
+    wisps *self = state;
     const pointer *hand = &given->from->pointer;
-    wisp *own = hand->present ? NULL : find_wisp(state, given->from->id);
+    wisp *own = hand->present ? NULL : find_wisp(self, given->from->id);
     if (own) {
+        self->changes++;
         own->x = clamp(hand->x, 0, STAGE_WIDTH);
         own->y = clamp(hand->y, 0, STAGE_HEIGHT);
     }
@@ -41,6 +44,7 @@ static void wisps_input(void *state, const actor_input *given) {
 
 static void wisps_repair(void *state, environment *env) {
     wisps *self = state;
+    self->changes++;
     for (wisp *each = self->rows; each < self->rows + WISP_COUNT; each++) {
         if (!each->present || !viewer_list_has(&env->viewers, each->viewer) ||
             find_wisp(self, each->viewer) != each) {
@@ -74,7 +78,7 @@ const actor_kind wisps_kind = {
                 ROWS(wisps, rows),
                 SPARSE(wisp),
                 .starts_zeroed = true,
-                .seldom_changes = true}},
+                COUNTED(wisps)}},
     .inputs = TAKES(INPUT_POINTER),
     .step = wisps_step,
     .input = wisps_input,

@@ -112,7 +112,7 @@ scene.inBrowser("the element's interface", (open) => {
     assert.ok(!(await labels()).includes("Switch scene"));
     await set(page, { controls: "switch pause", strings: { cloud: "Die Wolke" } });
     assert.deepEqual(await labels(), ["Switch scene", "Pause"]);
-    assert.ok(await page.getByRole("button", { name: "Die Wolke" }).isVisible());
+    await page.getByRole("button", { name: "Die Wolke" }).waitFor();
     await set(page, { controls: "" });
     assert.ok(await page.locator(".controls").isHidden());
 

@@ -103,7 +103,11 @@ inBrowser("objects", (open) => {
     await live(page);
     const start = await centreOf(page, "ball");
     const ring = handleOf(page, "ball").locator(".object-ring");
-    assert.equal(await ring.evaluate((each) => getComputedStyle(each).opacity), "0");
+    // It shows once as the scene appears.
+    await page.waitForFunction(
+      (each) => each.getAnimations().length === 0 && getComputedStyle(each).opacity === "0",
+      await ring.elementHandle(),
+    );
     await page.mouse.move(start.x + 40, start.y);
     await page.waitForFunction(
       (each) => getComputedStyle(each).opacity > 0.1,

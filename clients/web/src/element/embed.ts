@@ -1,15 +1,16 @@
 /** Defines `<meadow-scene>`. docs/reference/element.md describes it for those who use it. */
 
+import { rootOf } from "../link/server_root";
 import { add } from "../ui/dom";
 import type { Catalogue } from "../ui/strings";
-import { inputFromJson, type JsonState } from "../wire/json_form";
+import { inputFromJson, type JsonInput, type JsonState } from "../wire/json_form";
 import type { Diagnostics } from "./diagnostics";
+import type { SceneMembers, Trouble } from "./interface";
 import { languageOf } from "./page_language";
 import { roomName } from "./room_name";
 import { SceneSwitch } from "./scene_switch";
 import { Session, type Settings } from "./session";
 import style from "./style.css";
-import type { Trouble } from "./trouble";
 
 /** The attributes that are also properties. */
 const REFLECTED = ["scene", "room", "server", "home", "controls", "poster"];
@@ -17,7 +18,7 @@ const REFLECTED = ["scene", "room", "server", "home", "controls", "poster"];
 /** This code is served from assets/, under whatever prefix the server has. */
 export const DEFAULT_ROOT = new URL("..", import.meta.url);
 
-export class MeadowScene extends HTMLElement {
+export class MeadowScene extends HTMLElement implements SceneMembers {
   static readonly observedAttributes = [
     ...REFLECTED,
     "debug",
@@ -55,7 +56,6 @@ export class MeadowScene extends HTMLElement {
     return structuredClone(this.#session?.readout ?? { status: "idle" });
   }
 
-  /** The newest frame in the protocol's JSON form, or null with no connection. */
   get state(): JsonState | null {
     return this.#session?.state ?? null;
   }
@@ -69,8 +69,7 @@ export class MeadowScene extends HTMLElement {
     this.#updateSoon();
   }
 
-  /** Takes an input in the protocol's JSON form. Returns false if there is no connection for it. */
-  send(input: object): boolean {
+  send(input: JsonInput): boolean {
     const checked = inputFromJson(input, performance.now());
     return this.#session?.send(checked) ?? false;
   }
@@ -135,7 +134,7 @@ export class MeadowScene extends HTMLElement {
 
   #settings(): Settings | undefined {
     const server = this.getAttribute("server");
-    const root = server ? readServer(server) : DEFAULT_ROOT;
+    const root = server ? rootOf(server, document.baseURI) : DEFAULT_ROOT;
     const detail = `server="${server}" is not an http(s) or ws(s) address`;
     if (!root) this.#complain({ reason: "bad_server", detail });
     const overlay = this.hasAttribute("overlay");
@@ -188,16 +187,6 @@ export class MeadowScene extends HTMLElement {
       value == null ? this.removeAttribute(name) : this.setAttribute(name, String(value));
     Object.defineProperty(this, name, { get: () => this.getAttribute(name), set });
     if (early !== undefined) set(early);
-  }
-}
-
-function readServer(server: string): URL | undefined {
-  try {
-    const root = new URL(server.replace(/^ws(s?):/i, "http$1:"), document.baseURI);
-    if (!root.pathname.endsWith("/")) root.pathname += "/";
-    return /^https?:$/.test(root.protocol) ? root : undefined;
-  } catch {
-    return undefined;
   }
 }
 

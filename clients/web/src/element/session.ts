@@ -15,9 +15,10 @@ import type { State } from "../world/generated";
 import { companyOf } from "./company";
 import { showDebugPanel } from "./debug_panel";
 import { type Diagnostics, diagnose } from "./diagnostics";
+import type { Trouble } from "./interface";
 import { type PageConditions, watchPage } from "./page_watcher";
 import { Placeholder } from "./placeholder";
-import { readTrouble, type Trouble, TroubleReporter } from "./trouble";
+import { readTrouble, TroubleReporter } from "./trouble";
 import { Visit } from "./visit";
 
 const APPEAR_MS = 700;

@@ -1,15 +1,10 @@
 /** Tells a page's author why there is no scene. */
 
 import { type Address, routeTo } from "../link/link";
+import type { Trouble } from "./interface";
 
 const ASK_MS = 5000;
 const UNREACHABLE = "unreachable";
-
-/** The `detail` of the `error` and `disconnect` events: a name to act on, and words for a person. */
-export interface Trouble {
-  readonly reason: string;
-  readonly detail: string;
-}
 
 /** Reads the server's "name: words". Any other text is given the name `otherwise`. */
 export function readTrouble(text: string, otherwise: string): Trouble {

@@ -65,6 +65,7 @@ export class Connection {
   /** Closes it, and tells nobody. */
   close(): void {
     clearTimeout(this.#pingTimer);
+    this.#outbox.empty();
     this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
   }

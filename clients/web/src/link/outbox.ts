@@ -20,6 +20,11 @@ export class Outbox {
     if (!this.#resting) this.#flush();
   }
 
+  /** Sends what is waiting now, as the connection is about to close. */
+  empty(): void {
+    while (this.#waiting.length > 0) this.#flush();
+  }
+
   #flush(): void {
     this.#resting = this.#waiting.length > 0;
     if (!this.#resting) return;

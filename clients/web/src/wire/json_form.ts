@@ -2,7 +2,7 @@
 
 import type { State, WorldEvent } from "../world/generated";
 import type { Frame } from "./decoder";
-import { type Input, writeInputs } from "./input";
+import { type Input, type Phase, writeInputs } from "./input";
 import { type Layout, readState } from "./layout";
 
 const SIGNIFICANT_DIGITS = 14;
@@ -17,6 +17,15 @@ export type JsonState = Partial<State> & {
   readonly events: readonly JsonEvent[];
 };
 
+/** An input as a page may write it, without what `inputFromJson` fills in. */
+export type JsonInput =
+  | Input
+  | { type: "pointer"; phase: Phase; x?: number; y?: number; t?: number; seen_step?: number }
+  | { type: "tilt"; beta?: number; gamma?: number; angle?: number }
+  | { type: "nudge"; target?: string; x?: number; y?: number }
+  | { type: "focus"; target: string }
+  | { type: "ping"; t?: number; step?: number };
+
 export function stateAsJson(layout: Layout, { step, time, slots, events }: Frame): JsonState {
   const groups = tidied(readState(layout, { from: slots, to: slots, share: 0 })) as State;
   return { type: "state", step, time, ...groups, events: events.map(eventAsJson) };
@@ -27,7 +36,7 @@ export function eventAsJson({ time: _time, ...event }: WorldEvent): JsonEvent {
 }
 
 /** Fills in what JSON may leave out. Throws a `TypeError` at what the server would not take. */
-export function inputFromJson(json: object, nowMs: number): Input {
+export function inputFromJson(json: JsonInput, nowMs: number): Input {
   const given: Record<string, unknown> = { ...json };
   const isEnd = given.phase === "cancel" || given.phase === "leave";
   const isLevelling = given.beta === undefined && given.gamma === undefined;

@@ -126,6 +126,9 @@ bool stream_put(stream *self, size_t first, const int32_t *values, size_t count)
     int32_t *slots = self->slots + first, *slopes = self->slopes + first;
     int32_t any_slope = 0;
     for (size_t i = 0; i < count; i++) {
+        if (((values[i] ^ slots[i]) | slopes[i]) == 0) {
+            continue;
+        }
         slot_rule rule = rules[i];
         int32_t value = wrap(rule, (uint32_t)values[i]);
         int32_t change = wrap(rule, (uint32_t)value - (uint32_t)slots[i]);
@@ -138,6 +141,12 @@ bool stream_put(stream *self, size_t first, const int32_t *values, size_t count)
     }
     self->surprise_count = (size_t)(surprise - self->surprises);
     return any_slope != 0;
+}
+
+void stream_prefetch(const stream *self, size_t first, size_t count) {
+    memory_prefetch(self->slots + first, count * sizeof *self->slots);
+    memory_prefetch(self->slopes + first, count * sizeof *self->slopes);
+    memory_prefetch(self->rules + first, count * sizeof *self->rules);
 }
 
 void stream_write_delta(stream *self, const int32_t *slots, const stream_event *events,

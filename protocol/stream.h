@@ -63,6 +63,9 @@ void stream_write_delta(stream *self, const int32_t *slots, const stream_event *
 bool stream_put(stream *self, size_t first, const int32_t *values, size_t count);
 void stream_finish_delta(stream *self, const stream_event *events, size_t event_count, buffer *out);
 
+/* Says that such a run is soon to be put. */
+void stream_prefetch(const stream *self, size_t first, size_t count);
+
 /* Appends a keyframe of the present state. */
 void stream_write_keyframe(const stream *self, buffer *out);
 

@@ -17,3 +17,13 @@ char *memory_copy_text(const char *text);
 
 /* Returns freed memory to the system, which glibc would keep. For after much has been freed. */
 void memory_give_back(void);
+
+/* Asks for a block that is soon to be read, without waiting for it. */
+static inline void memory_prefetch(const void *block, size_t size) {
+    enum { CACHE_LINE_BYTES = 64 };
+    const char *start = block;
+    for (size_t at = 0; at < size; at += CACHE_LINE_BYTES) {
+        __builtin_prefetch(start + at);
+    }
+    __builtin_prefetch(start + size - (size > 0));
+}

@@ -10,6 +10,9 @@
 #include "world/actor_kinds.h"
 #include "world/actors/lake/geography.h"
 
+/* Of an actor with a counted table, which is seldom read, only the first members are prefetched. */
+enum { MOST_PREFETCHED_BYTES = 2560, PREFETCHED_IF_COUNTED = 128 };
+
 static const input POINTER_LEAVES = {.type = INPUT_POINTER, .pointer.phase = POINTER_LEAVE};
 
 /* Counts the rows that the settings decide, and returns the size of the struct that holds them. */
@@ -30,6 +33,14 @@ static size_t actor_take_tables(actor *self, const actor_setup *given) {
     return size;
 }
 
+static size_t size_to_prefetch(const actor *self, size_t size) {
+    size_t most = MOST_PREFETCHED_BYTES;
+    for (size_t index = 0; index < self->table_count; index++) {
+        most = self->tables[index].is_counted ? PREFETCHED_IF_COUNTED : most;
+    }
+    return size < most ? size : most;
+}
+
 static void add_actor(const actor_kind *kind, const char *name, actor_setup setup, uint64_t seed) {
     environment *env = setup.env;
     actor *added = &env->actors[env->actor_count++];
@@ -37,7 +48,9 @@ static void add_actor(const actor_kind *kind, const char *name, actor_setup setu
     snprintf(added->name, sizeof added->name, "%s",
              kind->cast.state_name ? kind->cast.state_name : name);
     added->ordinal = added > env->actors && added[-1].kind == kind ? added[-1].ordinal + 1 : 0;
-    added->state = memory_take(1, actor_take_tables(added, &setup));
+    size_t size = actor_take_tables(added, &setup);
+    added->state = memory_take(1, size);
+    added->prefetched_size = size_to_prefetch(added, size);
     size_t words = (kind->notes_size + sizeof(double) - 1) / sizeof(double);
     env->viewers.notes_size += words * sizeof(double);
     if (kind->start) {

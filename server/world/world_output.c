@@ -193,11 +193,32 @@ static void put_tables(world *self, stream *to) {
     }
 }
 
+/* Among many rooms, each has left the cache by its next frame. Asked for together, its pieces come
+ * in a fraction of the time that they would take one by one. */
+static void prefetch(const world *self, const stream *to) {
+    const environment *env = &self->env;
+    memory_prefetch(env->actors, env->actor_count * sizeof *env->actors);
+    memory_prefetch(env->rhythms, env->rhythm_count * sizeof *env->rhythms);
+    memory_prefetch(self->streamed_tables, self->own_table_count * sizeof *self->streamed_tables);
+    memory_prefetch(self->shown_tables, self->own_table_count * sizeof *self->shown_tables);
+    for (const actor *each = env->actors; each < env->actors + env->actor_count; each++) {
+        memory_prefetch(each->state, each->prefetched_size);
+    }
+    for (size_t index = 0; index < self->own_table_count; index++) {
+        const streamed_table *each = &self->streamed_tables[index];
+        if (!each->changes) {
+            stream_prefetch(to, each->shown->first_slot + each->changing.start,
+                            each->changing.end - each->changing.start);
+        }
+    }
+}
+
 /* Nobody sees the steps between two frames, so they are taken together: that is a third of the
  * wake-ups, and an input shows in the very next frame. */
 void world_advance_stream(world *self, stream *to, buffer *out) {
     stream_event events[STREAM_MAX_EVENTS];
     size_t count = 0;
+    prefetch(self, to);
     for (unsigned left = to->steps_per_frame; left > 0; left--) {
         world_step(self);
         size_t added = world_quantise_events(self, events + count, STREAM_MAX_EVENTS - count);

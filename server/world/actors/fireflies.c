@@ -1,5 +1,7 @@
 #include "world/actors/fireflies.h"
 
+#include <string.h>
+
 #include "world/engine/pointer_grid.h"
 
 enum { SLOWEST = 18, FASTEST = 40 };
@@ -74,11 +76,12 @@ static void fireflies_start(void *state, const actor_setup *given) {
     }
 }
 
+static bool is_in_its_field(const firefly *self) {
+    return self->x >= LEFT && self->x <= RIGHT && self->y >= TOP && self->y <= BOTTOM;
+}
+
 /* Outside its field it turns toward the middle, by the sine of the angle that it is off by. */
 static double turn_back_rad_s(const firefly *self) {
-    if (self->x >= LEFT && self->x <= RIGHT && self->y >= TOP && self->y <= BOTTOM) {
-        return 0;
-    }
     double dx = (LEFT + RIGHT) / 2.0 - self->x;
     double dy = (TOP + BOTTOM) / 2.0 - self->y;
     sine_cosine heading = trig_sincos(self->heading_rad);
@@ -86,7 +89,10 @@ static double turn_back_rad_s(const firefly *self) {
 }
 
 static void firefly_turn(firefly *self, double uniform) {
-    double turn_rad_s = (uniform - 0.5) * WANDER_RAD_S + turn_back_rad_s(self);
+    double turn_rad_s = (uniform - 0.5) * WANDER_RAD_S;
+    if (__builtin_expect(!is_in_its_field(self), false)) {
+        turn_rad_s += turn_back_rad_s(self);
+    }
     self->heading_rad = trig_wrap(self->heading_rad + turn_rad_s * STEP_S);
 }
 
@@ -111,7 +117,8 @@ static void fireflies_step(void *state, environment *env) {
     pointer_grid_fill(&grid, env->pointers, env->pointer_count);
     const pointer_grid *lures = grid.count ? &grid : NULL;
     random_source random = self->random;
-    trig_batch headings = {0};
+    trig_batch headings;
+    memset(headings.angle_rad, 0, sizeof headings.angle_rad);
     for (size_t first = 0; first < self->count; first += TRIG_BATCH) {
         firefly *rows = self->rows + first;
         size_t count = self->count - first < TRIG_BATCH ? self->count - first : TRIG_BATCH;

@@ -142,6 +142,7 @@ static inline const actor_kind *actor_kind_of(const cast_kind *kind) {
 typedef struct actor {
     const actor_kind *kind;
     void *state;
+    size_t prefetched_size; /* so much of its state is likely to be read in a frame */
     char name[CAST_NAME_SIZE];
     size_t ordinal;      /* among the actors of its kind, from 0 */
     size_t notes_offset; /* in a viewer's notes */

@@ -44,7 +44,8 @@ double trig_wrap_far(double angle_rad);
 
 /* That, and quickly if it is there already. */
 static inline double trig_wrap(double angle_rad) {
-    return angle_rad >= 0 && angle_rad < TAU ? angle_rad : trig_wrap_far(angle_rad);
+    return __builtin_expect(angle_rad >= 0 && angle_rad < TAU, 1) ? angle_rad
+                                                                  : trig_wrap_far(angle_rad);
 }
 
 static inline double trig_length(double x, double y) {

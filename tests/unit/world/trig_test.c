@@ -19,6 +19,23 @@ static void sine_and_cosine_match_the_c_library_for_centuries(void **state) {
     assert_near(trig_cos(0), 1, 0);
 }
 
+static void a_batch_has_the_same_bits(void **state) {
+    (void)state;
+    random_source random = random_seeded(1, "angles");
+    for (int draw = 0; draw < DRAWS / TRIG_BATCH; draw++) {
+        trig_batch batch;
+        for (int i = 0; i < TRIG_BATCH; i++) {
+            batch.angle_rad[i] = draw == 0 ? i * PI / 4 : random_between(&random, -10, 10);
+        }
+        trig_sincos_batch(&batch);
+        for (int i = 0; i < TRIG_BATCH; i++) {
+            sine_cosine alone = trig_sincos(batch.angle_rad[i]);
+            assert_memory_equal(&batch.sin[i], &alone.sin, sizeof(double));
+            assert_memory_equal(&batch.cos[i], &alone.cos, sizeof(double));
+        }
+    }
+}
+
 static void the_arctangent_matches_in_every_quadrant_and_on_the_axes(void **state) {
     (void)state;
     random_source random = random_seeded(1, "points");
@@ -97,6 +114,7 @@ static void draws_have_the_distributions_that_they_claim(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sine_and_cosine_match_the_c_library_for_centuries),
+        cmocka_unit_test(a_batch_has_the_same_bits),
         cmocka_unit_test(the_arctangent_matches_in_every_quadrant_and_on_the_axes),
         cmocka_unit_test(exp_and_log_match_over_their_whole_range),
         cmocka_unit_test(any_finite_argument_gives_a_finite_result),

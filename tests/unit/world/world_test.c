@@ -145,6 +145,34 @@ static void a_cloud_that_has_settled_adds_nothing_to_a_delta(void **state) {
     encoded_world_end(&clear);
 }
 
+/* encoded_world_frame does the checking. */
+static void a_stream_misses_no_change_in_the_tables_that_it_passes_over(void **state) {
+    (void)state;
+    const char *const paths[] = {"deploy/scenes/meadow.json", "deploy/scenes/404.json"};
+    const input owners[] = {{.type = INPUT_CLEAR_GARDEN},
+                            {INPUT_WEATHER, .weather = {WEATHER_STORM, 1, 60}},
+                            {INPUT_DATE, .date.unix_s = WORLD_DEFAULT_DATE_S + 40 * 24 * 3600}};
+    for (size_t i = 0; i < 2; i++) {
+        buffer text = {0};
+        assert_true(file_read(paths[i], 1 << 20, &text, &(problems){0}));
+        encoded_world live = encoded_world_start(world_of(buffer_text(&text), 1));
+        dice choices = {1};
+        for (uint32_t frame = 0; frame < 3000; frame++) {
+            if (frame % 1000 == 999) {
+                world_input(live.run, 0, &owners[frame / 1000]);
+            } else if (frame % 250 == 0) {
+                send_json(live.run, 100 + frame, "{\"type\": \"plant\", \"x\": 800, \"y\": 850}");
+            } else if (frame % 100 < 50) {
+                step_with_random_inputs(live.run, &choices);
+            }
+            encoded_world_frame(&live);
+        }
+        assert_true(world_kept_changes(live.run) >= 12);
+        encoded_world_end(&live);
+        buffer_free(&text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_long_run_has_one_hash_under_every_compiler),
@@ -155,6 +183,7 @@ int main(void) {
         cloud_test(an_inputs_event_belongs_to_the_coming_step_and_goes_on_the_wire),
         cmocka_unit_test(a_delta_of_the_shipped_meadow_left_alone_averages_at_most_40_bytes),
         cmocka_unit_test(a_cloud_that_has_settled_adds_nothing_to_a_delta),
+        cmocka_unit_test(a_stream_misses_no_change_in_the_tables_that_it_passes_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

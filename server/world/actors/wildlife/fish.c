@@ -111,7 +111,7 @@ typedef struct shoal {
 } shoal;
 
 /* 0 in the middle of the pool, and 1 at its edge. */
-static double reach_of(const pool *water, vector point) {
+static inline double reach_of(const pool *water, vector point) {
     vector away = vector_difference(point, water->centre);
     return trig_length(vector_dot(away, water->axes[0]) / water->radii[0],
                        vector_dot(away, water->axes[1]) / water->radii[1]);

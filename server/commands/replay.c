@@ -19,10 +19,11 @@ static int fail(const char *path, const char *why) {
 }
 
 /* Reads the recording through, printing its states if asked. */
-static int play(const char *path, const buffer *bytes, bool verify, bool print) {
+static int play(const buffer *bytes, recorded_scenes *beside, bool verify, bool print) {
+    const char *path = beside->recording_path;
     playback playing;
     buffer line = {0};
-    bool opened = playback_open(&playing, bytes->bytes, bytes->size, verify);
+    bool opened = playback_open(&playing, bytes->bytes, bytes->size, beside, verify);
     playback_status status = opened ? PLAYBACK_OPENED : PLAYBACK_FAILED;
     while (status == PLAYBACK_OPENED || status == PLAYBACK_FRAME) {
         status = playback_next(&playing);
@@ -50,14 +51,14 @@ static int play(const char *path, const buffer *bytes, bool verify, bool print) 
 }
 
 /* The recording has been read through, so it has a first frame. */
-static int show(const buffer *bytes, gateway_settings *settings) {
+static int show(const buffer *bytes, recorded_scenes *beside, gateway_settings *settings) {
     logger log = {.least = LEVEL_INFO};
     process server;
     if (!process_open(&server, &log)) {
         return EXIT_FAILURE;
     }
     playback sample;
-    playback_open(&sample, bytes->bytes, bytes->size, false);
+    playback_open(&sample, bytes->bytes, bytes->size, beside, false);
     while (sample.frames == 0) {
         playback_next(&sample);
     }
@@ -74,16 +75,18 @@ static int show(const buffer *bytes, gateway_settings *settings) {
 
 static int replay(const char *path, bool verify, gateway_settings *settings) {
     buffer bytes = {0};
+    recorded_scenes beside = {.recording_path = path};
     problems found = {0};
     int status = EXIT_FAILURE;
     if (file_read(path, SIZE_MAX - 1, &bytes, &found)) {
-        status = play(path, &bytes, verify, !verify && !settings->listen);
+        status = play(&bytes, &beside, verify, !verify && !settings->listen);
     }
     file_print_problems(path, &found);
     if (status == EXIT_SUCCESS && settings->listen) {
-        status = show(&bytes, settings);
+        status = show(&bytes, &beside, settings);
     }
     problems_free(&found);
+    recorded_scenes_free(&beside);
     buffer_free(&bytes);
     return status;
 }

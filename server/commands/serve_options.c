@@ -6,6 +6,7 @@
 
 #include "commands/config.h"
 #include "commands/scene_argument.h"
+#include "gateway/limits/capacity.h"
 
 static const char ABOUT[] =
     "Serves living scenes that everyone on a page shares. Each FILE is served under its name less\n"
@@ -39,6 +40,9 @@ static const option_choice LEVELS[] = {{"debug", LEVEL_DEBUG},
 
 enum { MILLION = 1000000, DAY_S = 86400 };
 
+/* Beyond 8, little is gained: the main thread alone passes every frame on. */
+enum { MOST_STEP_THREADS = 64, MOST_AUTO_STEP_THREADS = 8 };
+
 /* The options, in the order of the help. */
 #define ADD_OPTIONS(table, ...) \
     buffer_add(table, (option[]){__VA_ARGS__}, sizeof((option[]){__VA_ARGS__}))
@@ -59,6 +63,8 @@ static void add_serving(serve_options *self, buffer *table) {
         OPTION_DATE("date", &self->date_s,
                     "start the calendar here, as " DATE_EXAMPLE " (default the machine's)"),
         OPTION_CHOICE("rate", &self->rooms.rate, RATES, "frames a second"),
+        OPTION_WHOLE("step-threads", "N", &self->rooms.step_threads, 1, MOST_STEP_THREADS,
+                     "the most threads that step rooms (default by the cores available)"),
         OPTION_TEXT("config", "FILE", &self->config, "a JSON file of these settings"),
         OPTION_CHOICE("log-level", &self->log.least, LEVELS, "the least that is logged"),
         OPTION_TEXT("metrics", "HOST:PORT", &gateway->metrics,
@@ -212,6 +218,10 @@ static int read_all_sources(serve_options *self, command_line *line) {
     self->rooms.seeded = command_line_find(line, "seed", &nearest)->given;
     if (command_line_find(line, "date", &nearest)->given) {
         self->rooms.date_ahead_s = self->date_s - (double)time(NULL);
+    }
+    if (!self->rooms.step_threads) {
+        unsigned cores = capacity_cores();
+        self->rooms.step_threads = cores < MOST_AUTO_STEP_THREADS ? cores : MOST_AUTO_STEP_THREADS;
     }
     if (line->operands.count > 0) {
         scene_file_name(line->operands.items[0], self->first_scene);

@@ -1,6 +1,7 @@
 #include "feed/feed.h"
 
 #include <assert.h>
+#include <search.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -13,9 +14,8 @@ enum { STALLED_AFTER_MS = 2500, NS_PER_MS = 1000000 };
 enum { FRAMES_TO_SNAPSHOT = 200, BYTES_TO_SNAPSHOT = 32 * 1024 };
 
 struct channel {
+    room_address address; /* first, so that it can stand for this in comparisons */
     feed *feed;
-    LIST_ENTRY(channel) in_feed;
-    room_address address;
     void *room;
     LIST_HEAD(, subscription) subscriptions;
     feed_refusal refusal;
@@ -37,7 +37,7 @@ struct feed {
     void *source;
     void (*ask_gateway)(void *context, control_job *question);
     void *gateway;
-    LIST_HEAD(, channel) channels;
+    void *channels; /* a tsearch() tree */
     SLIST_HEAD(, inbox) inboxes_to_wake;
 };
 
@@ -80,7 +80,7 @@ static void wake_ports(feed *self) {
 static void on_before_sleep(uv_prepare_t *handle) {
     feed *self = handle->data;
     wake_ports(self);
-    if (LIST_EMPTY(&self->channels)) {
+    if (!self->channels) {
         atomic_store(&self->polled_ns, 0);
     }
 }
@@ -129,6 +129,10 @@ void channel_refuse(channel *self, feed_refusal why) {
     self->refusal = why;
 }
 
+static int compare_addresses(const void *a, const void *b) {
+    return room_address_compare(a, b);
+}
+
 static void open_channel(feed *self, subscription *first) {
     channel *made = memory_take(1, sizeof *made);
     *made = (channel){.feed = self, .address = first->address};
@@ -141,7 +145,9 @@ static void open_channel(feed *self, subscription *first) {
         return;
     }
     first->channel = made;
-    LIST_INSERT_HEAD(&self->channels, made, in_feed);
+    if (!tsearch(made, &self->channels, compare_addresses)) {
+        abort(); /* out of memory */
+    }
 }
 
 static void catch_up(channel *self, subscription *late) {
@@ -156,10 +162,8 @@ static void catch_up(channel *self, subscription *late) {
 }
 
 static void subscribe(feed *self, subscription *from) {
-    channel *found = LIST_FIRST(&self->channels);
-    while (found && !room_address_equals(&found->address, &from->address)) {
-        found = LIST_NEXT(found, in_feed);
-    }
+    channel **place = tfind(&from->address, &self->channels, compare_addresses);
+    channel *found = place ? *place : NULL;
     if (!found) {
         open_channel(self, from);
     } else if (found->refusal) {
@@ -177,7 +181,7 @@ static void unsubscribe(feed *self, subscription *from) {
         LIST_REMOVE(from, in_channel);
     }
     if (left && LIST_EMPTY(&left->subscriptions)) {
-        LIST_REMOVE(left, in_feed);
+        tdelete(left, &self->channels, compare_addresses);
         self->calls.close(left->room);
         forget_epoch(left);
         free(left);
@@ -278,7 +282,7 @@ void feed_destroy(feed *self) {
     self->ask_gateway = NULL;
     self->calls.control = NULL;
     feed_poll(self);
-    assert(LIST_EMPTY(&self->channels));
+    assert(!self->channels);
     uv_close((uv_handle_t *)&self->before_sleep, on_prepare_closed);
 }
 

@@ -23,8 +23,7 @@ struct scene_cache {
     size_t count, capacity;
 };
 
-/* FNV-1a. Recordings hold addresses made from it, so it never changes. */
-static uint64_t content_hash(const uint8_t *bytes, size_t size) {
+uint64_t scene_content_hash(const uint8_t *bytes, size_t size) {
     uint64_t hash = 0xcbf29ce484222325U;
     for (size_t i = 0; i < size; i++) {
         hash = (hash ^ bytes[i]) * 0x100000001b3U;
@@ -35,7 +34,7 @@ static uint64_t content_hash(const uint8_t *bytes, size_t size) {
 scene_asset scene_asset_make(const void *json, size_t size) {
     scene_asset self = {.json = shared_buffer_make(json, size)};
     snprintf(self.address, sizeof self.address, "assets/scene-%016" PRIx64 ".json",
-             content_hash(json, size));
+             scene_content_hash(json, size));
     self.downloads = scene_downloads_make(self.address, self.json);
     return self;
 }

@@ -16,6 +16,9 @@ typedef struct scene_asset {
     scene_downloads downloads;
 } scene_asset;
 
+/* The HASH: FNV-1a. Recordings hold addresses made from it, so it never changes. */
+uint64_t scene_content_hash(const uint8_t *bytes, size_t size);
+
 scene_asset scene_asset_make(const void *json, size_t size);
 scene_asset scene_asset_hold(const scene_asset *self);
 void scene_asset_drop(scene_asset *self);

@@ -261,6 +261,14 @@ void file_writer_remove(file_writer *self, const char *path) {
     submit(self, JOB_REMOVE, path, 0, &(buffer){0}, (write_receipt){0});
 }
 
+bool file_writer_has(file_writer *self, const char *path) {
+    uv_mutex_lock(&self->lock);
+    const job *task = last_job_for(TAILQ_FIRST(&self->jobs), path);
+    bool is_coming = task && task->type != JOB_REMOVE;
+    uv_mutex_unlock(&self->lock);
+    return task ? is_coming : access(path, F_OK) == 0;
+}
+
 static int read_from_disk(const char *path, size_t most_bytes, buffer *out) {
     if (access(path, R_OK) != 0) {
         return errno;

@@ -37,6 +37,9 @@ void file_writer_append(file_writer *self, const char *path, uint64_t offset, bu
 
 void file_writer_remove(file_writer *self, const char *path);
 
+/* Whether the file will be there once the replacements and removals so far are done. */
+bool file_writer_has(file_writer *self, const char *path);
+
 /* Appends the file as it will be once the replacements and removals so far are done. Returns 0 or
  * an errno value. */
 int file_writer_read(file_writer *self, const char *path, size_t most_bytes, buffer *out);

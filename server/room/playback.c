@@ -39,8 +39,9 @@ static bool read_about(playback *self, const record *about) {
     return self->error.size == 0;
 }
 
-bool playback_open(playback *self, const uint8_t *bytes, size_t size, bool verify) {
-    *self = (playback){.verifying = verify};
+bool playback_open(playback *self, const uint8_t *bytes, size_t size, recorded_scenes *beside,
+                   bool verify) {
+    *self = (playback){.beside = beside, .verifying = verify};
     const char *error = recording_open(&self->from, bytes, size);
     record about;
     if (!error && recording_next(&self->from, &about) != RECORDING_MORE) {
@@ -161,6 +162,11 @@ static bool apply(playback *self, const record *next) {
     case RECORD_SCENE:
         self->scene = *next;
         return true;
+    case RECORD_SCENE_NAME:
+        self->scene.bytes =
+            recorded_scenes_find(self->beside, (string_view){(const char *)next->bytes, next->size},
+                                 &self->scene.size, &self->error);
+        return self->scene.bytes;
     case RECORD_CHECKPOINT:
         return !self->verifying || restore_world(self, next);
     case RECORD_HELLO:

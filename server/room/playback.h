@@ -7,6 +7,7 @@
 #include "feed/feed.h"
 #include "protocol/message.h"
 #include "protocol/stream.h"
+#include "room/recorded_scenes.h"
 #include "room/recording.h"
 #include "world/world.h"
 
@@ -20,6 +21,7 @@ typedef enum playback_status {
 
 typedef struct playback {
     recording from;
+    recorded_scenes *beside;
     room_address address;
     record scene, shared_hello, frame;
     hello hello;
@@ -33,9 +35,10 @@ typedef struct playback {
     int32_t *slots;
 } playback;
 
-/* The bytes are borrowed, and it must not be moved. False, with `error`, if they cannot be played,
- * or verified by this release. Free it either way. */
-bool playback_open(playback *self, const uint8_t *bytes, size_t size, bool verify);
+/* The bytes and `beside` are borrowed, and it must not be moved. False, with `error`, if they
+ * cannot be played, or verified by this release. Free it either way. */
+bool playback_open(playback *self, const uint8_t *bytes, size_t size, recorded_scenes *beside,
+                   bool verify);
 void playback_free(playback *self);
 
 playback_status playback_next(playback *self);

@@ -1,13 +1,16 @@
 #include "room/recorder.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "room/directory.h"
 #include "room/file_writer.h"
+#include "room/recorded_scenes.h"
 #include "world/world.h"
 
 struct recording_files {
@@ -15,9 +18,10 @@ struct recording_files {
     const logger *log;
     int lock;
     file_writer *writer;
-    uint64_t used_bytes, most_bytes;
+    uint64_t most_bytes;
     uint64_t files;
-    bool full;
+    atomic_uint_least64_t used_bytes;
+    atomic_bool full;
 };
 
 struct recorder {
@@ -26,7 +30,20 @@ struct recorder {
     buffer gathered;
     buffer scratch;
     uint64_t flushed_bytes;
+    bool has_stopped; /* the folder is full */
 };
+
+/* Returns how many there are. */
+static size_t count_files(recording_files *self, const char *suffix) {
+    directory_listing found;
+    directory_list(self->folder, suffix, &found);
+    for (size_t i = 0; i < found.count; i++) {
+        self->used_bytes += found.entries[i].size;
+    }
+    size_t count = found.count;
+    directory_listing_free(&found);
+    return count;
+}
 
 recording_files *recording_files_open(const char *folder, uint64_t most_bytes, const logger *log,
                                       buffer *error) {
@@ -37,14 +54,8 @@ recording_files *recording_files_open(const char *folder, uint64_t most_bytes, c
     recording_files *self = memory_take(1, sizeof *self);
     *self = (recording_files){.folder = folder, .log = log, .lock = lock, .most_bytes = most_bytes};
     self->writer = file_writer_create(log, NULL);
-
-    directory_listing found;
-    directory_list(folder, RECORDING_SUFFIX, &found);
-    for (size_t i = 0; i < found.count; i++) {
-        self->used_bytes += found.entries[i].size;
-    }
-    self->files = found.count;
-    directory_listing_free(&found);
+    self->files = count_files(self, RECORDING_SUFFIX);
+    count_files(self, RECORDED_SCENE_SUFFIX);
     return self;
 }
 
@@ -59,15 +70,14 @@ uint64_t recording_files_failures(recording_files *self) {
 }
 
 static bool reserve(recording_files *self, size_t size) {
-    if (!self->full && self->used_bytes + size > self->most_bytes) {
-        self->full = true;
+    bool fits = atomic_fetch_add(&self->used_bytes, size) + size <= self->most_bytes;
+    if (!fits && !atomic_exchange(&self->full, true)) {
         logger_write(self->log, LEVEL_WARNING,
                      "recording has stopped: %s has reached --max-record-bytes (%" PRIu64
                      "); move recordings out of it and restart",
                      self->folder, self->most_bytes);
     }
-    self->used_bytes += self->full ? 0 : size;
-    return !self->full;
+    return fits;
 }
 
 static void write_about(const room_address *address, const struct tm *started, buffer *out) {
@@ -94,22 +104,44 @@ recorder *recorder_start(recording_files *into, const room_address *address) {
                   address->scene, address->room, stamp, ++into->files);
 
     recording_write_signature(&self->gathered);
-    if (!reserve(into, self->gathered.size)) {
-        buffer_clear(&self->gathered);
-    }
+    reserve(into, self->gathered.size); /* if that fails, so does the next, which takes it back */
     write_about(address, &started, &self->scratch);
     recorder_add(self, RECORD_ABOUT, self->scratch.bytes, self->scratch.size);
     return self;
 }
 
 void recorder_add(recorder *self, record_type type, const void *bytes, size_t size) {
-    if (!self || self->recordings->full) {
+    if (!self || self->has_stopped) {
         return;
     }
     size_t before = self->gathered.size;
     recording_write(&(record){.type = type, .bytes = bytes, .size = size}, &self->gathered);
     if (!reserve(self->recordings, self->gathered.size - before)) {
+        self->has_stopped = true;
         self->gathered.size = self->flushed_bytes ? before : 0; /* an opening is whole or absent */
+    }
+}
+
+/* It is looked for each time, since someone may have moved it out with the older recordings. */
+static void store_scene(recording_files *self, const char *name, const shared_buffer *json) {
+    buffer path = {0};
+    buffer_printf(&path, "%s/%s", self->folder, name);
+    if (!file_writer_has(self->writer, buffer_text(&path)) && reserve(self, json->size)) {
+        buffer bytes = {0};
+        buffer_add(&bytes, json->bytes, json->size);
+        file_writer_replace(self->writer, buffer_text(&path), &bytes, (write_receipt){0});
+    }
+    buffer_free(&path);
+}
+
+void recorder_add_scene(recorder *self, const scene_asset *opened) {
+    if (opened->json->size <= MOST_EMBEDDED_SCENE_BYTES) {
+        recorder_add(self, RECORD_SCENE, opened->json->bytes, opened->json->size);
+    } else if (self) {
+        char name[RECORDED_SCENE_NAME_SIZE];
+        recorded_scene_name(opened, name);
+        store_scene(self->recordings, name, opened->json);
+        recorder_add(self, RECORD_SCENE_NAME, name, strlen(name));
     }
 }
 

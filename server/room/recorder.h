@@ -1,4 +1,5 @@
-/* The `--record` folder, and a recorder for each room. For the feed's thread alone. */
+/* The `--record` folder, and a recorder for each room. Different recorders may add and flush at
+ * once, on any threads; the rest is for the feed's thread alone. */
 #pragma once
 
 #include <stdint.h>
@@ -25,6 +26,7 @@ recorder *recorder_start(recording_files *into, const room_address *address);
 void recorder_finish(recorder *self);
 
 void recorder_add(recorder *self, record_type type, const void *bytes, size_t size);
+void recorder_add_scene(recorder *self, const scene_asset *opened);
 void recorder_add_update(recorder *self, const room_update *update);
 
 /* Hands what has gathered to the disk. */

@@ -10,12 +10,13 @@
 
 #define RECORDING_SUFFIX ".recording"
 
-enum { RECORDING_FORMAT = 1 };
+enum { RECORDING_FORMAT = 2 };
 
 /* An epoch opens with a scene, a checkpoint, a hello and a keyframe, in that order. */
 typedef enum record_type {
     RECORD_ABOUT = 'A',
     RECORD_SCENE = 'S',
+    RECORD_SCENE_NAME = 'N', /* in place of a large scene: see recorded_scenes.h */
     RECORD_CHECKPOINT = 'C',
     RECORD_HELLO = 'H',
     RECORD_FRAME = 'F',

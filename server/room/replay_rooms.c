@@ -18,6 +18,7 @@ typedef struct replay_room {
 struct replay_rooms {
     feed *feed;
     recording recording;
+    recorded_scenes *beside; /* all read already */
     step_timer timer;
     replay_room rooms[MOST_ROOMS];
 };
@@ -37,7 +38,8 @@ static void show_frame(const replay_rooms *self, replay_room *to, uint64_t due_n
             scene_asset_drop(&asset);
         } else {
             playback_free(playing);
-            playback_open(playing, self->recording.bytes, self->recording.size, false);
+            playback_open(playing, self->recording.bytes, self->recording.size, self->beside,
+                          false);
         }
     }
 }
@@ -65,7 +67,8 @@ static feed_refusal on_open(void *source, const room_address *address, channel *
         if (!each->channel) {
             each->channel = out;
             *opened = each;
-            playback_open(&each->playback, self->recording.bytes, self->recording.size, false);
+            playback_open(&each->playback, self->recording.bytes, self->recording.size,
+                          self->beside, false);
             show_frame(self, each, step_timer_start(&self->timer));
             return FEED_ACCEPTED;
         }
@@ -93,6 +96,7 @@ replay_rooms *replay_rooms_create(uv_loop_t *loop, feed *to, const playback *sam
     replay_rooms *self = memory_take(1, sizeof *self);
     self->feed = to;
     self->recording = sample->from;
+    self->beside = sample->beside;
     step_timer_init(&self->timer, loop, sample->hello.rate, on_tick, self);
 
     scene_asset asset = scene_asset_make(sample->scene.bytes, sample->scene.size);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "authored/date.h"
 #include "base/memory.h"
@@ -81,7 +82,7 @@ static void follow_outside(room *self) {
 
 static void record_opening(room *self) {
     buffer bytes = {0};
-    recorder_add(self->recorder, RECORD_SCENE, self->scene.json->bytes, self->scene.json->size);
+    recorder_add_scene(self->recorder, &self->scene);
     checkpoint_write(self->epoch, self->seed, "", self->world, WORLD_KEEP_VIEWERS, &bytes);
     recorder_add(self->recorder, RECORD_CHECKPOINT, bytes.bytes, bytes.size);
     recorder_add(self->recorder, RECORD_HELLO, self->hello.bytes, self->hello.size);
@@ -171,6 +172,11 @@ void room_destroy(room *self) {
     recorder_finish(self->recorder);
     buffer_free(&self->frame);
     free(self);
+}
+
+const named_scene *room_newer_scene(const room *self, const scene_registry *scenes) {
+    const named_scene *now = scene_registry_find(scenes, self->address.scene);
+    return now && strcmp(now->asset.address, self->scene.address) != 0 ? now : NULL;
 }
 
 void room_reload(room *self, const named_scene *changed, uint32_t epoch) {
@@ -321,6 +327,10 @@ const buffer *room_advance(room *self) {
     if (self->stream.step % STEPS_PER_SECOND < self->stream.steps_per_frame) {
         room_flush(self);
     }
+    return &self->frame;
+}
+
+const buffer *room_frame(const room *self) {
     return &self->frame;
 }
 

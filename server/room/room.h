@@ -32,6 +32,9 @@ room *room_restore(const room_settings *settings, const room_address *address,
 
 void room_destroy(room *self);
 
+/* The scene that now has its scene's name, if that is another; or NULL. */
+const named_scene *room_newer_scene(const room *self, const scene_registry *scenes);
+
 /* Carries the world and its viewers over to a changed scene, under a new epoch. */
 void room_reload(room *self, const named_scene *changed, uint32_t epoch);
 
@@ -59,8 +62,11 @@ double room_keep_until(const room *self);
 
 bool room_has_command_keys(const room *self);
 
-/* Takes one frame's steps. Returns the delta, which lasts until the next call on the room. */
+/* Takes one frame's steps. Different rooms may do so at once, on any threads. */
 const buffer *room_advance(room *self);
+
+/* The delta of the last room_advance. */
+const buffer *room_frame(const room *self);
 
 /* Tells a channel of the present epoch: `hello`, and a keyframe. */
 void room_announce(const room *self, channel *to, uint64_t due_ns);

@@ -3,9 +3,14 @@
 #include <time.h>
 
 static const uint64_t WARN_EVERY_NS = (uint64_t)60 * 1000 * 1000 * 1000;
+enum { RELOADING_NS_PER_S = 250 * 1000 * 1000 };
 
 double room_settings_date(const room_settings *self) {
     return (double)time(NULL) + self->date_ahead_s;
+}
+
+uint64_t room_settings_reload_until(const room_settings *self) {
+    return uv_hrtime() + RELOADING_NS_PER_S / self->rate;
 }
 
 size_t room_settings_most_kept(const room_settings *self) {

@@ -16,6 +16,7 @@ typedef struct room_settings {
     const weather_overrides *weathers; /* the keeper's */
 
     /* For whoever keeps the rooms: local_rooms or the cluster. */
+    unsigned step_threads;
     size_t most_rooms;
     size_t most_checkpoints; /* with so many rooms kept, no other takes a mark */
     double linger_s;         /* how long an empty room stays in memory */
@@ -25,6 +26,10 @@ typedef struct room_settings {
 
 /* In seconds since 1970. */
 double room_settings_date(const room_settings *self);
+
+/* A changed scene takes about a millisecond in each room, so many rooms take it in turns. A turn
+ * that begins now lasts until this time, by uv_hrtime(). */
+uint64_t room_settings_reload_until(const room_settings *self);
 
 /* The most rooms that are ever kept. Those beyond `most_checkpoints` are for changed values, which
  * nobody can be refused, and for marks that came at the same moment as the last. */

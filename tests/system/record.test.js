@@ -1,7 +1,7 @@
 // --record, and `meadowd replay`.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { meadowd, root, run, scratch, scratchFile, startDaemon, until } from "../support/daemon.js";
@@ -9,6 +9,7 @@ import { recordingsIn, replayStates } from "../support/recordings.js";
 import { joinAsJson } from "../support/viewer.js";
 
 const SAMPLES = join(root, "tests/formats/1");
+const SAMPLES_2 = join(root, "tests/formats/2");
 
 /** Records two viewers, a throw and a reload. */
 async function record(t) {
@@ -84,7 +85,7 @@ describe("record", { concurrency: 4 }, () => {
   test("what is no recording, or a newer one, is refused by name", async (t) => {
     const cases = [
       ["{}", /not a Meadow recording/],
-      ["meadow recording\n\x02\0\0\0", /newer release/],
+      ["meadow recording\n\x03\0\0\0", /newer release/],
       ["meadow recording\n\x01\0\0\0A", /cut short before its first frame/],
     ];
     for (const [bytes, message] of cases) {
@@ -139,6 +140,52 @@ describe("record", { concurrency: 4 }, () => {
     await joinAsJson(t, daemon.socketUrl());
     assert.match((await daemon.stop()).stderr, /recording has stopped/);
     assert.deepEqual(recordingsIn(folder), []);
+  });
+
+  test("a large scene is stored once, and again if it is moved away", async (t) => {
+    const folder = scratch(t);
+    const parts = Array.from({ length: 2000 }, (_, x) => ({ shape: "box", position: [x, 0, -9] }));
+    const file = scratchFile(t, "large.json", JSON.stringify({ parts }));
+    const daemon = await startDaemon(t, [file, "--record", folder]);
+    const enter = (room) => joinAsJson(t, daemon.socketUrl(`room=${room}`));
+    const scenes = () => readdirSync(folder).filter((name) => name.endsWith(".recorded-scene"));
+    await Promise.all(["a", "b"].map(enter));
+    await until(() => recordingsIn(folder).length === 2, "the recordings");
+    assert.equal(scenes().length, 1);
+    const scene = join(folder, scenes()[0]);
+    rmSync(scene);
+    await enter("c");
+    await daemon.stop();
+    for (const path of recordingsIn(folder)) {
+      assert.ok(statSync(path).size < statSync(scene).size / 2);
+      assert.equal((await run(meadowd, ["replay", path, "--verify"])).status, 0);
+    }
+    const replay = await startDaemon(t, ["replay", recordingsIn(folder)[0]]);
+    const { hellos } = await joinAsJson(t, replay.socketUrl());
+    const shown = await (await fetch(new URL(hellos[0].scene, replay.url))).json();
+    assert.equal(shown.parts.length, parts.length);
+  });
+
+  test("a recording names a scene's file that is missing or changed, and reads no other", async (t) => {
+    const bytes = readFileSync(join(SAMPLES_2, "glade.recording"), "latin1");
+    const name = readdirSync(SAMPLES_2).find((each) => each.endsWith(".recorded-scene"));
+    const complaint = async (recorded, scene) => {
+      const path = altered(t, Buffer.from(recorded, "latin1"));
+      if (scene) writeFileSync(join(path, "..", name), scene);
+      const { status, stderr } = await run(meadowd, ["replay", path]);
+      assert.equal(status, 1);
+      return stderr;
+    };
+    assert.match(await complaint(bytes), new RegExp(`needs its scene, .*${name}: .*No such file`));
+    assert.match(await complaint(bytes, "{}"), new RegExp(`${name}: it has been changed`));
+    assert.match(await complaint(bytes.replace(name, `../${name.slice(3)}`)), /impossible name/);
+  });
+
+  test("the stored recording of format 2 plays whole", async () => {
+    const states = await replayStates(join(SAMPLES_2, "glade.recording"));
+    const last = JSON.parse(readFileSync(join(SAMPLES_2, "last-state.json"), "utf8"));
+    assert.deepEqual(states.at(-1), last);
+    assert.notEqual(states[0].fireflies.length, last.fireflies.length);
   });
 
   test("the stored recording of format 1 plays whole", async () => {

@@ -90,8 +90,7 @@ double capacity_quota(const char *membership, const char *mount) {
     return isinf(cores) ? 0 : cores;
 }
 
-/* The cores that the process may use, by its affinity and by any cgroup's quota. At least 1. */
-static unsigned count_cores(void) {
+unsigned capacity_cores(void) {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef __linux__
     cpu_set_t allowed;
@@ -133,7 +132,7 @@ capacity_plan capacity_divide(const gateway_settings *settings, unsigned cores,
 capacity_plan capacity_claim(const gateway_settings *settings) {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
-    unsigned cores = count_cores();
+    unsigned cores = capacity_cores();
 
     /* Some systems give the hard limit as infinite, and refuse what is above their real one. */
     for (uint64_t most = limit.rlim_max;;) {

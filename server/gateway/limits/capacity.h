@@ -9,6 +9,9 @@
  * parents; 0 if there is none. `mount` is where cgroups are mounted. */
 double capacity_quota(const char *membership, const char *mount);
 
+/* The cores that the process may use, by its affinity and by any cgroup's quota. At least 1. */
+unsigned capacity_cores(void);
+
 /* How the descriptors are shared out. */
 typedef struct capacity_plan {
     unsigned workers;

@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "log/metric.h"
@@ -90,6 +89,18 @@ feed_refusal local_rooms_wake(local_rooms *self, const room_address *address, lo
     return FEED_ACCEPTED;
 }
 
+void local_rooms_refresh(local_rooms *self, local_room *target) {
+    const named_scene *newer = room_newer_scene(target->room, self->scenes);
+    if (newer) {
+        room_reload(target->room, newer, room_epoch(target->room) + 1);
+        local_room_save_if_due(target);
+        uint64_t due_ns = step_timer_start(&self->timer);
+        if (target->channel) {
+            room_announce(target->room, target->channel, due_ns);
+        }
+    }
+}
+
 static feed_refusal on_open(void *source, const room_address *address, channel *out,
                             void **opened) {
     local_rooms *self = source;
@@ -97,6 +108,7 @@ static feed_refusal on_open(void *source, const room_address *address, channel *
     feed_refusal refusal = local_rooms_wake(self, address, &found);
     if (!refusal) {
         TAILQ_REMOVE(&self->empty_rooms, found, in_empty_rooms);
+        local_rooms_refresh(self, found);
         found->channel = out;
         *opened = found;
         room_announce(found->room, out, step_timer_start(&self->timer));
@@ -125,18 +137,28 @@ static void on_update(void *opened, const room_update *update) {
     room_apply(self->room, update);
 }
 
+static void reload_some(local_rooms *self) {
+    uint64_t until_ns = room_settings_reload_until(&self->store.settings);
+    local_room *each = TAILQ_FIRST(&self->rooms);
+    for (; each && uv_hrtime() < until_ns; each = TAILQ_NEXT(each, in_rooms)) {
+        local_rooms_refresh(self, each);
+    }
+    self->is_reloading = each;
+}
+
+/* `main` goes first, since that is where an author looks. */
 static void on_scene_changed(void *listener, const named_scene *now) {
+    (void)now;
     local_rooms *self = listener;
     local_room *each;
     TAILQ_FOREACH(each, &self->rooms, in_rooms) {
-        if (strcmp(each->entry->address.scene, now->name) == 0) {
-            room_reload(each->room, now, room_epoch(each->room) + 1);
-            local_room_save_if_due(each);
-            uint64_t due_ns = step_timer_start(&self->timer);
-            if (each->channel) {
-                room_announce(each->room, each->channel, due_ns);
-            }
+        if (each->schedule.is_main) {
+            local_rooms_refresh(self, each);
         }
+    }
+    reload_some(self);
+    if (self->is_reloading) {
+        step_timer_start(&self->timer);
     }
 }
 
@@ -151,17 +173,26 @@ static void on_tick(void *context, uint64_t due_ns) {
     local_rooms *self = context;
     self->store.hurried_left = HURRIED_SAVES_PER_TICK;
     feed_poll(self->feed);
-    bool is_needed = false;
     local_room *each;
     TAILQ_FOREACH(each, &self->rooms, in_rooms) {
         if (each->channel) {
-            const buffer *frame = room_advance(each->room);
+            step_pool_add(self->pool, each->room);
+        }
+    }
+    step_pool_advance(self->pool);
+    bool is_needed = self->is_reloading;
+    TAILQ_FOREACH(each, &self->rooms, in_rooms) {
+        if (each->channel) {
+            const buffer *frame = room_frame(each->room);
             channel_send(each->channel, frame->bytes, frame->size, due_ns);
         }
         save_schedule_tick(&each->schedule, each->channel, self->count);
         local_room_save_if_due(each);
         is_needed |= each->channel || each->schedule.saving || each->schedule.is_due ||
                      !local_room_may_be_destroyed(each);
+    }
+    if (self->is_reloading) {
+        reload_some(self);
     }
     if (!is_needed) {
         save_all(self);
@@ -177,7 +208,8 @@ local_rooms *local_rooms_create(uv_loop_t *loop, feed *to, scene_registry *scene
     local_rooms *self = memory_take(1, sizeof *self);
     *self = (local_rooms){.store = {*settings, folder, .hurried_left = HURRIED_SAVES_PER_TICK},
                           .feed = to,
-                          .scenes = scenes};
+                          .scenes = scenes,
+                          .pool = step_pool_create(settings->step_threads)};
     self->store.settings.weathers = &self->weathers;
     stored_rooms_init(&self->store.rooms);
     if (folder) {
@@ -235,6 +267,7 @@ bool local_rooms_destroy(local_rooms *self) {
         are_saved &= !each->schedule.has_failed;
         local_room_destroy(each);
     }
+    step_pool_destroy(self->pool);
     stored_rooms_free(&self->store.rooms);
     weather_overrides_free(&self->weathers);
     step_timer_stop(&self->timer);
@@ -246,5 +279,6 @@ void local_rooms_write_metrics(const local_rooms *self, buffer *out) {
     metric_write(out, "rooms", "gauge", "Rooms in memory, empty ones included.", self->count);
     metric_write(out, "rooms_kept", "gauge", "Rooms that hold marks or changed values.",
                  self->store.rooms.kept_count);
+    step_pool_write_metrics(self->pool, out);
     step_timer_write_metrics(&self->timer, out);
 }

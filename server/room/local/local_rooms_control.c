@@ -27,6 +27,7 @@ static void list_rooms(const local_rooms *self, control_job *job) {
 
 /* Returns whether the job now waits for the room to be saved. */
 static bool obey(local_rooms *self, local_room *target, control_job *job) {
+    local_rooms_refresh(self, target);
     uint32_t epoch = room_epoch(target->room);
     if (!room_obey(target->room, job, self->scenes, local_room_has_place(target))) {
         return false;

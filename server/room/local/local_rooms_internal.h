@@ -3,6 +3,7 @@
 #pragma once
 
 #include "room/local/local_room.h"
+#include "room/step_pool.h"
 #include "room/step_timer.h"
 
 struct local_rooms {
@@ -10,6 +11,8 @@ struct local_rooms {
     feed *feed;
     scene_registry *scenes;
     weather_overrides weathers;
+    step_pool *pool;
+    bool is_reloading; /* some rooms may still have a scene that has changed */
     step_timer timer;  /* runs while any room has viewers, or a change at risk */
     uv_timer_t linger; /* for the room that has been empty longest */
     TAILQ_HEAD(, local_room) rooms;
@@ -21,6 +24,9 @@ struct local_rooms {
  */
 feed_refusal local_rooms_wake(struct local_rooms *self, const room_address *address,
                               local_room **woken);
+
+/* If its scene has changed, it takes the new one now, without waiting for its turn. */
+void local_rooms_refresh(struct local_rooms *self, local_room *target);
 
 void local_rooms_control(void *source, control_job *job);
 

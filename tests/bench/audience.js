@@ -9,6 +9,9 @@ import { cpuSeconds, residentBytes } from "../support/usage.js";
 const JOINING_AT_ONCE = 250; // within every server's listen backlog
 const SETTLE_MS = 1000;
 
+/** For the sink's --reply: a viewer who says this gets no more frames. */
+export const HIDE_TAB = String.fromCharCode(5, 1, 2);
+
 export class Audience {
   #server;
   #sink;

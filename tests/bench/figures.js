@@ -42,3 +42,16 @@ export function cpuRatio(times, most, windows) {
   if (bunched) return { measured: `${measured}, but void: frames arrived in bunches` };
   return { measured, met: times <= most };
 }
+
+/** The spread of one key of `trials`. */
+export const column = (trials, key, places) =>
+  spread(
+    trials.map((trial) => trial[key]),
+    places,
+  );
+
+/** A target's row. */
+export function atMost(what, value, most, unit, of = "") {
+  const measured = `${figure(value, 2)} ${unit}`;
+  return { what, target: `at most ${most} ${unit}${of}`, measured, met: value <= most };
+}

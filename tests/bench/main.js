@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, release, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { RELEASE } from "../support/release.js";
 import { figure } from "./figures.js";
 import { toMarkdown, writeToManual } from "./report.js";
 import { Rig } from "./rig.js";
@@ -20,18 +21,19 @@ Sections: ${Object.keys(SECTIONS).join(", ")}. The default is all of them.
 
   --rounds N    trials of each server, for the medians (${DEFAULTS.rounds})
   --seconds S   the shortest window; some sections take several (${DEFAULTS.seconds})
-  --viewers N   for cpu, memory, latency and rooms (${DEFAULTS.viewers})
+  --viewers N   for cpu, memory, latency and rooms; a quarter as many rooms for quiet and saving (${DEFAULTS.viewers})
   --crowd N     for crowd, and the most for peers (${DEFAULTS.crowd})
+  --release F   the last release's meadowd, for quiet; without it, ${RELEASE} is built from git
   --write       put the figures and the chart into docs/performance.md`;
 
 function readCommandLine() {
   const options = { help: { type: "boolean", short: "h" }, write: { type: "boolean" } };
-  for (const name in DEFAULTS) options[name] = { type: "string" };
+  for (const name of [...Object.keys(DEFAULTS), "release"]) options[name] = { type: "string" };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));
   if (unknown) throw new Error(`there is no section '${unknown}'`);
 
-  const settings = {};
+  const settings = { release: values.release };
   for (const name in DEFAULTS) {
     const value = Number(values[name] ?? DEFAULTS[name]);
     const fits = name === "seconds" ? Number.isFinite(value) : Number.isInteger(value);

@@ -9,7 +9,7 @@ function allowedCores() {
   const [, list] = readFileSync("/proc/self/status", "utf8").match(/Cpus_allowed_list:\s*(\S+)/);
   const ends = list.split(/[,-]/);
   if (ends.length < 2) throw new Error("the benchmark needs two cores");
-  return { server: ends[0], load: ends.at(-1) };
+  return { server: ends[0], load: ends.at(-1), both: `${ends[0]},${ends.at(-1)}` };
 }
 
 export class Rig {
@@ -17,13 +17,13 @@ export class Rig {
   #running = new Set();
   #shared = new Map();
 
-  /** `settings` holds the command line's `viewers`, `crowd`, `rounds` and `seconds`. */
+  /** `settings` holds the command line's `viewers`, `crowd`, `rounds`, `seconds` and `release`. */
   constructor(settings, scratchFolder) {
     Object.assign(this, settings, { scratchFolder });
     execFileSync("taskset", ["-apc", this.#cores.load, `${process.pid}`]);
   }
 
-  /** Starts a program on the "server" or the "load" core. It runs until the trial ends. */
+  /** Starts a program on the "server" or the "load" core, or "both". It runs until the trial ends. */
   start(core, program, args, options = {}) {
     const running = start("taskset", ["-c", this.#cores[core], program, ...args], options);
     this.#running.add(running);
@@ -31,8 +31,8 @@ export class Rig {
   }
 
   /** Starts a server, and waits until it prints its `url`. */
-  async startServer(program, args) {
-    const server = this.start("server", program, args);
+  async startServer(program, args, core = "server") {
+    const server = this.start(core, program, args);
     [, server.url] = await until(() => {
       if (server.over) throw new Error(`${program} did not start:\n${server.stderr}`);
       return server.stdout.match(/listening on (\S+)\n/);

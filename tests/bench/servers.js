@@ -18,9 +18,9 @@ export function versionOf(name) {
 }
 
 /** Viewers take turns among `rooms` rooms. */
-export async function startMeadow(rig, flags = [], rooms = 1) {
+export async function startMeadow(rig, flags = [], rooms = 1, { program = meadowd, core } = {}) {
   const common = ["serve", "--listen", "127.0.0.1:0", "--seed", "1", ...METRICS];
-  const server = await rig.startServer(meadowd, [...common, ...flags]);
+  const server = await rig.startServer(program, [...common, ...flags], core);
   server.sinkFlags = ["--subprotocol", "meadow.v1"];
   server.seat = (n) => `/ws?room=r${n % rooms}`;
   return server;

@@ -5,6 +5,7 @@ import { once } from "node:events";
 import http from "node:http";
 import https from "node:https";
 import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createSecureContext } from "node:tls";
 import WebSocket from "ws";
 
@@ -27,8 +28,8 @@ export async function download(url, { agent, encoding = "br, gzip" } = {}) {
 }
 
 /** Gives the socket, and the messages that it took to join. */
-export function enter(url, agent) {
-  const socket = new WebSocket(`${url}ws`, "meadow.v1", { agent, ...ANY_CERTIFICATE });
+export function enter(url, agent, query = "") {
+  const socket = new WebSocket(`${url}ws${query}`, "meadow.v1", { agent, ...ANY_CERTIFICATE });
   const messages = [];
   return new Promise((resolve, reject) => {
     socket.on("error", reject).on("message", (message) => {
@@ -47,4 +48,19 @@ export async function visit({ url, hasRoom }, [page, ...paths]) {
   const { socket } = await enter(url, agent);
   socket.close();
   await once(socket, "close");
+}
+
+/** The longest that `socket` goes without a message, from now until `seconds` after `event()`. */
+export async function longestGapMs(socket, seconds, event = () => {}) {
+  let [lastMs, longestMs] = [performance.now(), 0];
+  const hear = () => {
+    longestMs = Math.max(longestMs, performance.now() - lastMs);
+    lastMs = performance.now();
+  };
+  socket.on("message", hear);
+  await event();
+  await sleep(seconds * 1000);
+  socket.off("message", hear);
+  hear();
+  return longestMs;
 }

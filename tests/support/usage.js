@@ -13,6 +13,11 @@ export function residentBytes({ child }) {
   return readFileSync(`/proc/${child.pid}/smaps_rollup`, "utf8").match(/^Rss:\s*(\d+)/m)[1] * 1024;
 }
 
+/** By write(): to files, and a few bytes to wake a thread. What is sent to viewers is not in it. */
+export function writtenBytes({ child }) {
+  return Number(readFileSync(`/proc/${child.pid}/io`, "utf8").match(/^wchar: (\d+)/m)[1]);
+}
+
 export function openDescriptors({ child }) {
   return readdirSync(`/proc/${child.pid}/fd`).length;
 }

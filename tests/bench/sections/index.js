@@ -14,6 +14,7 @@ import { commands } from "./commands.js";
 import { cpu, memory } from "./fan_out.js";
 import { idle } from "./idle.js";
 import { latency } from "./latency.js";
+import { cores, quiet, saving } from "./many_rooms.js";
 import { objects } from "./objects.js";
 import { rooms } from "./rooms.js";
 import { leaving, tls, visits } from "./traffic.js";
@@ -32,6 +33,9 @@ export const SECTIONS = {
   visits,
   tls,
   leaving,
+  quiet,
+  cores,
+  saving,
   visitors,
   commands,
   cluster,

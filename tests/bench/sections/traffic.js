@@ -3,30 +3,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { readMetrics } from "../../support/metrics.js";
 import { cpuSeconds, residentBytes } from "../../support/usage.js";
-import { Audience, measureFanOut } from "../audience.js";
-import { cpuRatio, figure, medianOf, spread } from "../figures.js";
+import { Audience, HIDE_TAB, measureFanOut } from "../audience.js";
+import { atMost, column, cpuRatio, figure, medianOf } from "../figures.js";
 import { MEADOW } from "../servers.js";
 import { copySite, startBunSite, startMeadowSite, startNginxSite } from "../sites.js";
-import { enter, visit } from "../visitor.js";
+import { enter, longestGapMs, visit } from "../visitor.js";
 
 const [BUN, NGINX] = ["Bun", "nginx, files only"];
 const VISITORS_AT_ONCE = 8;
 const WARM_UP_S = 0.5;
 const HELD_SHARE_OF_CROWD = 10 / 16;
 const LEAVING_SHARE_OF_CROWD = 15 / 16;
-const HIDE_TAB = String.fromCharCode(5, 1, 2);
 const MOST = { secureVisit: 0.9, plainVisit: 1, frame: 1, viewerKb: 10, afterCrowd: 2, gapMs: 150 };
-
-const column = (trials, key, places) =>
-  spread(
-    trials.map((trial) => trial[key]),
-    places,
-  );
-
-function atMost(what, value, most, unit, of = "") {
-  const measured = `${figure(value, 2)} ${unit}`;
-  return { what, target: `at most ${most} ${unit}${of}`, measured, met: value <= most };
-}
 
 /** Gives how many visits were made. */
 async function keepVisiting(server, paths, seconds) {
@@ -136,21 +124,6 @@ export async function tls(rig) {
       ]),
     ],
   };
-}
-
-/** The longest that `socket` goes without a message, from now until `seconds` after `event()`. */
-async function longestGapMs(socket, seconds, event = () => {}) {
-  let [lastMs, longestMs] = [performance.now(), 0];
-  const hear = () => {
-    longestMs = Math.max(longestMs, performance.now() - lastMs);
-    lastMs = performance.now();
-  };
-  socket.on("message", hear);
-  await event();
-  await sleep(seconds * 1000);
-  socket.off("message", hear);
-  hear();
-  return longestMs;
 }
 
 async function measureLeaving(rig, server, size) {

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include <nats/nats.h>
-#include <openssl/crypto.h>
 
 #include "base/memory.h"
 #include "cluster/nats/boot_clock.h"
@@ -230,10 +229,6 @@ static void run(void *context) {
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
     nats_Open(-1);
-
-    /* At exit the library frees a list of OpenSSL's, which would then free it again. Registered
-     * after the library's handler, this runs before it, and leaves it no list. */
-    atexit(OPENSSL_cleanup);
 
     uv_timer_start(&self->check, on_check, 0, 0);
     uv_run(&self->loop, UV_RUN_DEFAULT);

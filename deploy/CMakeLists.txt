@@ -4,7 +4,8 @@ set(data ${CMAKE_INSTALL_DATADIR}/meadow)
 
 install(TARGETS meadowd meadow-bot)
 install(DIRECTORY scenes scripts DESTINATION ${data})
-install(FILES nginx/404.html nginx/404.css nginx/loader.js nginx/cluster.conf DESTINATION ${data}/nginx)
+install(FILES nginx/404.html nginx/404.css nginx/loader.js nginx/cluster.conf
+        DESTINATION ${data}/nginx)
 install(PROGRAMS weather/met-norway DESTINATION ${data}/weather)
 install(DIRECTORY nats DESTINATION ${data})
 

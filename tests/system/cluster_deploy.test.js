@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { get } from "node:https";
 import { join } from "node:path";
 import { describe, it } from "node:test";
@@ -17,10 +17,11 @@ import {
   visit,
 } from "../support/cluster.js";
 import { atEnd, build, root, scratch, start, until } from "../support/daemon.js";
+import { marksOf, PLOT, plant } from "../support/garden.js";
 import { readMetrics } from "../support/metrics.js";
 import { startNats } from "../support/nats.js";
 import { makeCertificate } from "../support/nats_keys.js";
-import { freePort, runNginx, substitute } from "../support/nginx.js";
+import { freePort, startBalancer, substitute } from "../support/nginx.js";
 import { joinAsJson } from "../support/viewer.js";
 
 function adapt(t, shipped, replacements) {
@@ -67,7 +68,14 @@ async function startNatsCluster(t, keys) {
   return Promise.all(routePorts.map(startOne));
 }
 
-describe("the shipped cluster", { concurrency: 3 }, () => {
+/** The server that has most lately logged its election, by the date that follows its process id. */
+function leaderOfLeases(servers) {
+  const electedAt = ({ stderr }) =>
+    [...stderr.matchAll(/\] (.*) \[INF\] .*new stream leader .*meadow-leases/g)].at(-1)?.[1] ?? "";
+  return servers.reduce((a, b) => (electedAt(a) > electedAt(b) ? a : b));
+}
+
+describe("the shipped cluster", { concurrency: 4 }, () => {
   it("starts with one command, outlives a node, and stops whole on Ctrl-C", async (t) => {
     const env = { ...process.env, MEADOW_BUILD: build };
     const script = start(join(root, "deploy/cluster"), ["--port", "0", "--workers", "1"], { env });
@@ -91,16 +99,7 @@ describe("the shipped cluster", { concurrency: 3 }, () => {
     const nats = await startNats(t);
     const scenes = [1, 2, 3].map((n) => ({ ...GLADE, name: `Copy ${n}` }));
     const nodes = await Promise.all(scenes.map((scene) => startNode(t, nats, { scene })));
-    const keys = await makeCertificate(t, "IP:127.0.0.1");
-    const port = await freePort();
-    const file = adapt(t, "nginx/cluster.conf", {
-      ...Object.fromEntries(nodes.map((it, i) => [`10.0.0.${i + 1}:8404`, `127.0.0.1:${it.port}`])),
-      "listen 443": `listen 127.0.0.1:${port}`,
-      "/etc/ssl/certs/example.org.pem": keys.certificate,
-      "/etc/ssl/private/example.org.key": keys.key,
-    });
-    await runNginx(t, scratch(t), file);
-    const trust = { ca: readFileSync(keys.certificate) };
+    const { port, trust } = await startBalancer(t, nodes);
     const enter = () => joinAsJson(t, `wss://127.0.0.1:${port}/ws`, trust);
 
     const viewers = [await enter()];
@@ -122,28 +121,66 @@ describe("the shipped cluster", { concurrency: 3 }, () => {
     await untilOneWorld(viewers, 1);
   });
 
-  it("outlives one of three NATS servers, and then its owner", async (t) => {
+  it("takes every viewer back through nginx during a rolling restart", async (t) => {
+    const nats = await startNats(t);
+    const startAt = (port) => startNode(t, nats, { args: ["--listen", `127.0.0.1:${port}`] });
+    const nodes = await Promise.all([0, 0, 0].map(startAt));
+    const { port, trust } = await startBalancer(t, nodes);
+    let viewers = [];
+    const fillUpTo = async (count) => {
+      viewers = viewers.filter((viewer) => !viewer.closed);
+      while (viewers.length < count) {
+        viewers.push(await joinAsJson(t, `wss://127.0.0.1:${port}/ws`, trust));
+      }
+      await untilCount(viewers, count);
+    };
+
+    await fillUpTo(9);
+    for (const [i, node] of nodes.entries()) {
+      const left = (await readMetrics(node)).viewers;
+      await node.stop();
+      await until(() => viewers.filter((it) => it.closed).length === left, "its viewers to go");
+      await fillUpTo(9);
+      nodes[i] = await startAt(node.port);
+    }
+    await fillUpTo(15);
+    const counts = (await Promise.all(nodes.map(readMetrics))).map((it) => it.viewers);
+    assert.deepEqual(counts, [5, 5, 5]);
+  });
+
+  it("outlives the leader of three NATS servers with its world, and then its owner", async (t) => {
     const keys = await makeCertificate(t, "IP:127.0.0.1");
     const servers = await startNatsCluster(t, keys);
     const url = servers.map((server) => `tls://meadow:hunter2@${server.address}`).join();
     const args = ["--nats-ca", keys.certificate, "--nats-replicas", "3"];
-    const nodes = await Promise.all([1, 2].map(() => startNode(t, { url }, { args })));
+    const nodes = await Promise.all([1, 2].map(() => startNode(t, { url }, { scene: PLOT, args })));
     await Promise.all(nodes.map((node) => untilHealth(node, "ok")));
     const viewers = [await visit(t, nodes[0]), await visit(t, nodes[1])];
     await untilOneWorld(viewers);
+    await plant(viewers[1]);
 
-    const [, inUse] = [...nodes[0].stderr.matchAll(/by NATS at (\S+)/g)].at(-1);
-    await servers.find((server) => server.address === inUse).stop("SIGKILL");
-    await until(async () => (await readMetrics(nodes[0])).cluster_outages_total > 0, "the loss");
-    const { step } = viewers[1].states.at(-1);
-    await viewers[1].nextState((state) => state.step > step + 180, "more than a lease of frames");
-    await untilOneWorld(viewers);
+    const [leader, epoch] = [leaderOfLeases(servers), epochOf(viewers[0])];
+    await leader.stop("SIGKILL");
+    await until(
+      async () => {
+        const owners = (await roomsOwned(nodes)).reduce((a, b) => a + b);
+        assert.ok(owners <= 1);
+        return leaderOfLeases(servers) !== leader && owners === 1 && epochOf(viewers[0]) > epoch;
+      },
+      "an owner after the election",
+      60_000,
+    );
+    await untilOneWorld(viewers, epoch);
+    for (const viewer of viewers) {
+      assert.equal(marksOf(viewer), 1);
+      assert.ok(viewer.states.every((it, i, all) => i === 0 || it.step >= all[i - 1].step));
+    }
 
     const owner = (await roomsOwned(nodes)).indexOf(1);
-    const epoch = epochOf(viewers[0]);
+    const [later, other] = [epochOf(viewers[0]), viewers[1 - owner]];
     await nodes[owner].stop();
-    await untilOneWorld([viewers[1 - owner]], epoch);
-    assert.ok(viewers[1 - owner].states.at(-1).step > step + 180);
+    await untilOneWorld([other], later);
+    assert.equal(marksOf(other), 1);
     for (const node of nodes) assert.doesNotMatch(node.stderr, /Not Permitted/i);
   });
 });

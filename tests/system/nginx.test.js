@@ -1,13 +1,9 @@
-// Odd addresses behind a real nginx, with the shipped configurations.
+// Odd addresses and assets behind a real nginx, with the shipped configurations.
 
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, it } from "node:test";
-import { root, startDaemon } from "../support/daemon.js";
-import { openScratch } from "../support/install.js";
-import { makeCertificate } from "../support/nats_keys.js";
-import { freePort, runNginx, startNginx, substitute } from "../support/nginx.js";
+import { startDaemon } from "../support/daemon.js";
+import { startBalancer, startNginx } from "../support/nginx.js";
 import { connect, requestText, responseOn } from "../support/raw.js";
 
 const ODD = [
@@ -21,9 +17,9 @@ const ODD = [
 ];
 
 /** In HTTP/1.0, so that no body comes in chunks. */
-async function get(t, site, path) {
+async function get(t, site, path, headers) {
   const socket = await connect(t, site);
-  socket.write(requestText(path).replace("HTTP/1.1", "HTTP/1.0"));
+  socket.write(requestText(path, headers).replace("HTTP/1.1", "HTTP/1.0"));
   return responseOn(socket);
 }
 
@@ -53,18 +49,50 @@ describe("behind nginx, any address leads home", { concurrency: true }, () => {
   });
 
   it("on a cluster's balancer", async (t) => {
-    const [daemon, port, prefix] = [await startDaemon(t), await freePort(), openScratch(t)];
-    const { certificate, key } = await makeCertificate(t, "IP:127.0.0.1");
-    const file = join(prefix, "cluster.conf");
-    copyFileSync(join(root, "deploy/nginx/cluster.conf"), file);
-    const nodes = [1, 2, 3].map((node) => [`10.0.0.${node}:8404`, `127.0.0.1:${daemon.port}`]);
-    substitute(file, {
-      ...Object.fromEntries(nodes),
-      "listen 443": `listen 127.0.0.1:${port}`,
-      "/etc/ssl/certs/example.org.pem": certificate,
-      "/etc/ssl/private/example.org.key": key,
-    });
-    await runNginx(t, prefix, file);
-    await assertEachLeadsHome(t, { url: "https:", port }, ODD);
+    const daemon = await startDaemon(t);
+    await assertEachLeadsHome(t, await startBalancer(t, [daemon, daemon, daemon]), ODD);
+  });
+});
+
+describe("nginx keeps the assets", { concurrency: true }, () => {
+  /** Fetches an asset in two encodings, stops the daemon, and gives the statuses that follow. */
+  async function statusesWithout(t, daemon, site, prefix) {
+    const [asset] = (await (await fetch(daemon.url)).text()).match(/assets\/[\w.-]+\.js/);
+    const getBoth = async () => [
+      await get(t, site, prefix + asset, { "Accept-Encoding": "br" }),
+      await get(t, site, prefix + asset),
+    ];
+    const before = await getBoth();
+    assert.deepEqual(
+      before.map((it) => [it.status, it.headers["content-encoding"]]),
+      [
+        [200, "br"],
+        [200, undefined],
+      ],
+    );
+    await daemon.stop();
+    const after = await getBoth();
+    for (const [i, { status, body }] of after.entries()) {
+      if (status === 200) assert.deepEqual(body, before[i].body);
+    }
+    return [...after, await get(t, site, `${prefix}embed.js`)].map((it) => it.status);
+  }
+
+  it("of a site", async (t) => {
+    const daemon = await startDaemon(t);
+    const site = await startNginx(t, daemon.port);
+    assert.deepEqual(await statusesWithout(t, daemon, site, "/meadow/"), [200, 200, 502]);
+  });
+
+  it("of a cluster", async (t) => {
+    const daemon = await startDaemon(t);
+    const site = await startBalancer(t, [daemon, daemon, daemon]);
+    assert.deepEqual(await statusesWithout(t, daemon, site, "/"), [200, 200, 502]);
+  });
+
+  it("or passes them on, for a site that has meadow.conf alone", async (t) => {
+    const daemon = await startDaemon(t);
+    const site = await startNginx(t, daemon.port, { hasCache: false });
+    assert.deepEqual(await statusesWithout(t, daemon, site, "/meadow/"), [502, 502, 502]);
   });
 });

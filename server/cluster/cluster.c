@@ -8,6 +8,7 @@
 #include "cluster/control/node_calls.h"
 #include "cluster/nats/boot_clock.h"
 #include "cluster/node/viewer_ids.h"
+#include "cluster/rooms/balancer.h"
 #include "log/metric.h"
 #include "room/step_timer.h"
 
@@ -25,6 +26,7 @@ struct cluster {
     step_timer timer;
     uv_timer_t housekeeping;
     room_table table;
+    balancer balancer;
     room_calls room_calls;
     node_calls node_calls;
 };
@@ -102,7 +104,7 @@ static void receive_in_room(cluster *self, const char *rest, const packet *heard
     } else if (found && heard->type == PACKET_COMMAND) {
         room_calls_receive_command(&self->room_calls, found, heard);
     } else if (found) {
-        owner_receive_relay(&found->owner, heard);
+        owner_receive_input(&found->owner, heard);
     }
 }
 
@@ -110,6 +112,9 @@ static void receive_from_node(cluster *self, const packet *heard) {
     cluster_node *node = &self->node;
     if (heard->type == PACKET_HERE) {
         peers_receive(&node->peers, heard);
+    } else if (heard->type == PACKET_OFFER) {
+        balancer_receive_offer(&self->balancer, heard);
+        step_timer_start(&self->timer);
     } else if (heard->type == PACKET_STORE_CHANGED) {
         weather_store_refresh(&node->weather);
         bucket_sweeper_recount(&node->sweeper);
@@ -158,6 +163,7 @@ static void do_housekeeping(cluster *self) {
     health_check_update(&self->node.health);
     viewer_ids_update(&self->viewer_ids, self->node.health.state == HEALTH_CHECK_GOOD);
     scene_fetcher_sweep(&self->node.fetcher);
+    balancer_update(&self->balancer);
     peers_update(&self->node.peers);
     node_calls_update(&self->node_calls);
     if (self->node.health.state == HEALTH_CHECK_GOOD) {
@@ -210,6 +216,7 @@ cluster *cluster_create(uv_loop_t *loop, feed *to, scene_registry *scenes,
     node->settings.weathers = &node->weather.weathers;
     bucket_sweeper_init(&node->sweeper, &node->checkpoints, &node->settings);
     self->table.node = node;
+    self->balancer = (balancer){&self->table, .is_off = settings->no_balancing};
     room_calls_init(&self->room_calls, &self->table);
     node_calls_init(&self->node_calls, &self->room_calls);
 
@@ -305,6 +312,8 @@ void cluster_write_metrics(const cluster *self, buffer *out) {
                  self->node.health.outages);
     metric_write(out, "cluster_takeovers_total", "counter", "Times that it became a room's owner.",
                  counters->takeovers);
+    metric_write(out, "cluster_handovers_total", "counter",
+                 "Rooms given to a node that owned fewer.", counters->handovers);
     metric_write(out, "cluster_leases_lost_total", "counter", "Rooms lost without a hand-over.",
                  counters->lapses);
     metric_write(out, "cluster_gaps_total", "counter", "Breaks in an owner's stream.",

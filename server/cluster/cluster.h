@@ -9,10 +9,11 @@
  *
  * Each folder uses only those below it:
  *     control/  an owner's commands, on their way to a room or to every node
- *     rooms/    one room on this node: its relay, and its owner with the lease and the checkpoint
+ *     rooms/    one room on this node: its relay, and its owner with the lease and the checkpoint;
+ *               and moving rooms between nodes
  *     viewers/  how each node's viewers become known to the owner
- *     node/     what the node's rooms share: its health, peers, viewer ids, weather and fetched
- * scenes nats/     the connection, the buckets and the packets */
+ *     node/     what the node's rooms share: its health, peers, viewer ids, weather and scenes
+ *     nats/     the connection, the buckets and the packets */
 #pragma once
 
 #include <stdbool.h>

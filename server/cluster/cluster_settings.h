@@ -9,6 +9,7 @@ typedef struct cluster_settings {
     nats_settings nats; /* with no `urls`, there is no cluster */
     const char *prefix; /* of every subject and bucket */
     unsigned replicas;  /* of each bucket */
+    bool no_balancing;
 } cluster_settings;
 
 /* Whether they make sense, without touching a socket or a file. Appends what is wrong to `error`,

@@ -146,7 +146,9 @@ static void add_cluster(serve_options *self, buffer *table) {
         OPTION_TEXT("nats-prefix", "NAME", &self->cluster.prefix,
                     "start every subject and bucket with this, so that clusters can share a NATS"),
         OPTION_WHOLE("nats-replicas", "N", &self->cluster.replicas, 1, 5,
-                     "NATS servers that keep each bucket, if this node is the one to make it"));
+                     "NATS servers that keep each bucket, if this node is the one to make it"),
+        OPTION_SWITCH("no-balancing", &self->cluster.no_balancing,
+                      "neither give nor take rooms to even them out among the nodes"));
 }
 
 static void add_limits(serve_options *self, buffer *table) {

@@ -90,6 +90,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
             buffer_free(&reply.value);
         } else if (heard.type == PACKET_BATCH) {
             membership_receive(&owner, &heard, now_ns);
+        } else if (heard.type == PACKET_TRANSFER) {
+            membership_receive_bundle(&owner, heard.body, now_ns);
         } else if (heard.type == PACKET_COMMAND) {
             check_command(&heard);
         } else if (heard.type == PACKET_ANSWER) {

@@ -101,13 +101,24 @@ async function listenAsNats(t, server) {
   return `nats://127.0.0.1:${server.address().port}`;
 }
 
-/** Stands before `nats`, and drops each message for which `loses(subject, payload)` is true. */
+/**
+ * Stands before `nats`, and drops each message for which `loses(subject, payload)` is true.
+ * `holdBack(condition)` waits for one such message, and gives its `subject` and a way to `release` it.
+ */
 export async function startLossyNats(t, nats) {
   const lossy = { loses: () => false, lost: 0 };
+  let hold = null;
+  lossy.holdBack = (condition) => {
+    hold = { condition };
+    return until(() => hold.message, "a message to hold back");
+  };
   const pass = (from, to) => {
     from.on("error", () => {}).on("close", () => to.destroy());
     readOperations(from, ([verb, subject], payload, bytes) => {
-      if (/MSG|PUB/.test(verb) && lossy.loses(subject, payload)) lossy.lost++;
+      const isMessage = /MSG|PUB/.test(verb);
+      if (isMessage && hold && !hold.message && hold.condition(subject, payload)) {
+        hold.message = { subject, release: () => to.write(bytes) };
+      } else if (isMessage && lossy.loses(subject, payload)) lossy.lost++;
       else to.write(bytes);
     });
   };

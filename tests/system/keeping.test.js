@@ -164,7 +164,8 @@ describe("rooms that nobody changes", { concurrency: 3 }, () => {
 describe("marks in a cluster", { concurrency: 4 }, () => {
   it("survive a change of owner, and quiet rooms keep their clocks unsaved", async (t) => {
     const nats = await startNats(t);
-    const [owner, heir] = await Promise.all([0, 1].map(() => startPlotNode(t, nats, [NEVER])));
+    const args = [NEVER, "--no-balancing"];
+    const [owner, heir] = await Promise.all([0, 1].map(() => startPlotNode(t, nats, args)));
     await watchQuietRooms(t, owner);
     const [quiet, gardener] = [await visit(t, heir, "room=0"), await visit(t, heir, "room=1")];
     assert.equal(await plant(gardener), "planted");

@@ -1,6 +1,6 @@
 #include "cluster/nats/packet.h"
 
-enum { HEADER_BYTES = 1 + 1 + 8 + 4 + 8 + 8 + 4, ENTRY_BYTES = 1 + 4 };
+enum { HEADER_BYTES = 1 + 1 + 8 + 4 + 8 + 8 + 4, ENTRY_BYTES = 1 + 4, BUNDLED_SIZE_BYTES = 4 };
 
 span span_piece(span whole, size_t offset) {
     size_t left = whole.size - offset;
@@ -44,6 +44,25 @@ bool packet_read(packet *self, span bytes) {
     self->head = (span){bytes.bytes, head_size};
     self->body = (span){bytes.bytes + head_size, bytes.size - head_size};
     return true;
+}
+
+void packet_bundle_add(buffer *bundle, const packet *added) {
+    buffer_add_unsigned(bundle, HEADER_BYTES + added->head.size + added->body.size,
+                        BUNDLED_SIZE_BYTES);
+    packet_write(added, bundle);
+}
+
+bool packet_bundle_take(span *rest, packet *taken) {
+    if (rest->size < BUNDLED_SIZE_BYTES) {
+        return false;
+    }
+    size_t size = (size_t)span_take(rest, BUNDLED_SIZE_BYTES);
+    if (size > rest->size) {
+        return false;
+    }
+    span first = {rest->bytes, size};
+    *rest = (span){rest->bytes + size, rest->size - size};
+    return packet_read(taken, first);
 }
 
 void store_stamp_write(const store_stamp *self, buffer *out) {

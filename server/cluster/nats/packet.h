@@ -27,11 +27,16 @@ typedef enum packet_type {
         'A', /* for a snapshot. epoch: the highest that it has seen; node: whose that was */
     PACKET_BATCH = 'B', /* serial; body: entries */
 
+    /* A hand-over. The first goes to one node, and the others to the room's subject of inputs. */
+    PACKET_OFFER = 'D', /* room_count: the sender's; head: the scene's address; body: the key */
+    PACKET_ACCEPTANCE = 'E',
+    PACKET_TRANSFER = 'T', /* serial: the lease's revision; successor; body: a bundle of batches */
+
     /* To a room's owner, or to all nodes. */
     PACKET_COMMAND = 'K', /* serial; head: the command; body: its message */
 
     /* To all nodes. */
-    PACKET_HERE = 'H',
+    PACKET_HERE = 'H',          /* room_count, is_balancing */
     PACKET_STORE_CHANGED = 'X', /* the weather, or which rooms are kept */
 
     /* To one node. */
@@ -72,10 +77,13 @@ typedef struct packet {
         uint64_t node;
         uint64_t serial;
         uint64_t offset;
+        uint64_t room_count;
     };
     union {
         uint64_t late_ns; /* how long after `due_ns` it was sent */
         uint64_t total;
+        uint64_t successor;
+        uint64_t is_balancing;
     };
     span head, body;
 } packet;
@@ -84,6 +92,12 @@ void packet_write(const packet *self, buffer *out);
 
 /* False if the bytes are no packet of this version. The spans point into them. */
 bool packet_read(packet *self, span bytes);
+
+/* A bundle is packets one after another, each after its size. */
+void packet_bundle_add(buffer *bundle, const packet *added);
+
+/* Reads the first packet and moves `*rest` past it. False at the end, or if it is malformed. */
+bool packet_bundle_take(span *rest, packet *taken);
 
 /* The dates by which a stored packet may be dropped. */
 typedef struct store_stamp {

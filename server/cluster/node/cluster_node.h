@@ -11,7 +11,7 @@
 enum { SUBJECT_ROOT_SIZE = 48 };
 
 typedef struct node_counters {
-    uint64_t takeovers, lapses;
+    uint64_t takeovers, handovers, lapses;
     uint64_t gaps, stale_packets, bad_packets;
     uint64_t roll_calls;
     uint64_t checkpoint_failures;

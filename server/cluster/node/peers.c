@@ -46,15 +46,20 @@ static peer *find(const peers *self, uint64_t node) {
     return NULL;
 }
 
+static packet greeting(const peers *self) {
+    return (packet){PACKET_HERE, .room_count = self->load.rooms,
+                    .is_balancing = self->load.is_balancing};
+}
+
 void peers_receive(peers *self, const packet *heard) {
+    peer now = {heard->sender, boot_clock_now(), {heard->room_count, heard->is_balancing}};
     peer *known = find(self, heard->sender);
     if (known) {
-        known->heard_ns = boot_clock_now();
+        *known = now;
     } else if (self->count < MOST_PEERS) {
         self->items = memory_grow(self->items, &self->capacity, self->count + 1, sizeof(peer));
-        self->items[self->count++] = (peer){heard->sender, boot_clock_now()};
-        peers_send(self, heard->sender,
-                   (packet){.type = PACKET_HERE}); /* so that it need not wait */
+        self->items[self->count++] = now;
+        peers_send(self, heard->sender, greeting(self)); /* so that it need not wait */
     }
 }
 
@@ -62,11 +67,18 @@ bool peers_has(const peers *self, uint64_t node) {
     return find(self, node);
 }
 
+void peers_set_load(peers *self, node_load load) {
+    if (load.rooms != self->load.rooms || load.is_balancing != self->load.is_balancing) {
+        self->load = load;
+        self->greet_at_ns = 0;
+    }
+}
+
 void peers_update(peers *self) {
     uint64_t now_ns = boot_clock_now();
     if (self->nats->is_up && now_ns >= self->greet_at_ns) {
         self->greet_at_ns = boot_clock_after(now_ns, GREET_EVERY_MS);
-        peers_send_to_all(self, (packet){.type = PACKET_HERE});
+        peers_send_to_all(self, greeting(self));
     }
     for (size_t i = self->count; i-- > 0;) {
         if (now_ns > boot_clock_after(self->items[i].heard_ns, SILENCE_MS)) {

@@ -14,11 +14,10 @@ enum {
 
 static void send_to_owner(cluster_room *self, packet sent) {
     sent.sender = self->link.node->id;
-    if (owner_is_running(&self->owner)) {
-        owner_receive_relay(&self->owner, &sent);
-    } else {
+    if (!owner_is_running(&self->owner)) {
         room_link_publish(&self->link, SUBJECT_OF_INPUTS, &sent);
     }
+    owner_receive_input(&self->owner, &sent); /* NATS does not echo, and we may be the successor */
 }
 
 static void send_batches(cluster_room *self) {
@@ -119,7 +118,7 @@ cluster_room *cluster_room_create(cluster_node *node, const room_address *addres
     owner_init(&self->owner, &self->link, &self->relay);
     uv_timer_init(node->loop, &self->batch_timer);
     self->batch_timer.data = self;
-    room_link_listen(&self->link, SUBJECT_OF_FRAMES, true);
+    room_link_listen_to_frames(&self->link, true);
     return self;
 }
 
@@ -130,7 +129,7 @@ static void on_closed(uv_handle_t *timer) {
 void cluster_room_destroy(cluster_room *self) {
     logger_write(self->link.node->settings.log, LEVEL_DEBUG, "room %s/%s is freed",
                  self->link.address.scene, self->link.address.room);
-    room_link_listen(&self->link, SUBJECT_OF_FRAMES, false);
+    room_link_listen_to_frames(&self->link, false);
     owner_free(&self->owner);
     viewer_reporter_free(&self->relay.reporter);
     uv_close((uv_handle_t *)&self->batch_timer, on_closed);

@@ -42,6 +42,13 @@ bool lease_is_busy(const lease *self) {
     return self->request.request_id;
 }
 
+static void write_key(lease *self) {
+    self->sent_ns = boot_clock_now();
+    self->next_write_ns = boot_clock_after(self->sent_ns, RETRY_MS);
+    bucket_put_packet(self->bucket, &self->request, self->key,
+                      &(packet){.type = PACKET_LEASE, .sender = self->node}, &self->revision);
+}
+
 void lease_acquire(lease *self) {
     uint64_t now_ns = boot_clock_now();
     if (lease_is_busy(self) || now_ns < self->next_write_ns) {
@@ -51,10 +58,7 @@ void lease_acquire(lease *self) {
     if (now_ns > boot_clock_after(self->held_until_ns, MARGIN_MS)) {
         self->revision = 0;
     }
-    self->sent_ns = now_ns;
-    self->next_write_ns = boot_clock_after(now_ns, RETRY_MS);
-    bucket_put_packet(self->bucket, &self->request, self->key,
-                      &(packet){.type = PACKET_LEASE, .sender = self->node}, &self->revision);
+    write_key(self);
 }
 
 void lease_skip_wait(lease *self) {
@@ -62,8 +66,20 @@ void lease_skip_wait(lease *self) {
 }
 
 void lease_release(lease *self) {
-    bucket_erase(self->bucket, &self->request, self->key, self->revision);
+    bucket_erase(self->bucket, &self->request, self->key, lease_give_away(self));
     self->is_releasing = true;
+}
+
+uint64_t lease_give_away(lease *self) {
+    uint64_t revision = self->revision;
     self->revision = self->held_until_ns = 0;
     self->next_write_ns = boot_clock_in(RETRY_MS);
+    return revision;
+}
+
+void lease_take_over(lease *self, uint64_t revision) {
+    nats_client_cancel(self->bucket->nats, &self->request);
+    self->is_releasing = false;
+    self->revision = revision;
+    write_key(self);
 }

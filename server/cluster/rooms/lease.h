@@ -38,5 +38,10 @@ void lease_acquire(lease *self);
 /* Lets the next try come at once. */
 void lease_skip_wait(lease *self);
 
-/* Frees the key. Only while it is held and not busy. */
+/* Each gives it up, and is only for one that is held and not busy. The first frees the key. The
+ * second leaves it standing, and returns the revision with which another node can take it over. */
 void lease_release(lease *self);
+uint64_t lease_give_away(lease *self);
+
+/* Renews, at once and in this node's name, a key that was given away. */
+void lease_take_over(lease *self, uint64_t revision);

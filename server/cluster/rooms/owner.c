@@ -1,6 +1,7 @@
 #include "cluster/rooms/owner.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "cluster/nats/boot_clock.h"
 
@@ -38,6 +39,9 @@ static void apply(void *context, const room_update *update) {
         room_settings_warn_full(&node->settings, &self->link->address,
                                 &node->quiet_on_full_until_ns);
     }
+    if (update->type == UPDATE_INPUT && update->sent.type != INPUT_VIEWER) {
+        self->disturbed_ns = node->tick_began_ns;
+    }
     room_apply(self->room, update);
 }
 
@@ -63,7 +67,6 @@ static void open_epoch(owner *self) {
 
 static void stop(owner *self, owner_state next) {
     if (self->room) {
-        room_link_listen(self->link, SUBJECT_OF_INPUTS, false);
         scene_cache_unpin(feed_scene_cache(self->link->node->feed), room_scene(self->room));
         room_destroy(self->room);
         self->room = NULL;
@@ -124,6 +127,30 @@ static room *restore_room(owner *self, const named_scene *from, const char *dama
     return restored ? restored : room_create(settings, &link->address, from, epoch);
 }
 
+/* A roll call costs the inputs that are on their way, so a hand-over brings the viewers along. */
+static void learn_viewers(owner *self) {
+    self->membership = (membership){apply, .context = self};
+    room_link_listen_to_inputs(self->link, true);
+    if (self->handover.state == HANDOVER_TRANSFERRED) {
+        membership_receive_bundle(&self->membership, span_of(&self->handover.lists),
+                                  boot_clock_now());
+        room_link_accept(
+            self->link, &(packet){.sender = self->link->node->id, .epoch = room_epoch(self->room)});
+    } else {
+        handover_end(&self->handover);
+        self->membership.called_all_ns = boot_clock_now();
+        send_roll_call(self, 0);
+    }
+}
+
+static void apply_backlog(owner *self) {
+    if (self->handover.state == HANDOVER_TRANSFERRED) {
+        membership_receive_bundle(&self->membership, span_of(&self->handover.backlog),
+                                  boot_clock_now());
+        handover_end(&self->handover);
+    }
+}
+
 static void take_over(owner *self, const char *damage) {
     room_link *link = self->link;
     const named_scene *from = scene_registry_find(link->node->scenes, link->address.scene);
@@ -144,14 +171,13 @@ static void take_over(owner *self, const char *damage) {
     forget_lapsed(self);
     self->state = OWNER_RUNNING;
     self->has_stepped = false;
-    self->membership = (membership){apply, self, .called_all_ns = boot_clock_now()};
+    self->disturbed_ns = boot_clock_now();
     link->node->counters.takeovers++;
     logger_write(link->node->settings.log, link->epoch ? LEVEL_INFO : LEVEL_DEBUG,
                  "room %s/%s: this node owns it, in epoch %" PRIu32, link->address.scene,
                  link->address.room, room_epoch(self->room));
     open_epoch(self);
-    room_link_listen(link, SUBJECT_OF_INPUTS, true);
-    send_roll_call(self, 0);
+    learn_viewers(self);
 }
 
 static void note_checkpoint_failure(owner *self, const char *problem) {
@@ -216,18 +242,22 @@ static void update_releasing(owner *self) {
     if (lease_is_busy(&self->lease)) {
         return;
     }
-    if (lease_is_held(&self->lease)) {
+    if (!lease_is_held(&self->lease)) {
+        self->state = OWNER_WAITING;
+        handover_end(&self->handover);
+        if (room_link_owner_is_here(self->link)) {
+            send_to_relays(self, (packet){PACKET_LEASE_RELEASED, .epoch = self->link->epoch});
+        }
+    } else if (self->handover.state == HANDOVER_SAVED) {
+        self->state = OWNER_WAITING;
+        handover_transfer(&self->handover, lease_give_away(&self->lease));
+    } else {
         lease_release(&self->lease);
-        return;
-    }
-    self->state = OWNER_WAITING;
-    if (room_link_owner_is_here(self->link)) {
-        send_to_relays(self, (packet){PACKET_LEASE_RELEASED, .epoch = self->link->epoch});
     }
 }
 
 static void update_waiting(owner *self) {
-    bool is_wanted = owner_is_wanted(self);
+    bool is_wanted = owner_is_wanted(self) || handover_is_incoming(&self->handover);
     if (lease_is_held(&self->lease) && is_wanted) {
         self->state = OWNER_LOADING;
         checkpoint_store_load(&self->store);
@@ -246,8 +276,17 @@ static void update_saving(owner *self) {
         save(self);
     } else if (!save_schedule_is_at_risk(schedule)) {
         node->has_lost_changes |= node->has_resigned && schedule->has_failed && node->nats->is_up;
+        if (!schedule->has_failed) {
+            handover_note_saved(&self->handover, &self->membership);
+        }
         stop(self, OWNER_RELEASING);
     }
+}
+
+static void stop_stepping(owner *self) {
+    apply_backlog(self);
+    self->state = OWNER_SAVING;
+    self->schedule.is_worth_storing |= self->membership.viewer_count > 0;
 }
 
 static void update_holding(owner *self) {
@@ -255,11 +294,10 @@ static void update_holding(owner *self) {
     if (self->state == OWNER_LOADING) {
         return;
     }
-    save_schedule_note(&self->schedule, room_take_change(self->room));
     if (self->state == OWNER_RUNNING && !owner_is_wanted(self)) {
-        self->state = OWNER_SAVING;
-        self->schedule.is_worth_storing |= self->membership.viewer_count > 0;
+        stop_stepping(self);
     }
+    save_schedule_note(&self->schedule, room_take_change(self->room));
     if (checkpoint_store_is_busy(&self->store)) {
         return;
     }
@@ -275,6 +313,7 @@ static bool is_holding(const owner *self) {
 }
 
 void owner_update(owner *self) {
+    handover_update(&self->handover);
     if (is_holding(self) && !lease_is_held(&self->lease)) {
         lapse(self);
     }
@@ -286,6 +325,7 @@ void owner_update(owner *self) {
     if (self->state == OWNER_RELEASING) {
         update_releasing(self);
     }
+    room_link_listen_to_inputs(self->link, self->room || handover_is_incoming(&self->handover));
 }
 
 /* Viewers' clocks have run on since the checkpoint, so the world is stepped up to them. Where that
@@ -342,6 +382,14 @@ void owner_step(owner *self, uint64_t due_ns) {
         publish(self, (packet){PACKET_SNAPSHOT, .head = shared_hello, .body = span_of(&keyframe)},
                 due_ns);
         buffer_free(&keyframe);
+    }
+
+    /* Both halves of a hand-over come just after a frame. The owner's then has the most time
+     * before the next is missed, and the events of the backlog come in a delta, as any do. */
+    apply_backlog(self);
+    if (self->handover.state == HANDOVER_ACCEPTED) {
+        stop_stepping(self);
+        owner_update(self);
     }
 }
 
@@ -404,12 +452,20 @@ static void receive_snapshot_request(owner *self, const packet *ask) {
     self->is_snapshot_due = true;
 }
 
-void owner_receive_relay(owner *self, const packet *heard) {
-    if (!owner_is_running(self) || !lease_is_held(&self->lease)) {
-        return;
+static void receive_as_successor(owner *self, const packet *heard) {
+    if (heard->type == PACKET_BATCH) {
+        handover_keep_batch(&self->handover, heard);
+    } else if (heard->type == PACKET_TRANSFER && self->state == OWNER_WAITING &&
+               handover_receive_transfer(&self->handover, heard)) {
+        lease_take_over(&self->lease, heard->serial);
     }
+}
+
+static void receive_as_owner(owner *self, const packet *heard) {
     if (heard->type == PACKET_SNAPSHOT_WANTED) {
         receive_snapshot_request(self, heard);
+    } else if (heard->type == PACKET_ACCEPTANCE) {
+        handover_receive_acceptance(&self->handover, heard);
     } else if (heard->type == PACKET_BATCH) {
         if (membership_receive(&self->membership, heard, boot_clock_now())) {
             send_roll_call(self, heard->sender);
@@ -420,7 +476,43 @@ void owner_receive_relay(owner *self, const packet *heard) {
     }
 }
 
+void owner_receive_input(owner *self, const packet *heard) {
+    if (handover_is_incoming(&self->handover)) {
+        receive_as_successor(self, heard);
+    } else if (owner_is_running(self) && lease_is_held(&self->lease)) {
+        receive_as_owner(self, heard);
+    }
+}
+
+bool owner_may_offer(const owner *self) {
+    size_t viewers = self->membership.viewer_count;
+    return owner_takes_commands(self) && self->handover.state == HANDOVER_NONE &&
+           !self->schedule.has_failed && viewers > 0 && viewers <= HANDOVER_MOST_VIEWERS;
+}
+
+static span span_of_text(const char *text) {
+    return (span){(const uint8_t *)text, strlen(text)};
+}
+
+void owner_offer(owner *self, uint64_t successor, uint64_t room_count) {
+    self->disturbed_ns = boot_clock_now();
+    handover_offer(&self->handover, successor,
+                   (packet){PACKET_OFFER, .epoch = room_epoch(self->room), .room_count = room_count,
+                            .head = span_of_text(room_scene(self->room)->address),
+                            .body = span_of_text(self->link->key)});
+}
+
+void owner_receive_offer(owner *self, const packet *offer) {
+    if (self->state == OWNER_WAITING && room_link_accept(self->link, offer)) {
+        owner_receive_rival(self, offer);
+        handover_accept(&self->handover, offer);
+    }
+}
+
 void owner_receive_rival(owner *self, const packet *heard) {
+    if (heard->sender != self->handover.peer || heard->type == PACKET_LEASE_RELEASED) {
+        handover_end(&self->handover);
+    }
     if (self->room && heard->epoch >= room_epoch(self->room)) {
         log_room(self, LEVEL_WARNING, "another node has taken it over", "");
         self->link->node->counters.lapses++;
@@ -441,7 +533,7 @@ static void on_lease(void *context) {
 
 void owner_init(owner *self, room_link *link, relay *local) {
     const cluster_node *node = link->node;
-    *self = (owner){link, local, .watched_ns = boot_clock_now()};
+    *self = (owner){link, local, .handover.link = link, .watched_ns = boot_clock_now()};
     lease_init(&self->lease, &node->leases, link->key, node->id, on_lease, self);
     self->store = (checkpoint_store){
         &node->checkpoints, link->key, node->id, on_store, self, .request.context = &self->store};
@@ -450,6 +542,8 @@ void owner_init(owner *self, room_link *link, relay *local) {
 void owner_free(owner *self) {
     stop(self, OWNER_WAITING);
     forget_lapsed(self);
+    handover_end(&self->handover);
+    room_link_listen_to_inputs(self->link, false);
     lease_free(&self->lease);
 }
 
@@ -471,5 +565,6 @@ bool owner_is_wanted(const owner *self) {
 }
 
 bool owner_is_idle(const owner *self) {
-    return self->state == OWNER_WAITING && !lease_is_busy(&self->lease);
+    return self->state == OWNER_WAITING && !lease_is_busy(&self->lease) &&
+           !handover_is_incoming(&self->handover);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cluster/rooms/checkpoint_store.h"
+#include "cluster/rooms/handover.h"
 #include "cluster/rooms/lease.h"
 #include "cluster/rooms/relay.h"
 #include "cluster/viewers/membership.h"
@@ -22,14 +23,16 @@ typedef struct owner {
     owner_state state;
     lease lease;
     checkpoint_store store;
+    handover handover;
     uint64_t watched_ns;   /* when the room last had a viewer: here or, if we own it, anywhere */
     uint64_t commanded_ns; /* when this node last had a command for it; 0 if never */
     bool is_evicted; /* it no longer counts as a room, and goes when it has been handed over */
 
     room *room; /* while running or saving */
     membership membership;
-    bool has_stepped;  /* since it took over */
-    bool is_new_epoch; /* no relay can follow a delta yet */
+    uint64_t disturbed_ns; /* by a viewer's act, a takeover or an offer */
+    bool has_stepped;      /* since it took over */
+    bool is_new_epoch;     /* no relay can follow a delta yet */
     bool is_snapshot_due;
     save_schedule schedule;
     bool is_kept; /* it has a place among the rooms that are never dropped */
@@ -59,7 +62,17 @@ void owner_update(owner *self);
 /* Takes one frame's steps and publishes the frame, if it is running and anyone is watching. */
 void owner_step(owner *self, uint64_t due_ns);
 
-void owner_receive_relay(owner *self, const packet *heard);
+/* Takes a packet from the subject of inputs, other than a command. */
+void owner_receive_input(owner *self, const packet *heard);
+
+/* Whether it is running with viewers, and could be handed over now. */
+bool owner_may_offer(const owner *self);
+
+/* `room_count` is this node's load. */
+void owner_offer(owner *self, uint64_t successor, uint64_t room_count);
+
+/* Accepts it, unless this node has a claim to the room already. */
+void owner_receive_offer(owner *self, const packet *offer);
 
 /* Whether it is running, and its relays can follow it, so that they will see what a command does.
  */

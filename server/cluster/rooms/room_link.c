@@ -38,10 +38,21 @@ bool room_link_read_key(const char *key, room_address *address) {
     return true;
 }
 
-void room_link_listen(const room_link *self, const char *subject, bool listens) {
+static void listen_to(const room_link *self, const char *subject, bool listens) {
     char whole[SUBJECT_SIZE];
     snprintf(whole, sizeof whole, "%s%s.%s", self->node->room_subjects, self->key, subject);
     (listens ? nats_client_subscribe : nats_client_unsubscribe)(self->node->nats, whole);
+}
+
+void room_link_listen_to_frames(const room_link *self, bool listens) {
+    listen_to(self, SUBJECT_OF_FRAMES, listens);
+}
+
+void room_link_listen_to_inputs(room_link *self, bool listens) {
+    if (listens != self->listens_to_inputs) {
+        self->listens_to_inputs = listens;
+        listen_to(self, SUBJECT_OF_INPUTS, listens);
+    }
 }
 
 void room_link_publish(const room_link *self, const char *subject, const packet *sent) {

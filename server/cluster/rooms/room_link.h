@@ -13,6 +13,7 @@ typedef struct room_link {
     cluster_node *node;
     room_address address;
     char key[ROOM_KEY_SIZE];
+    bool listens_to_inputs;
 
     /* The highest epoch seen, and the node that began it. */
     uint32_t epoch;
@@ -25,8 +26,11 @@ void room_link_write_key(const room_address *address, char key[ROOM_KEY_SIZE]);
 /* Its inverse. False if `key` is none. */
 bool room_link_read_key(const char *key, room_address *address);
 
+/* The second may be told the same thing twice. */
+void room_link_listen_to_frames(const room_link *self, bool listens);
+void room_link_listen_to_inputs(room_link *self, bool listens);
+
 /* `subject` is SUBJECT_OF_FRAMES or SUBJECT_OF_INPUTS. */
-void room_link_listen(const room_link *self, const char *subject, bool listens);
 void room_link_publish(const room_link *self, const char *subject, const packet *sent);
 
 /* Notes the sender as the owner. False if the packet is a former owner's, and must be ignored. */

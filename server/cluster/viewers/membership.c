@@ -68,20 +68,25 @@ static void follow(membership *self, node_viewers *from, const batch_entry *next
         add_viewer(self, from, update->viewer);
     } else if (update->type == UPDATE_LEAVE) {
         remove_viewer(self, from, update->viewer);
-    } else if (viewer_set_find(&from->viewers, update->viewer)) {
+    } else if (viewer_set_note_input(&from->viewers, update)) {
         self->apply(self->context, update);
     }
 }
 
-/* NULL if it is new and there is no place for it. */
-static node_viewers *find_or_add(membership *self, uint64_t node) {
+static node_viewers *find(const membership *self, uint64_t node) {
     for (size_t i = 0; i < self->node_count; i++) {
         if (self->nodes[i].node == node) {
             return &self->nodes[i];
         }
     }
-    if (self->node_count == MOST_NODES) {
-        return NULL;
+    return NULL;
+}
+
+/* NULL if it is new and there is no place for it. */
+static node_viewers *find_or_add(membership *self, uint64_t node) {
+    node_viewers *known = find(self, node);
+    if (known || self->node_count == MOST_NODES) {
+        return known;
     }
     self->nodes =
         memory_grow(self->nodes, &self->node_capacity, self->node_count + 1, sizeof(node_viewers));
@@ -90,11 +95,8 @@ static node_viewers *find_or_add(membership *self, uint64_t node) {
     return &self->nodes[self->node_count++];
 }
 
-bool membership_receive(membership *self, const packet *batch, uint64_t now_ns) {
-    node_viewers *from = find_or_add(self, batch->sender);
-    if (!from) {
-        return false;
-    }
+static void follow_batch(membership *self, node_viewers *from, const packet *batch,
+                         uint64_t now_ns) {
     span rest = batch->body;
     bool begins_list = rest.size > 0 && rest.bytes[0] == ENTRY_LIST_BEGINS;
     from->is_in_order = begins_list || (from->is_in_order && batch->serial == from->next_serial);
@@ -107,11 +109,49 @@ bool membership_receive(membership *self, const packet *batch, uint64_t now_ns) 
             follow(self, from, &next);
         }
     }
+}
+
+bool membership_receive(membership *self, const packet *batch, uint64_t now_ns) {
+    node_viewers *from = find_or_add(self, batch->sender);
+    if (!from) {
+        return false;
+    }
+    follow_batch(self, from, batch, now_ns);
     if (from->is_in_order || now_ns < from->quiet_until_ns) {
         return false;
     }
     from->quiet_until_ns = boot_clock_after(now_ns, ROLL_CALL_EVERY_MS);
     return true;
+}
+
+void membership_write_lists(const membership *self, buffer *bundle) {
+    buffer list = {0};
+    for (size_t i = 0; i < self->node_count; i++) {
+        const node_viewers *each = &self->nodes[i];
+        if (each->is_in_order) {
+            buffer_clear(&list);
+            viewer_set_write_list(&each->viewers, &list);
+            packet_bundle_add(bundle,
+                              &(packet){PACKET_BATCH, each->node, .serial = each->next_serial - 1,
+                                        .body = span_of(&list)});
+        }
+    }
+    buffer_free(&list);
+}
+
+/* A node that is left out of order is asked for its list at its next batch. */
+void membership_receive_bundle(membership *self, span bundle, uint64_t now_ns) {
+    for (packet batch; packet_bundle_take(&bundle, &batch);) {
+        node_viewers *from = find_or_add(self, batch.sender);
+        if (from && batch.serial >= from->next_serial) {
+            follow_batch(self, from, &batch, now_ns);
+        }
+    }
+}
+
+bool membership_has_viewers_on(const membership *self, uint64_t node) {
+    const node_viewers *found = find(self, node);
+    return found && found->viewers.count > 0;
 }
 
 void membership_sweep(membership *self, uint64_t now_ns) {

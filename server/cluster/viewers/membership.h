@@ -39,5 +39,14 @@ void membership_free(membership *self);
 /* Returns whether the sender should be asked for its full list. */
 bool membership_receive(membership *self, const packet *batch, uint64_t now_ns);
 
+/* For a successor: appends a bundle with a full list for each node, under the serial of that
+ * node's last batch. */
+void membership_write_lists(const membership *self, buffer *bundle);
+
+/* Receives those of a bundle's batches that are later than any it has had from their senders. */
+void membership_receive_bundle(membership *self, span bundle, uint64_t now_ns);
+
+bool membership_has_viewers_on(const membership *self, uint64_t node);
+
 /* Takes out the viewers of the nodes that have vanished. */
 void membership_sweep(membership *self, uint64_t now_ns);

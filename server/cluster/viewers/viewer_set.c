@@ -44,3 +44,39 @@ bool viewer_set_remove(viewer_set *self, uint32_t id) {
     }
     return gone;
 }
+
+bool viewer_set_note_input(viewer_set *self, const room_update *update) {
+    const input *sent = &update->sent;
+    viewer_entry *from = viewer_set_find(self, update->viewer);
+    if (from && sent->type != INPUT_VIEWER) {
+        from->has_acted = true;
+    } else if (from && sent->viewer.reduced_motion != SWITCH_UNCHANGED) {
+        from->reduced_motion = (uint8_t)sent->viewer.reduced_motion;
+    }
+    return from;
+}
+
+static void write_update(room_update update, buffer *out) {
+    batch_entry_write(&(batch_entry){ENTRY_UPDATE, update}, out);
+}
+
+/* What was lost may have been a viewer letting go. One that has acted therefore leaves and joins
+ * within one step, which frees whatever it held. */
+static void write_viewer(const viewer_entry *named, buffer *out) {
+    if (named->has_acted) {
+        write_update((room_update){UPDATE_LEAVE, .viewer = named->id}, out);
+    }
+    write_update((room_update){UPDATE_JOIN, .viewer = named->id}, out);
+    if (named->reduced_motion != SWITCH_UNCHANGED) {
+        input setting = {.type = INPUT_VIEWER, .viewer.reduced_motion = named->reduced_motion};
+        write_update((room_update){UPDATE_INPUT, .viewer = named->id, .sent = setting}, out);
+    }
+}
+
+void viewer_set_write_list(const viewer_set *self, buffer *out) {
+    batch_entry_write(&(batch_entry){.type = ENTRY_LIST_BEGINS}, out);
+    for (size_t i = 0; i < self->count; i++) {
+        write_viewer(&self->items[i], out);
+    }
+    batch_entry_write(&(batch_entry){.type = ENTRY_LIST_ENDS}, out);
+}

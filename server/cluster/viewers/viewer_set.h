@@ -5,15 +5,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "cluster/nats/packet.h"
+
 typedef struct viewer_entry {
     uint32_t id;
 
-    /* Kept by the viewer's own node. */
     uint8_t reduced_motion; /* an input_switch */
     bool has_acted;         /* so the world may hold a pointer, a tilt or the cloud for it */
-
-    /* Kept by the owner. */
-    bool is_unconfirmed; /* a full list has begun, and has not named it yet */
+    bool is_unconfirmed;    /* on the owner: a full list has begun, and has not named it yet */
 } viewer_entry;
 
 /* `{0}` is an empty set. */
@@ -30,3 +29,9 @@ viewer_entry *viewer_set_find(const viewer_set *self, uint32_t id);
 /* Each returns whether that changed the set. */
 bool viewer_set_add(viewer_set *self, uint32_t id);
 bool viewer_set_remove(viewer_set *self, uint32_t id);
+
+/* Remembers what a full list must say of an input's viewer. False if that is not in the set. */
+bool viewer_set_note_input(viewer_set *self, const room_update *update);
+
+/* Appends the entries of a full list. */
+void viewer_set_write_list(const viewer_set *self, buffer *out);

@@ -191,6 +191,43 @@ static void the_full_list_of_a_great_crowd_goes_in_pieces(void **state) {
     finish(&room);
 }
 
+/* Sends node 0's next batch to the owner if it is still running, and always to the successor. */
+static void report_in_handover(model *self, membership *running, buffer *backlog) {
+    packet batch = viewer_reporter_take_batch(&self->reporters[0]);
+    batch.sender = 1;
+    packet_bundle_add(backlog, &batch);
+    if (running) {
+        assert_false(membership_receive(running, &batch, self->now_ns));
+    }
+}
+
+static void a_successor_applies_each_batch_that_the_owner_did_not(void **state) {
+    model room, next;
+    buffer lists = {0}, backlog = {0};
+    start(&room);
+    start(&next);
+    join(&room.reporters[0], 7);
+    send_input(&room.reporters[0], 7,
+               &(input){.type = INPUT_VIEWER, .viewer.reduced_motion = SWITCH_ON});
+    send_input(&room.reporters[0], 7, &(input){.type = INPUT_PET});
+    report_in_handover(&room, &room.membership, &backlog);
+    membership_write_lists(&room.membership, &lists);
+    join(&room.reporters[0], 8);
+    send_input(&room.reporters[0], 8, &(input){.type = INPUT_PET});
+    report_in_handover(&room, NULL, &backlog);
+
+    membership_receive_bundle(&next.membership, span_of(&lists), next.now_ns);
+    membership_receive_bundle(&next.membership, span_of(&backlog), next.now_ns);
+    assert_int_equal(viewer_set_find(&next.world, 7)->reduced_motion, SWITCH_ON);
+    assert_false(viewer_set_find(&next.world, 7)->has_acted);
+    assert_true(viewer_set_find(&next.world, 8)->has_acted);
+    report_in_handover(&room, &next.membership, &backlog); /* needs no roll call */
+    buffer_free(&lists);
+    buffer_free(&backlog);
+    finish(&room);
+    finish(&next);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whatever_is_lost_one_quiet_heartbeat_mends_it),
@@ -198,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_full_list_frees_the_hand_of_a_viewer_who_has_acted),
         cmocka_unit_test(an_id_that_two_nodes_share_stays_while_either_has_it),
         cmocka_unit_test(the_full_list_of_a_great_crowd_goes_in_pieces),
+        cmocka_unit_test(a_successor_applies_each_batch_that_the_owner_did_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -99,7 +99,7 @@ static inline size_t group_slot(const group *self, size_t field_index, size_t ro
 
 /* Halves go away from zero. This runs for every slot of every frame, so it avoids libm. */
 static inline int64_t field_nearest_within(double value, double least, double most) {
-    if (value > least && value < most) {
+    if (__builtin_expect(value > least && value < most, true)) {
         return (int64_t)(value + copysign(0.5, value));
     }
     return isnan(value) ? 0 : (int64_t)(value <= least ? least : most);

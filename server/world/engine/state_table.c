@@ -108,41 +108,57 @@ slot_run state_table_changing_slots(const state_table *self) {
     return run;
 }
 
+static inline int32_t state_field_quantise(const state_field *self, const char *record) {
+    const field wire = wire_field(self);
+    return field_quantise(&wire, state_field_get(self, record));
+}
+
+/* Nearly all that moves is a real number, so those have a loop with nothing else to ask. */
 static void quantise_column(const state_field *from, const char *record, size_t stride,
                             const int32_t *presence, int32_t *column, size_t rows) {
-    const state_field kept = *from; /* in registers, for no store to `column` can change it */
-    const field wire = wire_field(&kept);
+    if (from->type == STATE_REAL && !from->angle_bits) {
+        const field wire = {.type = FIELD_NUMBER, .quantum = from->quantum};
+        const char *value = record + from->offset;
+        for (size_t row = 0; row < rows; row++, value += stride) {
+            column[row] = field_quantise(&wire, *(const double *)value) & -presence[row];
+        }
+        return;
+    }
     for (size_t row = 0; row < rows; row++, record += stride) {
-        column[row] = presence[row] ? field_quantise(&wire, state_field_get(&kept, record)) : 0;
+        column[row] = presence[row] ? state_field_quantise(from, record) : 0;
+    }
+}
+
+static void quantise_list(const state_table *self, const char *first, int32_t *slots,
+                          size_t count) {
+    size_t used = 0; /* the rows up to the last that is present */
+    memset(slots, 0, count * sizeof *slots);
+    for (size_t row = 0, rows = self->rows; row < rows; row++) {
+        if (is_present(self, first + row * self->stride)) {
+            slots[row] = 1;
+            used = row + 1;
+        }
+    }
+    int32_t *column = slots + self->rows;
+    for (const state_field *each = self->fields; used > 0 && column < slots + count; each++) {
+        if (each->exposure == EXPOSE_WIRE) {
+            quantise_column(each, first, self->stride, slots, column, used);
+            column += self->rows;
+        }
     }
 }
 
 void state_table_quantise(const state_table *self, const void *owner, int32_t *slots,
                           size_t count) {
     const char *first = (const char *)owner + self->offset;
-    const state_field *each = self->fields;
-    if (!self->stride) {
-        for (int32_t *slot = slots; slot < slots + count; each++) {
-            if (each->exposure == EXPOSE_WIRE) {
-                const field wire = wire_field(each);
-                *slot++ = field_quantise(&wire, state_field_get(each, first));
-            }
-        }
+    if (self->stride) {
+        quantise_list(self, first, slots, count);
         return;
     }
-    size_t rows = self->rows, present_count = 0;
-    for (size_t row = 0; row < rows; row++) {
-        slots[row] = is_present(self, first + row * self->stride);
-        present_count += slots[row];
-    }
-    if (present_count == 0) {
-        memset(slots, 0, count * sizeof *slots);
-        return;
-    }
-    for (int32_t *column = slots + rows; column < slots + count; each++) {
+    for (const state_field *each = self->fields; count > 0; each++) {
         if (each->exposure == EXPOSE_WIRE) {
-            quantise_column(each, first, self->stride, slots, column, rows);
-            column += rows;
+            *slots++ = state_field_quantise(each, first);
+            count--;
         }
     }
 }

@@ -34,11 +34,11 @@ typedef struct letter {
 
 typedef struct tablet {
     const geography *lake;
+    double due_s; /* until the next comes loose, or all return */
+    random_source random;
     letter letters[TABLET_MAX_CHARACTERS];
     letter carved[TABLET_MAX_CHARACTERS]; /* each as it stands on the stone */
     uint64_t carved_text, letters_text;   /* the hash of the text that each array belongs to */
-    double due_s;                         /* until the next comes loose, or all return */
-    random_source random;
 } tablet;
 
 /* Where a viewer's pointer was: a quick one crosses a letter between two samples. */

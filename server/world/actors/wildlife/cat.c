@@ -162,11 +162,16 @@ static double rise_of(const cat *self) {
 
 /* Where a leg would over-reach, y is raised by the excess: on screen the body dips to that foot. */
 static void take_pose(cat *self) {
+    self->rise = rise_of(self);
+    if (self->posed.x == self->at.x && self->posed.rise == self->rise &&
+        self->posed.facing == self->facing) {
+        return;
+    }
+    self->posed = (cat_stance){self->at.x, self->rise, self->facing};
     place trunk = {self->at.x / self->scale, 0};
     double left = geography_ground(self->land, trunk.x - GAIT_HALF_TRUNK);
     double right = geography_ground(self->land, trunk.x + GAIT_HALF_TRUNK);
     self->tilt_rad = SLOPE_FOLLOWED * trig_atan2(right - left, 2 * GAIT_HALF_TRUNK);
-    self->rise = rise_of(self);
     trunk.y = (left + right) / 2 - LYING_HEIGHT - (STANDING_HEIGHT - LYING_HEIGHT) * self->rise;
 
     double excess = 0;
@@ -250,6 +255,7 @@ static void cat_repair(void *state, environment *env) {
     (void)env;
     cat *self = state;
     take_ground(self);
+    self->posed = (cat_stance){0};
     self->facing = self->facing < 0 ? -1 : 1;
     self->at.x = clamp(self->at.x, self->range.from, self->range.to);
 }

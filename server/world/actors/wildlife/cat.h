@@ -16,6 +16,12 @@ typedef enum cat_state {
 
 typedef enum cat_mood { CAT_CALM, CAT_WATCHFUL, CAT_PURRING } cat_mood;
 
+/* All that its pose depends on, of what a step can change. */
+typedef struct cat_stance {
+    double x, rise;
+    int facing; /* 0 for no stance */
+} cat_stance;
+
 typedef struct cat {
     const geography *land; /* in the cat's own units, with y from `floor` */
     double floor;          /* a y on the stage */
@@ -28,7 +34,8 @@ typedef struct cat {
     place at; /* midway between hips and shoulders */
     int facing;
     double tilt_rad;
-    double rise; /* 0 lying, 1 on its feet */
+    double rise;      /* 0 lying, 1 on its feet */
+    cat_stance posed; /* what `at.y` and the tilt were last worked out for */
     cat_mood mood;
     double purr_s; /* still to go */
     random_source random;

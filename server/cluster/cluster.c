@@ -86,10 +86,13 @@ static void on_scene_changed(void *listener, const named_scene *now) {
     for (size_t i = 0; i < self->table.count; i++) {
         cluster_room *each = self->table.rooms[i];
         if (strcmp(each->link.address.scene, now->name) == 0) {
-            owner_begin_epoch(&each->owner, each->link.epoch);
+            if (room_address_is_main(&each->link.address)) { /* where an author looks */
+                owner_refresh(&each->owner);
+            }
             relay_compare_scenes(&each->relay);
         }
     }
+    room_table_reload_some(&self->table);
 }
 
 /* `rest` is KEY.frames or KEY.inputs. */
@@ -153,6 +156,9 @@ static void on_tick(void *context, uint64_t due_ns) {
     self->node.tick_began_ns = boot_clock_now();
     room_table_tick(&self->table, due_ns);
     room_calls_update(&self->room_calls);
+    if (self->table.is_reloading) {
+        room_table_reload_some(&self->table);
+    }
     if (self->table.count == 0 && self->room_calls.count == 0) {
         step_timer_stop(&self->timer);
     }
@@ -198,6 +204,7 @@ cluster *cluster_create(uv_loop_t *loop, feed *to, scene_registry *scenes,
         .loop = loop,
         .feed = to,
         .scenes = scenes,
+        .pool = step_pool_create(rooms->step_threads),
         .leases = {.max_age_ms = LEASE_MS, .replicas = settings->replicas},
         .checkpoints = {.is_on_disk = true, .replicas = settings->replicas},
     };
@@ -278,6 +285,7 @@ bool cluster_destroy(cluster *self) {
         node->has_lost_changes |= owner_is_at_risk(&self->table.rooms[i]->owner);
     }
     room_table_free(&self->table);
+    step_pool_destroy(node->pool);
     room_calls_free(&self->room_calls);
     node_calls_free(&self->node_calls);
     weather_store_free(&node->weather);
@@ -336,5 +344,6 @@ void cluster_write_metrics(const cluster *self, buffer *out) {
                  nats->received.messages);
     metric_write(out, "nats_received_bytes_total", "counter",
                  "Bytes of payload received from NATS.", nats->received.bytes);
+    step_pool_write_metrics(self->node.pool, out);
     step_timer_write_metrics(&self->timer, out);
 }

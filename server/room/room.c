@@ -317,7 +317,7 @@ bool room_has_command_keys(const room *self) {
     return self->keys.text.size > 0;
 }
 
-const buffer *room_advance(room *self) {
+void room_advance(room *self) {
     follow_outside(self);
     note(self, CHANGE_TIME);
     buffer_clear(&self->frame);
@@ -327,7 +327,10 @@ const buffer *room_advance(room *self) {
     if (self->stream.step % STEPS_PER_SECOND < self->stream.steps_per_frame) {
         room_flush(self);
     }
-    return &self->frame;
+}
+
+void room_prefetch(const room *self) {
+    memory_prefetch(self, sizeof *self);
 }
 
 const buffer *room_frame(const room *self) {

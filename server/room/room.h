@@ -63,7 +63,10 @@ double room_keep_until(const room *self);
 bool room_has_command_keys(const room *self);
 
 /* Takes one frame's steps. Different rooms may do so at once, on any threads. */
-const buffer *room_advance(room *self);
+void room_advance(room *self);
+
+/* Says that it is the next to be advanced. */
+void room_prefetch(const room *self);
 
 /* The delta of the last room_advance. */
 const buffer *room_frame(const room *self);

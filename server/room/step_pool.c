@@ -32,6 +32,9 @@ static void take_shares(step_pool *self) {
         self->untaken -= count;
         uv_mutex_unlock(&self->lock);
         for (size_t i = 0; i < count; i++) {
+            if (i + 1 < count) {
+                room_prefetch(share[i + 1]);
+            }
             room_advance(share[i]);
         }
         uv_mutex_lock(&self->lock);

@@ -6,8 +6,10 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import WebSocket from "ws";
+import { startNode } from "../support/cluster.js";
 import { meadowd, outputOf, scratch, scratchFile, startDaemon, until } from "../support/daemon.js";
 import { METRICS, readMetrics, untilMetric } from "../support/metrics.js";
+import { startNats } from "../support/nats.js";
 import { recordingsIn, replayStates } from "../support/recordings.js";
 import { joinAsJson } from "../support/viewer.js";
 
@@ -34,15 +36,15 @@ async function assertAllTakeAnEdit(file, viewers) {
   writeFileSync(file, glade(4));
   const hasIt = ({ fireflies }) => fireflies.length === 4;
   await Promise.all(viewers.map((viewer) => viewer.nextState(hasIt, "the new scene")));
-  for (const { hellos } of viewers) assert.equal(hellos.at(-1).epoch, hellos[0].epoch + 1);
+  for (const { hellos } of viewers) assert.equal(hellos.at(-1).epoch, hellos.at(-2).epoch + 1);
 }
 
 describe("many rooms", { concurrency: 2 }, () => {
-  const flags = ["--seed=1", "--step-threads=3", "--max-json-viewers=200", ...METRICS];
+  const flags = ["--seed=1", "--step-threads=3", "--max-json-viewers=200"];
 
   test("are stepped alike on several threads, recorded, and all take an edit", async (t) => {
     const [file, folder] = [scratchFile(t, "glade.json", glade(3)), scratch(t)];
-    const daemon = await startDaemon(t, [file, ...flags, "--record", folder]);
+    const daemon = await startDaemon(t, [file, ...flags, ...METRICS, "--record", folder]);
     await (await joinAsJson(t, daemon.socketUrl())).nextState();
     assert.equal((await readMetrics(daemon)).step_threads, 1);
     const viewers = await fill(t, daemon, ROOMS_FOR_THREE_THREADS);
@@ -53,6 +55,17 @@ describe("many rooms", { concurrency: 2 }, () => {
     for (const path of recordingsIn(folder).filter((_, n) => n % 24 === 0)) {
       await outputOf(meadowd, ["replay", path, "--verify"]);
     }
+  });
+
+  test("and so are those that a cluster's node owns", async (t) => {
+    const node = await startNode(t, await startNats(t), {
+      scene: JSON.parse(glade(3)),
+      args: flags,
+    });
+    const viewers = await fill(t, node, ROOMS_FOR_THREE_THREADS);
+    await untilMetric(node, "step_threads", 3);
+    await assertAlike(viewers);
+    await assertAllTakeAnEdit(node.file, viewers);
   });
 
   test("a late viewer gets the room's true state, after frames that nobody decoded", async (t) => {

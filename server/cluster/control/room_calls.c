@@ -83,6 +83,7 @@ void room_calls_receive_command(room_calls *self, cluster_room *to, const packet
     }
     bool is_for_a_room = command.type == CONTROL_READ_STATE || command.type == CONTROL_APPLY ||
                          command.type == CONTROL_RESET;
+    owner_refresh(&to->owner);
     if (is_for_a_room && owner_takes_commands(&to->owner)) {
         obey(self, to, &command, heard->sender, heard->serial);
     }
@@ -108,6 +109,7 @@ static void attempt(room_calls *self, room_call *call) {
     }
     if (target) {
         target->owner.commanded_ns = boot_clock_now();
+        owner_refresh(&target->owner);
     }
     bool is_due = boot_clock_now() >= call->send_at_ns;
     if (target && owner_takes_commands(&target->owner)) {

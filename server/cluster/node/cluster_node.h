@@ -6,7 +6,7 @@
 #include "cluster/node/peers.h"
 #include "cluster/node/scene_fetcher.h"
 #include "cluster/node/weather_store.h"
-#include "room/room.h"
+#include "room/step_pool.h"
 
 enum { SUBJECT_ROOT_SIZE = 48 };
 
@@ -23,6 +23,7 @@ typedef struct cluster_node {
     uv_loop_t *loop;
     feed *feed;
     scene_registry *scenes;
+    step_pool *pool;
     char room_subjects[SUBJECT_ROOT_SIZE], node_subjects[SUBJECT_ROOT_SIZE];
 
     nats_client *nats;

@@ -86,7 +86,7 @@ static void serve_viewers(cluster_room *self) {
     }
 }
 
-bool cluster_room_tick(cluster_room *self, uint64_t due_ns) {
+void cluster_room_begin_tick(cluster_room *self, uint64_t due_ns) {
     if (self->relay.channel || self->owner.membership.viewer_count > 0) {
         self->owner.watched_ns = boot_clock_now();
     }
@@ -94,7 +94,11 @@ bool cluster_room_tick(cluster_room *self, uint64_t due_ns) {
     if (self->relay.channel) {
         serve_viewers(self);
     }
-    owner_step(&self->owner, due_ns);
+    owner_begin_step(&self->owner, due_ns);
+}
+
+bool cluster_room_end_tick(cluster_room *self, uint64_t due_ns) {
+    owner_end_step(&self->owner, due_ns);
     return self->relay.channel || owner_is_wanted(&self->owner) || !owner_is_idle(&self->owner);
 }
 

@@ -26,5 +26,7 @@ void cluster_room_close(cluster_room *self);
 /* Takes another node's packet from the subject of frames. */
 void cluster_room_receive_owner(cluster_room *self, const packet *heard, uint64_t arrived_ns);
 
-/* Does one frame's work. Returns false when there is no more reason to keep the room. */
-bool cluster_room_tick(cluster_room *self, uint64_t due_ns);
+/* One frame's work, before and after the node's pool has stepped the rooms. The second returns
+ * false when there is no more reason to keep the room. */
+void cluster_room_begin_tick(cluster_room *self, uint64_t due_ns);
+bool cluster_room_end_tick(cluster_room *self, uint64_t due_ns);

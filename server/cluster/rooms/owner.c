@@ -355,12 +355,13 @@ static void publish(owner *self, packet sent, uint64_t due_ns) {
     }
 }
 
-void owner_step(owner *self, uint64_t due_ns) {
+void owner_begin_step(owner *self, uint64_t due_ns) {
     if (self->room) {
         save_schedule_tick(&self->schedule, self->membership.viewer_count > 0,
                            self->link->node->room_count);
     }
-    if (!owner_is_running(self) || !lease_is_held(&self->lease)) {
+    self->is_stepping = owner_is_running(self) && lease_is_held(&self->lease);
+    if (!self->is_stepping) {
         return;
     }
     membership_sweep(&self->membership, boot_clock_now());
@@ -369,10 +370,16 @@ void owner_step(owner *self, uint64_t due_ns) {
         catch_up(self, due_ns);
     }
     if (self->membership.viewer_count > 0) {
-        const buffer *delta = room_advance(self->room);
-        if (!self->is_new_epoch) {
-            publish(self, (packet){PACKET_FRAME, .body = span_of(delta)}, due_ns);
-        }
+        step_pool_add(self->link->node->pool, self->room);
+    }
+}
+
+void owner_end_step(owner *self, uint64_t due_ns) {
+    if (!self->is_stepping) {
+        return;
+    }
+    if (self->membership.viewer_count > 0 && !self->is_new_epoch) {
+        publish(self, (packet){PACKET_FRAME, .body = span_of(room_frame(self->room))}, due_ns);
     }
     if (self->is_new_epoch || self->is_snapshot_due) {
         self->is_new_epoch = self->is_snapshot_due = false;
@@ -406,6 +413,12 @@ void owner_begin_epoch(owner *self, uint32_t above) {
     scene_cache_unpin(feed_scene_cache(link->node->feed), room_scene(self->room));
     room_reload(self->room, from, higher(above, room_epoch(self->room)) + 1);
     open_epoch(self);
+}
+
+void owner_refresh(owner *self) {
+    if (self->room && room_newer_scene(self->room, self->link->node->scenes)) {
+        owner_begin_epoch(self, self->link->epoch);
+    }
 }
 
 bool owner_takes_commands(const owner *self) {

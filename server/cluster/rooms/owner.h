@@ -31,6 +31,7 @@ typedef struct owner {
     room *room; /* while running or saving */
     membership membership;
     uint64_t disturbed_ns; /* by a viewer's act, a takeover or an offer */
+    bool is_stepping;      /* in this tick */
     bool has_stepped;      /* since it took over */
     bool is_new_epoch;     /* no relay can follow a delta yet */
     bool is_snapshot_due;
@@ -59,8 +60,10 @@ bool owner_is_idle(const owner *self);
 /* Does whatever its state calls for now. */
 void owner_update(owner *self);
 
-/* Takes one frame's steps and publishes the frame, if it is running and anyone is watching. */
-void owner_step(owner *self, uint64_t due_ns);
+/* If it is running and anyone is watching, the first gives the room to the node's pool, and the
+ * second publishes the frame. Nothing but the pool's advance may touch the room in between. */
+void owner_begin_step(owner *self, uint64_t due_ns);
+void owner_end_step(owner *self, uint64_t due_ns);
 
 /* Takes a packet from the subject of inputs, other than a command. */
 void owner_receive_input(owner *self, const packet *heard);
@@ -92,3 +95,6 @@ void owner_receive_rival(owner *self, const packet *heard);
 
 /* Goes on with this node's present copy of the scene, under an epoch above `above`. */
 void owner_begin_epoch(owner *self, uint32_t above);
+
+/* Does that if this node's copy has changed. */
+void owner_refresh(owner *self);

@@ -79,13 +79,26 @@ feed_refusal room_table_take(room_table *self, const room_address *address, clus
 
 void room_table_tick(room_table *self, uint64_t due_ns) {
     self->node->room_count = self->count;
+    for (size_t i = 0; i < self->count; i++) {
+        cluster_room_begin_tick(self->rooms[i], due_ns);
+    }
+    step_pool_advance(self->node->pool);
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
-        if (cluster_room_tick(self->rooms[i], due_ns)) {
+        if (cluster_room_end_tick(self->rooms[i], due_ns)) {
             self->rooms[kept++] = self->rooms[i];
         } else {
             cluster_room_destroy(self->rooms[i]);
         }
     }
     self->count = kept;
+}
+
+void room_table_reload_some(room_table *self) {
+    uint64_t until_ns = room_settings_reload_until(&self->node->settings);
+    size_t i = 0;
+    for (; i < self->count && uv_hrtime() < until_ns; i++) {
+        owner_refresh(&self->rooms[i]->owner);
+    }
+    self->is_reloading = i < self->count;
 }

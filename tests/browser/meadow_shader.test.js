@@ -43,7 +43,8 @@ function tapVertexShaders() {
     this.getBufferSubData(this.TRANSFORM_FEEDBACK_BUFFER, 0, outputs);
     const source = this.getShaderSource(this.getAttachedShaders(program)[0]);
     const [, layer] = source.match(/#define SHADER_NAME (\w+)/);
-    if (layer === "ground") return;
+    // The solids' program also draws the ground, which has two sides, and outlines.
+    if (layer === "solids" && !this.isEnabled(this.CULL_FACE)) return;
     window.drawn[layer] = [...new Set(indices)].map((index) => {
       return [...outputs.subarray(7 * (index - first), 7 * (index - first + 1))];
     });

@@ -20,12 +20,6 @@ export function closeContext(gl: WebGL2RenderingContext): void {
   gl.getExtension("WEBGL_lose_context")?.loseContext();
 }
 
-/** Waits for the picture, which Chromium's `finish` does not. A worker's other canvases and the page's
- * widgets would otherwise reach the screen before it, and a CPU would composite for each in turn. */
-export function finishDrawing(gl: WebGL2RenderingContext): void {
-  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-}
-
 /** Multisampling can only be chosen before a context exists, so a throwaway one is asked first. */
 function isSoftwareRenderer(): boolean {
   const gl = createCanvas().getContext("webgl2", { failIfMajorPerformanceCaveat: true });

@@ -37,16 +37,17 @@ const OPAQUE = { blending: NoBlending, depthWrite: true };
 /** What lies on the ground is drawn after it, and pulled just in front of it. */
 const DECAL = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 };
 
-/** The foliage is sorted for the scene's own camera, so any other needs depth. */
+/** Layers with equal `defines` share a program, and each program costs a CPU 0.1 s to compile.
+ * The foliage is sorted for the scene's own camera, so any other needs depth. */
 function settingsFor({
   orbits,
   foliageOnlyLeans,
 }: Drawable): Record<Layer, ShaderMaterialParameters> {
   return {
-    solids: { ...OPAQUE, side: FrontSide, defines: { OPAQUE: true } },
-    ground: { ...OPAQUE, defines: { OPAQUE: true, STILL: true } },
-    tufts: { defines: { STILL: true } },
-    shadows: { ...DECAL, defines: { STILL: true } },
+    solids: { ...OPAQUE, side: FrontSide },
+    ground: OPAQUE,
+    tufts: {},
+    shadows: DECAL,
     water: { ...DECAL, defines: { WATER: true }, fragmentShader: WATER_FRAGMENT },
     outlines: {},
     foliage: {

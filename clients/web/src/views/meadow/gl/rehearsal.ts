@@ -33,15 +33,18 @@ export class Rehearsal {
   /** This waits for the compiler, so it comes after some other work. */
   draw(hasPond: boolean): void {
     const { three, layers, scene, camera } = this;
+    const mirror = new WebGLRenderTarget(1, 1);
+    // All questions come first, since an answer waits for every draw that is before it.
+    for (const program of three.info.programs ?? []) program.getUniforms();
+    three.initRenderTarget(mirror);
     layers.water.visible = hasPond;
     three.render(scene, camera);
     if (hasPond) {
-      const mirror = new WebGLRenderTarget(1, 1);
       three.setRenderTarget(mirror);
       three.render(scene.clear().add(...CHOSEN_LAYERS.map((layer) => layers[layer])), camera);
       three.setRenderTarget(null);
-      mirror.dispose();
     }
+    mirror.dispose();
     for (const { geometry } of Object.values(layers)) geometry.dispose();
     three.getContext().flush();
   }

@@ -14,7 +14,7 @@ import { CHOSEN_LAYERS, type Choice } from "../model/pieces";
 import type { Sprite } from "../model/sprites";
 import { cloudShadowsAt } from "../nature/cloud_shadows";
 import { NO_PARALLAX, type Projection, type Span, spanOf } from "../space/projection";
-import { type Context, closeContext, finishDrawing } from "./context";
+import { type Context, closeContext } from "./context";
 import { CutoutMesh } from "./cutout_mesh";
 import { DabMesh } from "./dab_mesh";
 import { HaloMesh } from "./halo_mesh";
@@ -160,7 +160,6 @@ export class Renderer {
     this.dabs?.show(shot.dabs, span, pixelsPerUnit);
     this.uniforms.setCamera(projection, span, moment.parallax, this.context.canvas);
     this.render(isSplit ? "live" : "whole");
-    if (this.context.isSoftware) finishDrawing(this.context.gl);
   }
 
   dispose(): void {

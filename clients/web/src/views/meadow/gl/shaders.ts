@@ -141,9 +141,9 @@ vec3 lamplight(vec3 place) {
 
 void main() {
   Pose pose = Pose(position, spine.xyz, 1.0, 0.0, 0.0, 0.0, vec2(0.0));
-#if defined(ONLY_LEANS)
+#ifdef ONLY_LEANS
   if (links.x >= 0.0) articulate(int(links.x), pose, traits.z);
-#elif !defined(STILL)
+#else
   float isNearest = traits.z;
   for (int joint = int(links.x); joint >= 0; isNearest = 0.0) {
     joint = articulate(joint, pose, isNearest);
@@ -199,11 +199,7 @@ in vec2 margins;
 out vec4 result;
 
 void main() {
-#ifdef OPAQUE
-  result = vec4(paint, 1.0);
-#else
   result = vec4(paint, min(margins.x, margins.y));
-#endif
 #ifdef CUT_OUT
   if (result.a < 0.4) discard;
 #endif

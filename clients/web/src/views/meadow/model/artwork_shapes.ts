@@ -112,7 +112,7 @@ export async function drawPatch(
       height: heightOf(own),
       normal: unit(applyToVector(builder.placed.rest, triple(normals, 3 * at))),
       color: triple(colors, 4 * at),
-      cover: colors[4 * at + 3],
+      cover: patch.skin?.blends ? colors[4 * at + 3] : 1,
       emissive: Math.max(patch.emissive, builder.part.emissive),
       unlit: patch.isUnlit || builder.part.unlit,
     });

@@ -37,7 +37,8 @@ async function bundle() {
   const scripts = await bundleScripts();
   const style = await minifyStyle(readText("page/page.css"));
   const version = hashOf(JSON.stringify([...scripts, style]));
-  const icon = `data:image/svg+xml,${encodeURIComponent(readText("page/icon.svg").trim())}`;
+  const svg = readText("page/icon.svg").trim().replaceAll('"', "'");
+  const icon = `data:image/svg+xml,${svg.replace(/[<>#]/g, encodeURIComponent)}`;
   const preload = (name) =>
     `<link rel="modulepreload" href="{{root}}assets/${name}-${version}.js">`;
   const preloadView = (view) => `{{#${view}}}${preload(`view-${view}`)}{{/}}`;

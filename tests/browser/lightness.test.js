@@ -48,14 +48,17 @@ inBrowser("lightness", (open) => {
     }
   });
 
-  for (const [scene, mostBytes] of [
-    ["404", 70_000],
-    ["meadow", 190_000],
+  for (const [what, address, mostBytes] of [
+    ["missing", "no/such/page", 70_000],
+    ["meadow", "", 190_000],
   ]) {
-    it(`the ${scene} page is at most five files and ${mostBytes} bytes, all named by the page`, async (t) => {
+    it(`the ${what} page is at most five files and ${mostBytes} bytes, all named by the page`, async (t) => {
       const relay = await startRelay(t, (await startDaemon(t)).port);
-      const page = await open(t, `${relay.url}?scene=${scene}`, { landscape: true });
-      await waitFor(page, ({ pictures }) => pictures > 2, "pictures");
+      const page = await open(t, relay.url + address, { landscape: true });
+      await live(page);
+      // By the time of a hint every widget has drawn, and has fetched whatever it lacks.
+      await page.mouse.move(240, 250);
+      await page.locator(".hint:not(:empty)").waitFor();
       const [{ path: front }, ...files] = relay.served;
       const bytes = relay.served.reduce((all, file) => all + file.bytes, 0);
       const list = relay.served.map((file) => `${file.path} ${file.bytes}`).join(", ");
@@ -64,7 +67,7 @@ inBrowser("lightness", (open) => {
       assert.ok(bytes <= mostBytes, list);
       const html = await (await fetch(new URL(front, relay.url))).text();
       for (const { path } of files)
-        assert.ok(html.includes(path), `${path} waits for another file`);
+        assert.ok(html.includes(path.slice(1)), `${path} waits for another file`);
     });
   }
 

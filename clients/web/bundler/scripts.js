@@ -2,7 +2,7 @@
 // another: a round trip costs more than the little code that files then have in common.
 
 import { readFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
 
@@ -13,6 +13,7 @@ export const VIEWS = { meadow: "meadow", 404: "lake", strip: "strip", fireflies:
 
 const ELEMENT = "src/element/embed.ts";
 const PAGE = "page/page.ts";
+const OWN_FILES = join(web, "src/link/own_files.ts");
 const ALL_WIDGETS = ["widgets_list"];
 const MEADOW = [...ALL_WIDGETS, "widgets_objects_objects"];
 
@@ -35,11 +36,6 @@ const viewEntry = (path) => `
   import { createView } from ${JSON.stringify(path)};
   export const runView = runnerOf(createView);
   if (!self.document) serve(runView, createView.isSupported);`;
-
-/** An `import()` waits for whatever has a `then`. */
-const lazyStub = (name) => `
-  import { importFile } from "./src/link/own_files";
-  export const then = (...reactions) => importFile("${name}").then(...reactions);`;
 
 /** A style sheet that a script imports becomes a minified string, for a shadow root to adopt. */
 const styleSheetsAsText = {
@@ -64,25 +60,28 @@ const threeWithoutShaders = {
   },
 };
 
-/** Calls `found(name, path)` for what each `import()` names, and leaves it out unless it is `held`. */
+/**
+ * Makes each `import()` a download, and calls `found(name, path)` for it. One that is `held` becomes a
+ * plain import instead: left as it is, it would have esbuild wrap every module that it reaches.
+ */
 const lazyImports = (held, found) => ({
   name: "lazy imports",
   setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
-      if (kind !== "dynamic-import") return undefined;
-      const target = path.startsWith(".") ? join(resolveDir, path) : path;
-      const name = (target === path ? path : relative(join(web, "src"), target)).replace(
-        /\W+/g,
-        "_",
-      );
-      if (held.includes(name)) return undefined;
-      found(name, target);
-      return { path: name, namespace: "lazy" };
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      const imports = new Set();
+      const code = readFileSync(path, "utf8").replace(/\bimport\("(\.[^"]+)"\)/g, (_, named) => {
+        const target = join(dirname(path), named);
+        const name = relative(join(web, "src"), target).replace(/\W+/g, "_");
+        if (held.includes(name)) {
+          imports.add(`import * as ${name} from "${named}";`);
+          return `Promise.resolve(${name})`;
+        }
+        found(name, target);
+        imports.add(`import { importFile } from ${JSON.stringify(OWN_FILES)};`);
+        return `importFile("${name}")`;
+      });
+      return { contents: [...imports, code].join(""), loader: "ts" };
     });
-    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-      contents: lazyStub(path),
-      resolveDir: web,
-    }));
   },
 });
 

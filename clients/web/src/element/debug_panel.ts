@@ -5,8 +5,13 @@ import type { Diagnostics } from "./diagnostics";
 
 const REFRESH_MS = 1000;
 
-/** Returns what removes it. */
-export function showDebugPanel(frame: HTMLElement, read: () => Diagnostics): () => void {
+/** It stays until `signal` aborts. */
+export function showDebugPanel(
+  frame: HTMLElement,
+  read: () => Diagnostics,
+  signal: AbortSignal,
+): void {
+  if (signal.aborted) return;
   const panel = add(frame, "pre", "debug");
   let before = read();
   let beforeMs = performance.now();
@@ -18,10 +23,10 @@ export function showDebugPanel(frame: HTMLElement, read: () => Diagnostics): () 
     before = now;
     beforeMs = performance.now();
   }, REFRESH_MS);
-  return () => {
+  signal.addEventListener("abort", () => {
     clearInterval(timer);
     panel.remove();
-  };
+  });
 }
 
 function facts(now: Diagnostics, before: Diagnostics, elapsedS: number) {

@@ -13,7 +13,6 @@ import type { Input } from "../wire/input";
 import { eventAsJson, type JsonState, stateAsJson } from "../wire/json_form";
 import type { State } from "../world/generated";
 import { companyOf } from "./company";
-import { showDebugPanel } from "./debug_panel";
 import { type Diagnostics, diagnose } from "./diagnostics";
 import type { Trouble } from "./interface";
 import { type PageConditions, watchPage } from "./page_watcher";
@@ -77,7 +76,7 @@ export class Session {
   #shownRoom?: string;
   #viewers = 0;
   #releaseTimer?: number;
-  #hideDebugPanel?: () => void;
+  #debugging?: AbortController;
 
   constructor(host: HTMLElement, root: ShadowRoot, settings: Settings, listener: SessionListener) {
     this.#listener = listener;
@@ -148,8 +147,8 @@ export class Session {
     const old = this.#settings;
     this.#settings = settings;
     if (roomOf(old) !== roomOf(settings) || old.inspect !== settings.inspect) this.#leave();
-    this.#hideDebugPanel?.();
-    if (settings.debug) this.#hideDebugPanel = showDebugPanel(this.#frame, () => this.readout);
+    this.#debugging?.abort();
+    if (settings.debug) this.#debug();
     this.#placeholder.usePoster(settings.poster);
     this.#controls.list(settings.controls);
     this.#strings.use(settings.language, settings.strings); // which configures the stage too
@@ -158,7 +157,7 @@ export class Session {
 
   end(): void {
     this.#ending.abort();
-    this.#hideDebugPanel?.();
+    this.#debugging?.abort();
     this.#stage.clear();
     this.#leave();
     clearTimeout(this.#releaseTimer);
@@ -168,6 +167,13 @@ export class Session {
 
   get #still(): boolean {
     return this.#settings.paused ?? this.#conditions?.prefersStillness ?? false;
+  }
+
+  async #debug(): Promise<void> {
+    this.#debugging = new AbortController();
+    const { signal } = this.#debugging;
+    const { showDebugPanel } = await import("./debug_panel");
+    showDebugPanel(this.#frame, () => this.readout, signal);
   }
 
   /** Brings the link, the loop and the controls into line with what is now wanted. */

@@ -5,37 +5,25 @@ import { chance } from "../math/chance";
 import { blend, product, type Rgb, WHITE } from "../math/color";
 import { clamp, mix, smooth } from "../math/numbers";
 import type { Scene, SkyState } from "../world/generated";
+import { type Conditions, conditionsOf } from "./conditions";
 import { DUSK_SKY, USUAL_WIND } from "./held_sky";
-import { type Hour, OVERCAST, type Palette, palettesOf } from "./palettes";
+import { OVERCAST, type Palette, palettesOf } from "./palettes";
 
 export type Season = SkyState["season"];
 
 export const SEASONS: readonly Season[] = ["spring", "summer", "autumn", "winter"];
 
-/** Each palette is whole at its height of the sun, in degrees: [height, evening, morning]. */
-const HEIGHTS: readonly (readonly [number, Hour, Hour])[] = [
-  [-17, "night", "night"],
-  [-7, "dusk", "dawn"],
-  [-2.5, "dusk", "dawn"],
-  [6, "golden", "sunrise"],
-  [21, "morning", "morning"],
-  [42, "noon", "noon"],
-];
 /** A story's first minutes have an open sky, whatever the cover. */
 const OPENING_S = [180, 300] as const;
 const LIGHTNING_EVERY_S = 11;
 const LIGHTNING_S = 0.9;
 
 /** Every plain number runs from 0 to 1, unless it says otherwise. */
-export interface Light extends Palette {
+export interface Light extends Palette, Conditions {
   /** What it was made from: the room's, this screen's own under `?inspect`, or the fixed dusk. */
   readonly sky: SkyState;
-  /** The share of each palette. They add up to 1, as do the seasons. */
-  readonly hours: Readonly<Record<Hour, number>>;
+  /** The share of each. They add up to 1. */
   readonly seasons: Readonly<Record<Season, number>>;
-  /** Both are 0 in twilight. */
-  readonly day: number;
-  readonly night: number;
   /** How far lamps and windows are on, and the stars out. */
   readonly lamps: number;
   readonly stars: number;
@@ -43,17 +31,8 @@ export interface Light extends Palette {
   readonly glow: number;
   /** What white looks like in the open, with white at dusk counted as white. For sprites. */
   readonly tint: Rgb;
-  /** How much of the sky has clouds to draw, and how far they have closed into one sheet. */
+  /** How much of the sky has clouds to draw. */
   readonly clouds: number;
-  readonly overcast: number;
-  /** What is in the air. A storm has rain too. */
-  readonly rain: number;
-  readonly storm: number;
-  readonly snowfall: number;
-  readonly fog: number;
-  /** What is on the ground. */
-  readonly wetness: number;
-  readonly snow: number;
   /** Multiplies every `bend`: from 0.4 in a calm to 2 in a gale, and 1 in the usual wind. */
   readonly lean: number;
 }
@@ -77,26 +56,6 @@ export function weigh<Key extends string>(
   return total;
 }
 
-function hoursOf({ sun_elevation, sun_azimuth }: SkyState): Record<Hour, number> {
-  const hours = { night: 0, dawn: 0, sunrise: 0, morning: 0, noon: 0, golden: 0, dusk: 0 };
-  const degrees = clamp((sun_elevation * 180) / Math.PI, HEIGHTS[0][0], HEIGHTS[5][0]);
-  const next = Math.max(
-    1,
-    HEIGHTS.findIndex(([height]) => height >= degrees),
-  );
-  const rise = smooth(HEIGHTS[next - 1][0], HEIGHTS[next][0], degrees);
-  // Near the poles the sun turns from setting to rising in twilight, so this too is gradual.
-  const early = smooth(-0.25, 0.25, Math.sin(sun_azimuth));
-  for (const [[, evening, morning], share] of [
-    [HEIGHTS[next - 1], 1 - rise],
-    [HEIGHTS[next], rise],
-  ] as const) {
-    hours[evening] += share * (1 - early);
-    hours[morning] += share * early;
-  }
-  return hours;
-}
-
 function seasonsOf({ season, season_share }: SkyState): Record<Season, number> {
   const seasons = { spring: 0, summer: 0, autumn: 0, winter: 0, [season]: season_share };
   seasons[SEASONS[(SEASONS.indexOf(season) + 3) % 4]] = 1 - season_share;
@@ -104,15 +63,8 @@ function seasonsOf({ season, season_share }: SkyState): Record<Season, number> {
 }
 
 function compute(scene: Scene, sky: SkyState, cover: number): Light {
-  const hours = hoursOf(sky);
-  const { night } = hours;
-  const day = hours.morning + hours.noon + 0.6 * (hours.golden + hours.sunrise);
-  const of = (weather: SkyState["weather"]) => (sky.weather === weather ? sky.intensity : 0);
-  const [storm, snowfall, fog] = [of("storm"), of("snow"), of("fog")];
-  const rain = of("rain") + storm;
-  const overcast =
-    smooth(0, 0.6, rain) + 0.9 * smooth(0, 0.6, snowfall) + 0.8 * smooth(0, 0.8, fog);
-
+  const conditions = conditionsOf(sky);
+  const { hours, day, night, overcast, rain, storm, snowfall, fog } = conditions;
   const open = palettesOf(scene.sky);
   const times = { night, day, twilight: 1 - night - day };
   const closed = (key: keyof Palette) => weigh(times, (time) => OVERCAST[time][key]);
@@ -143,11 +95,9 @@ function compute(scene: Scene, sky: SkyState, cover: number): Light {
   const white = (at: number) => clamp(afterglow[at] + skylight[at] + sunlight[at] + 0.3 * night);
   return {
     ...palette,
+    ...conditions,
     sky,
-    hours,
     seasons: seasonsOf(sky),
-    day,
-    night,
     lamps: Math.max(
       smooth(0.085, -0.03, sky.sun_elevation),
       0.75 * smooth(0.3, 0.8, Math.max(rain, snowfall, fog)),
@@ -156,13 +106,6 @@ function compute(scene: Scene, sky: SkyState, cover: number): Light {
     glow: (hours.dusk + hours.dawn + hours.golden + hours.sunrise) * (1 - 0.85 * overcast),
     tint: [white(0), white(1), white(2)],
     clouds: cover,
-    overcast,
-    rain,
-    storm,
-    snowfall,
-    fog,
-    wetness: sky.wetness,
-    snow: sky.snow,
     lean: mix(0.4, 1, sky.wind / USUAL_WIND),
   };
 }

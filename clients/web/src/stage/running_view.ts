@@ -4,7 +4,7 @@ import type { Commission, Draw, Shot } from "../drawing/runner";
 import type { Facts, Report } from "../drawing/view";
 import { add } from "../ui/dom";
 import type { Scene } from "../world/generated";
-import { InspectionPad } from "./inspection";
+import type { InspectionPad } from "./inspection";
 import { LayerStack } from "./layer_stack";
 import { openThread, type ViewThread } from "./view_thread";
 
@@ -35,8 +35,9 @@ export class RunningView {
 
   async build(commission: Commission, repaint: () => void): Promise<void> {
     const thread = await this.#thread;
+    const tools = commission.inspect ? await import("./inspection") : undefined;
     this.#ending.signal.throwIfAborted();
-    if (commission.inspect) this.#pad = new InspectionPad(this.element, repaint);
+    this.#pad = tools && new tools.InspectionPad(this.element, repaint);
     this.#draw = await thread.run(commission, this.#stack.canvases, repaint);
   }
 

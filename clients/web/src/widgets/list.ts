@@ -1,4 +1,4 @@
-/** Every widget, from back to front. A press goes to the foremost one that it hits. */
+/** A visitor's widgets, from back to front. A press goes to the foremost one that it hits. */
 
 import type { WidgetKind } from "../stage/widget";
 import { CloudWidget } from "./cloud/widget";
@@ -7,7 +7,6 @@ import { HintsWidget } from "./hints/widget";
 import { ObjectsWidget } from "./objects/widget";
 import { PanWidget } from "./pan/widget";
 import { WIDGETS as PEOPLE } from "./people";
-import { SkyWidget } from "./sky/widget";
 import { SoundWidget } from "./sound/widget";
 
 export const WIDGETS: readonly WidgetKind[] = [
@@ -17,6 +16,5 @@ export const WIDGETS: readonly WidgetKind[] = [
   CloudWidget,
   PanWidget,
   HintsWidget,
-  SkyWidget,
   SoundWidget,
 ];

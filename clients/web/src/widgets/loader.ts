@@ -8,5 +8,10 @@ export async function widgetsFor(
   inspects: boolean,
 ): Promise<readonly WidgetKind[]> {
   if (view === "fireflies") return [];
-  return (await (view === "strip" && !inspects ? import("./people") : import("./list"))).WIDGETS;
+  if (!inspects) return (await (view === "strip" ? import("./people") : import("./list"))).WIDGETS;
+  const [{ WIDGETS }, { SkyWidget }] = await Promise.all([
+    import("./list"),
+    import("./sky/widget"),
+  ]);
+  return [...WIDGETS, SkyWidget];
 }

@@ -2,7 +2,7 @@
 
 import { type Canvas, type Context2D, contextOf } from "../../drawing/canvas";
 import { TURN_RAD } from "../../math/numbers";
-import type { Light } from "../../sky/light";
+import type { Conditions } from "../../sky/conditions";
 
 /** Each is from 0 to 1, in steps that are too small to see, so that it is seldom painted again. */
 export interface Weathering {
@@ -20,7 +20,7 @@ const DROPS = [[-64, 55, 3.6], [-30, 62, 4.4], [8, 63, 3.4], [42, 61, 4.6], [70,
 // biome-ignore format: one puff after another
 const CROWNS = [[30, -15, 32, 0.95], [-50, -8, 25, 0.8], [-13, -14, 41, 1]];
 
-export function weatheringOf({ day, night, overcast, wetness, snow }: Light): Weathering {
+export function weatheringOf({ day, night, overcast, wetness, snow }: Conditions): Weathering {
   const stepped = (share: number) => Math.round(share * STEPS) / STEPS;
   return {
     day: stepped(day * (1 - 0.55 * overcast)),
@@ -31,6 +31,7 @@ export function weatheringOf({ day, night, overcast, wetness, snow }: Light): We
 }
 
 function coat(context: Context2D, opacity: number, ...colors: string[]): void {
+  if (opacity === 0) return;
   const gradient = context.createLinearGradient(0, -55, 0, 58);
   for (const [index, color] of colors.entries()) {
     gradient.addColorStop(index / (colors.length - 1), color);
@@ -103,6 +104,6 @@ export function paintWeathering(
     shadowBlur: blur,
     shadowOffsetY: blur / 3,
   });
-  context.drawImage(canvas, 0, 0);
+  if (day > 0) context.drawImage(canvas, 0, 0);
   context.restore();
 }

@@ -2,12 +2,12 @@
 
 import type { Moment } from "../../drawing/view";
 import { type Point, STAGE_WIDTH } from "../../math/coordinates";
-import { lightOf } from "../../sky/light";
+import { conditionsOf } from "../../sky/conditions";
 import type { Showing } from "../../stage/view_loader";
 import type { Drag, Subject, Widget, WidgetHost } from "../../stage/widget";
 import { arrowOf, onKeyPress } from "../../ui/dom";
 import { StepAside } from "../../ui/step_aside";
-import type { CloudState, Scene } from "../../world/generated";
+import type { CloudState } from "../../world/generated";
 import { HALF_SIZE } from "./flight";
 import { CloudMarker } from "./marker";
 import { CloudPrediction } from "./prediction";
@@ -28,7 +28,6 @@ export class CloudWidget implements Widget {
   static readonly style = style;
   readonly #host: WidgetHost;
   readonly #sprite: CloudSprite;
-  #scene?: Scene;
   readonly #tilt: TiltSwitch;
   readonly #marker: CloudMarker;
   readonly #stepAside: StepAside;
@@ -64,7 +63,6 @@ export class CloudWidget implements Widget {
   }
 
   load({ epoch, scene }: Showing): void {
-    this.#scene = scene;
     this.#sprite.setColor(scene.cast.cloud?.color);
     const homeY = scene.cast.cloud?.home[1] ?? 0;
     this.#prediction = new CloudPrediction(epoch, homeY, this.#prediction);
@@ -94,7 +92,7 @@ export class CloudWidget implements Widget {
     if (frameMs > 0) this.#prediction.advance(moment, frameMs);
     const { cloud, hit } = this.#prediction;
     const sky = moment.local?.sky ?? moment.state.sky;
-    this.#sprite.setWeathering(sky && this.#scene && weatheringOf(lightOf(moment, this.#scene)));
+    this.#sprite.setWeathering(sky && weatheringOf(conditionsOf(sky)));
     this.#sprite.draw(cloud, moment.clock, frameMs, this.#host.mapping);
     if (cloud && hit) this.#sprite.glint(hit, cloud, this.#host.mapping);
     this.#marker.draw(cloud?.x);

@@ -10,7 +10,7 @@
 #include "world/actor_kinds.h"
 #include "world/actors/lake/geography.h"
 
-/* Of an actor with a counted table, which is seldom read, only the first members are prefetched. */
+/* Of an actor whose tables frames seldom read, only the first members are prefetched. */
 enum { MOST_PREFETCHED_BYTES = 2560, PREFETCHED_IF_COUNTED = 128 };
 
 static const input POINTER_LEAVES = {.type = INPUT_POINTER, .pointer.phase = POINTER_LEAVE};
@@ -34,7 +34,7 @@ static size_t actor_take_tables(actor *self, const actor_setup *given) {
 }
 
 static size_t size_to_prefetch(const actor *self, size_t size) {
-    size_t most = MOST_PREFETCHED_BYTES;
+    size_t most = self->kind->made_tables ? PREFETCHED_IF_COUNTED : MOST_PREFETCHED_BYTES;
     for (size_t index = 0; index < self->table_count; index++) {
         most = self->tables[index].is_counted ? PREFETCHED_IF_COUNTED : most;
     }

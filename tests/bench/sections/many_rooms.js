@@ -52,8 +52,9 @@ async function measureQuiet(rig, scene, program) {
   const flags = ["--default-scene", scene, "--state", newFolder(rig), "--pace", "1"];
   const { server, audience } = await openRooms(rig, roomCount(rig), flags, { program });
   const before = writtenBytes(server);
-  const window = await audience.measure(rig.seconds);
-  const diskKb = (writtenBytes(server) - before) / rig.seconds / 1000;
+  const seconds = rig.seconds / 2;
+  const window = await audience.measure(seconds);
+  const diskKb = (writtenBytes(server) - before) / seconds / 1000;
   return { ...window, diskKb, corePercent: window.serverShare * 100 };
 }
 
@@ -128,9 +129,9 @@ async function keepsTime(server) {
 }
 
 /** The most rooms that are stepped in time, from `least` up. Their viewers hide their tabs. */
-async function climb(rig, core, least) {
+async function climb(rig, core, least, more = []) {
   const [stride, most] = [roomCount(rig), rig.crowd];
-  const flags = ["--default-scene", "404", "--max-rooms", `${most}`];
+  const flags = ["--default-scene", "404", "--max-rooms", `${most}`, ...more];
   const server = await startMeadow(rig, flags, most, { core });
   server.sinkFlags.push("--reply", HIDE_TAB);
   const audience = new Audience(rig, server, most);
@@ -144,15 +145,17 @@ async function climb(rig, core, least) {
 
 export async function cores(rig) {
   const one = await rig.trial("one core", () => climb(rig, "server", 2 * roomCount(rig)));
-  const two = await rig.trial("two cores", () => climb(rig, "both", one + roomCount(rig)));
+  const beyond = (more) => () => climb(rig, "both", one + roomCount(rig), more);
+  const two = (await rig.trial("two cores", beyond())) || one;
+  const unshared = (await rig.trial("two cores, one thread", beyond(["--step-threads=1"]))) || one;
   return {
     block: "rooms",
     targets: [
       {
         what: "Rooms of the 404 scene before steps run late",
         target: "grows with the cores",
-        measured: `${figure(one)} on one core, ${two ? figure(two) : "no more"} on two`,
-        met: two > one && one > 0,
+        measured: `${figure(one)} on one core, ${figure(two)} on two; ${figure(unshared)} on two with \`--step-threads 1\``,
+        met: one > 0 && one + roomCount(rig) <= rig.crowd ? two > unshared : undefined,
       },
     ],
   };

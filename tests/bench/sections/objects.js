@@ -2,10 +2,11 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
 import { until } from "../../support/daemon.js";
 import { Audience } from "../audience.js";
-import { figure, medianOf, percent, spread } from "../figures.js";
+import { column, figure, medianOf, percent, spread } from "../figures.js";
 import { startMeadow } from "../servers.js";
 
 const OBJECTS = 256;
@@ -55,13 +56,21 @@ async function deltaSizes(rig, count) {
   return sizes.slice(0, RESTING_FRAMES + LATER_FRAMES);
 }
 
-async function measureCpu(rig, count) {
+async function openRooms(rig, count) {
   const rooms = Math.min(rig.viewers, MOST_ROOMS);
   const server = await startMeadow(rig, [writeScene(rig, count), "--pace", "1"], rooms);
   const audience = new Audience(rig, server, rooms);
   await audience.growTo(rooms);
-  await audience.measure(OPENING_S);
-  return audience.measure(rig.seconds);
+  return audience;
+}
+
+/** Both at once on the one core: from trial to trial, a machine varies by more than they differ. */
+async function measureCpu(rig) {
+  const audiences = await Promise.all([0, OBJECTS].map((count) => openRooms(rig, count)));
+  await sleep(OPENING_S * 1000);
+  const windows = await Promise.all(audiences.map((audience) => audience.measure(2 * rig.seconds)));
+  const [none, all] = windows.map((window) => window.cpuMicros);
+  return { none, all, more: all / none - 1 };
 }
 
 export async function objects(rig) {
@@ -73,13 +82,8 @@ export async function objects(rig) {
   const rolling = added.slice(RESTING_FRAMES).filter((bytes) => bytes > 0);
   if (rolling.length === 0) throw new Error("the ball did not roll");
 
-  const [none, all] = ["No objects", `${OBJECTS} bodies at rest`];
-  const results = await rig.interleave({
-    [none]: () => measureCpu(rig, 0),
-    [all]: () => measureCpu(rig, OBJECTS),
-  });
-  const more = medianOf(results[all], "cpuMicros") / medianOf(results[none], "cpuMicros") - 1;
-  const micros = (name) => results[name].map((window) => window.cpuMicros);
+  const { both } = await rig.interleave({ both: () => measureCpu(rig) });
+  const more = medianOf(both, "more");
   return {
     targets: [
       {
@@ -103,7 +107,8 @@ export async function objects(rig) {
     ],
     table: [
       ["A room with one viewer", "CPU for each frame, µs"],
-      ...[none, all].map((name) => [name, spread(micros(name), 2)]),
+      ["No objects", column(both, "none", 2)],
+      [`${OBJECTS} bodies at rest`, column(both, "all", 2)],
     ],
   };
 }

@@ -3,8 +3,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { ADMIN, ask, consoleLink, TOKEN } from "./support/api.js";
 import { launchChromium } from "./support/chromium.js";
+import { visit } from "./support/cluster.js";
 import { root, scratchFile, startDaemon } from "./support/daemon.js";
+import { plant } from "./support/garden.js";
 import { KIT_ROWS, layOutRow, ROW_ASPECT } from "./support/kit_rows.js";
 import { live, SMALL, waitFor } from "./support/page.js";
 import { runScript } from "./support/script.js";
@@ -16,12 +19,15 @@ Writes each SET of pictures, or all, into FOLDER, by default docs/images.
   shipped                          meadow.jpg, 404.jpg and phones.jpg
   day, kit                         the meadow at six hours; the kit's prefabs
   gallery                          the top of the daemon's gallery
+  console                          the owner's console, wide and on a phone
   starter, tea-garden, football    that scene`;
 
 const WIDE = { width: 1600, height: 900 };
 const PHONE = { width: 390, height: 844 };
 /** Down to the end of its third example. */
 const GALLERY = { width: 1280, height: 1390 };
+const DESK = { width: 1280, height: 844 };
+const CHARTS_FILL_MS = 12_000;
 const MOST_BYTES = 300_000;
 const JPEG_QUALITIES = [92, 88, 84, 80, 75, 70, 60];
 /** The room's clock at which each scene looks its best: lights bright, and everyone about. */
@@ -45,16 +51,20 @@ const PHONES_STYLE = `
         box-shadow: 0 0 0 1.5px #ffffff30, 0 24px 60px #0008 }
   img + img { margin-top: 28px }`;
 
-/** Runs a new room until its moment, and stops the picture there. A still has the best quality. */
-async function pose(browser, daemon, scene) {
-  const page = await browser.newPage({ viewport: SMALL, deviceScaleFactor: 2 });
-  await page.goto(`${daemon.url}?scene=${scene}`);
-  await page.evaluate(() => {
+function hideControls(page) {
+  return page.evaluate(() => {
     const sheet = new CSSStyleSheet();
     const parts = ["controls", "count", "hint"].map((name) => `meadow-scene::part(${name})`);
     sheet.replaceSync(`${parts.join()}, nav { display: none }`);
     document.adoptedStyleSheets = [sheet];
   });
+}
+
+/** Runs a new room until its moment, and stops the picture there. A still has the best quality. */
+async function pose(browser, daemon, scene) {
+  const page = await browser.newPage({ viewport: SMALL, deviceScaleFactor: 2 });
+  await page.goto(`${daemon.url}?scene=${scene}`);
+  await hideControls(page);
   await waitFor(page, ({ moment }) => moment.clock >= BEST_AT_S[scene], `the ${scene} scene`);
   await page.emulateMedia({ reducedMotion: "reduce" });
   // Until the page has noticed, a new size would get a moving picture, which is coarser.
@@ -149,6 +159,32 @@ async function printGallery(t, browser, path) {
   await print(browser, path, GALLERY, `<img src="data:image/png;base64,${png}">`);
 }
 
+/** A shop with some trade, and a few other rooms. */
+async function startBusyShop(t) {
+  const daemon = await startDaemon(t, ["deploy/scenes/examples/shop.json", "--seed=1", ...ADMIN]);
+  const rooms = ["", "", "", "room=checkout", "room=checkout", "room=blog", "scene=404"];
+  const [planter] = await Promise.all(rooms.map((query) => visit(t, daemon, query)));
+  await plant(planter);
+  await ask(daemon, "PUT", "rooms/shop/main/values/orders", { body: { value: 128 } });
+  return daemon;
+}
+
+async function printConsole(t, browser, path) {
+  const link = `${await consoleLink(await startBusyShop(t))}#token=${TOKEN}`;
+  let html = `<style>${PHONES_STYLE} img { border-radius: 26px } img + img { margin: 0 }</style>`;
+  for (const viewport of [DESK, PHONE]) {
+    const page = await browser.newPage({ viewport });
+    await page.goto(link);
+    await page.waitForTimeout(CHARTS_FILL_MS);
+    await live(page.frames()[1]);
+    await hideControls(page.frames()[1]);
+    const png = (await page.screenshot({ timeout: 120_000 })).toString("base64");
+    html += `<img src="data:image/png;base64,${png}">`;
+    await page.close();
+  }
+  await print(browser, path, { width: 1840, height: 950 }, html);
+}
+
 await runScript(USAGE, async (t) => {
   const options = { into: { type: "string" } };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -158,6 +194,7 @@ await runScript(USAGE, async (t) => {
     day: (path) => printDay(t, browser, path),
     kit: (path) => printKit(t, browser, path),
     gallery: (path) => printGallery(t, browser, path),
+    console: (path) => printConsole(t, browser, path),
     starter: (path) => printExample(t, browser, path, "starter.json"),
     "tea-garden": (path) => printExample(t, browser, path, "examples/tea-garden.json"),
     football: (path) => printExample(t, browser, path, "examples/football.json"),

@@ -114,7 +114,8 @@ export class RoomPanel {
       state.garden && counted(state.garden.length, "mark"),
       state.sky?.season,
     ];
-    byId("facts").textContent = facts.filter(Boolean).join(" · ");
+    const unbroken = facts.flatMap((fact) => (fact ? fact.replaceAll(" ", "\u00a0") : []));
+    byId("facts").textContent = unbroken.join(" · ");
   }
 
   #createCue(name: string): Row<string> {

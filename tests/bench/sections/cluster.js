@@ -1,4 +1,5 @@
-// Two nodes and a nats-server: what NATS carries, what a relay adds, and how long a takeover takes.
+// Nodes and a nats-server: what NATS carries, what a relay adds, how long a takeover takes, and what
+// a rolling restart leaves.
 
 import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
@@ -7,10 +8,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
 import { until } from "../../support/daemon.js";
 import { readMetrics } from "../../support/metrics.js";
+import { withContext } from "../../support/script.js";
 import { cpuSeconds, median } from "../../support/usage.js";
 import { Audience } from "../audience.js";
 import { figure, medianOf, percent, spread } from "../figures.js";
 import { planForAMillion } from "../million.js";
+import { measureRollingRestart, rollingRestartTargets } from "../rolling_restart.js";
 import { startMeadow } from "../servers.js";
 
 const WINDOW_MS = 5000; // holds one checkpoint of each room
@@ -20,8 +23,8 @@ const TIMED_POINTERS = 12;
 const VIEWERS_TO_A_POINTER = 20;
 const VIEWERS_TO_A_ROOM = 4;
 
-/** NATS runs on the load's core, and both nodes on the server's. */
-async function startCluster(rig, rooms = 1) {
+/** NATS runs on the load's core, and the nodes on the server's. */
+async function startNats(rig) {
   const store = mkdtempSync(join(rig.scratchFolder, "nats-"));
   const flags = ["-js", "-a", "127.0.0.1", "-p", "-1", "-m", "-1", "-sd", store];
   const nats = rig.start("load", "nats-server", flags);
@@ -29,7 +32,14 @@ async function startCluster(rig, rooms = 1) {
   const [, address] = nats.stderr.match(/client connections on (\S+)/);
   const [, port] = nats.stderr.match(/http monitor on \S+:(\d+)/);
   nats.counts = async () => (await fetch(`http://127.0.0.1:${port}/varz`)).json();
-  const node = () => startMeadow(rig, ["--nats", address], rooms);
+  nats.startNode = (more, rooms) => startMeadow(rig, ["--nats", address, ...more], rooms);
+  return nats;
+}
+
+/** Rooms stay with the node that first has viewers in them. */
+async function startCluster(rig, rooms = 1) {
+  const nats = await startNats(rig);
+  const node = () => nats.startNode(["--no-balancing"], rooms);
   return { nats, owner: await node(), relay: await node() };
 }
 
@@ -200,9 +210,13 @@ export async function cluster(rig) {
     SIGKILL: () => endOwner(rig, "SIGKILL"),
     SIGTERM: () => endOwner(rig, "SIGTERM"),
   });
+  const restart = await rig.trial("a rolling restart", async () => {
+    const { startNode } = await startNats(rig);
+    return withContext((t) => measureRollingRestart(t, startNode));
+  });
   return {
     block: "cluster",
-    targets: targets(idle, rooms, trials),
+    targets: [...targets(idle, rooms, trials), ...rollingRestartTargets(restart)],
     tables: [
       trafficTable(idle, pointers, rooms),
       latencyTable(trials),

@@ -33,7 +33,7 @@ const pageWith = (server, scene) =>
    <meadow-scene scene="${scene}" home="/" controls=""></meadow-scene>`;
 
 function siteFor(server) {
-  const pages = [...VIEWS, "trial"].map((scene) => [`/${scene}`, pageWith(server, scene)]);
+  const pages = [...VIEWS, "strip", "trial"].map((scene) => [`/${scene}`, pageWith(server, scene)]);
   return { ...SITE_FILES, ...Object.fromEntries(pages) };
 }
 
@@ -123,7 +123,7 @@ for (const [engine, startBrowser] of [
         const fails = (path) => /^\/assets\//.test(path) && !failed.has(path) && failed.add(path);
         const mount = { prefix: "/scenes/", port: daemon.port, fails };
         const site = await startSite(t, siteFor(mount.prefix), { mount });
-        for (const name of VIEWS) {
+        for (const name of [...VIEWS, "strip"]) {
           const failuresBefore = failed.size;
           const { view } = await visit(site + name);
           assert.ok(failed.size > failuresBefore);
@@ -131,6 +131,7 @@ for (const [engine, startBrowser] of [
           if (name === "meadow")
             assert.ok(view.triangles > 0, "it has WebGL, on one thread or the other");
           else assert.equal(view.thread, "worker");
+          assert.deepEqual(await browser.evaluate(() => window.faults), []);
         }
       },
     );

@@ -11,10 +11,14 @@ export function createCanvas(width = 1, height = 1): OffscreenCanvas {
   return new OffscreenCanvas(Math.max(1, width), Math.max(1, height));
 }
 
+/** In a worker, Firefox throws if one of the page's canvases is asked for its context twice. */
+const contexts = new WeakMap<Canvas, Context2D>();
+
 export function contextOf(canvas: Canvas, settings?: CanvasRenderingContext2DSettings): Context2D {
-  const context = canvas.getContext("2d", settings);
+  const context = contexts.get(canvas) ?? (canvas.getContext("2d", settings) as Context2D | null);
   if (!context) throw new Error("this browser gives no 2D canvas");
-  return context as Context2D;
+  contexts.set(canvas, context);
+  return context;
 }
 
 /** Clears `canvas` and gives it `density` pixels for each unit, with the origin at its centre. */

@@ -125,7 +125,7 @@ class Meadow implements View {
         : JSON.stringify([
             clock,
             time,
-            moment.local?.values,
+            moment.local?.values ?? moment.state.values,
             moment.local?.objects,
             light.sky,
             parallax,

@@ -122,7 +122,7 @@ scene.inBrowser("the element's interface", (open) => {
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), address);
 
     assert.ok(await page.getByText("Closed").isHidden());
-    const { x, y } = await page.getByText("Welcome").boundingBox();
+    const { x, y } = await page.getByRole("heading").boundingBox();
     const topmost = ([left, top]) => document.elementFromPoint(left + 5, top + 5).localName;
     assert.equal(await page.evaluate(topmost, [x, y]), "h1");
   });

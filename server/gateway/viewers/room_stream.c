@@ -1,7 +1,5 @@
 #include "gateway/viewers/room_stream.h"
 
-#include <assert.h>
-
 #include "gateway/viewers/websocket_frame.h"
 
 static const double NS_PER_S = 1e9;
@@ -15,6 +13,7 @@ static void forget_epoch(room_stream *self) {
     self->hello = (hello){0};
     self->shared_hello = NULL;
     self->is_live = false;
+    self->fault = STREAM_OK;
     buffer_free(&self->undecoded);
 }
 
@@ -50,17 +49,16 @@ static void put_off_decoding(room_stream *self, const shared_buffer *frame) {
     buffer_add(&self->undecoded, frame->bytes, frame->size);
 }
 
-/* Every source has encoded or decoded these frames itself. */
-static const stream *decode(room_stream *self) {
+/* Returns whether the decoder now has the present state. */
+static bool decode(room_stream *self) {
     const uint8_t *bytes = self->undecoded.bytes;
-    for (size_t at = 0; at < self->undecoded.size;) {
+    for (size_t at = 0; at < self->undecoded.size && self->fault == STREAM_OK;) {
         size_t size = bytes_read_unsigned(bytes + at, SIZE_BYTES);
-        stream_read(&self->decoder, bytes + at + SIZE_BYTES, size);
-        assert(self->decoder.started);
+        self->fault = stream_read(&self->decoder, bytes + at + SIZE_BYTES, size);
         at += SIZE_BYTES + size;
     }
     buffer_clear(&self->undecoded);
-    return &self->decoder;
+    return self->fault == STREAM_OK;
 }
 
 void room_stream_take_snapshot(room_stream *self, const shared_buffer *keyframe) {
@@ -74,21 +72,27 @@ const char *room_stream_add_frame(room_stream *self, const shared_buffer *frame,
     if (!self->shared_hello) {
         return "a frame came before hello";
     }
-    stream_status status =
-        self->is_live || frame->bytes[0] == MESSAGE_KEYFRAME
-            ? stream_skim(&self->step, self->hello.rate, frame->bytes, frame->size)
-            : STREAM_NO_KEYFRAME;
+    bool is_keyframe = frame->bytes[0] == MESSAGE_KEYFRAME;
+    stream_status status = self->is_live || is_keyframe ? stream_skim(&self->step, self->hello.rate,
+                                                                      frame->bytes, frame->size)
+                                                        : STREAM_NO_KEYFRAME;
     if (status != STREAM_OK) {
         return stream_status_name(status);
     }
-    self->is_live = true;
     put_off_decoding(self, frame);
+    if (is_keyframe || self->json_viewer_count) { /* a keyframe shows that it goes with the hello */
+        decode(self);
+    }
+    if (self->fault != STREAM_OK) {
+        return stream_status_name(self->fault);
+    }
+    self->is_live = true;
     size_t keep = most_lag_frames(self);
     frame_ring_add(&self->rings[FORM_BINARY], self->head, FORM_BINARY, frame->bytes, frame->size,
                    keep);
     if (self->json_viewer_count) {
         buffer_clear(scratch);
-        stream_write_json(decode(self), scratch);
+        stream_write_json(&self->decoder, scratch);
         frame_ring_add(&self->rings[FORM_JSON], self->head, FORM_JSON, scratch->bytes,
                        scratch->size, keep);
     } else if (self->rings[FORM_JSON].count) {
@@ -103,12 +107,12 @@ const char *room_stream_add_frame(room_stream *self, const shared_buffer *frame,
 
 const buffer *room_stream_keyframe(room_stream *self, message_form form, buffer *scratch) {
     buffer *keyframe = &self->keyframes[form];
-    if (keyframe->size == 0) {
+    if (keyframe->size == 0 && decode(self)) {
         buffer_clear(scratch);
         if (form == FORM_JSON) {
-            stream_write_json(decode(self), scratch);
+            stream_write_json(&self->decoder, scratch);
         } else {
-            stream_write_keyframe(decode(self), scratch);
+            stream_write_keyframe(&self->decoder, scratch);
         }
         websocket_add_message(keyframe, form, scratch->bytes, scratch->size);
     }

@@ -26,7 +26,8 @@ typedef struct room_stream {
 
     /* Most frames are only passed on, so the decoder catches up when it is needed. */
     stream decoder;
-    buffer undecoded; /* frames, each after its size */
+    buffer undecoded;    /* frames, each after its size */
+    stream_status fault; /* what it met as it caught up; the next frame reports it */
 
     uint64_t head;       /* the number that the next frame will have */
     frame_ring rings[2]; /* by message_form */
@@ -45,7 +46,7 @@ const char *room_stream_add_frame(room_stream *self, const shared_buffer *frame,
 
 void room_stream_take_snapshot(room_stream *self, const shared_buffer *keyframe);
 
-/* A ready message that gives the whole present state. */
+/* A ready message that gives the whole present state; empty after a fault. */
 const buffer *room_stream_keyframe(room_stream *self, message_form form, buffer *scratch);
 
 /* The ready messages from `cursor` on; NULL if that is too far behind. */

@@ -39,8 +39,9 @@ static void open_after(pair *self, uint64_t delay_ns) {
 
 static packet next_frame(pair *self) {
     self->due_ns += FRAME_NS;
+    room_advance(self->room);
     return (packet){PACKET_FRAME, 1, EPOCH, .due_ns = self->due_ns + AHEAD_NS,
-                    .body = span_of(room_advance(self->room))};
+                    .body = span_of(room_frame(self->room))};
 }
 
 static bool advance_after(pair *self, uint64_t delay_ns) {

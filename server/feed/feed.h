@@ -79,8 +79,9 @@ typedef struct feed_source {
 
 void feed_attach(feed *self, const feed_source *calls, void *source);
 
-/* Serves the requests that are waiting. Joins and leaves wake the feed by themselves; inputs may
- * wait for this call, which a source makes before each step, so that a crowd costs no wake-ups. */
+/* Serves the requests that are waiting. A subscription, its first viewer and its end wake the feed.
+ * Other joins, leaves and inputs may wait for this call, which a source makes before each step, so
+ * that a crowd costs no wake-ups. */
 void feed_poll(feed *self);
 
 /* Finishes the job with the reply of this node's gateway as its body. */

@@ -27,7 +27,7 @@ typedef struct subscription {
 
     /* The worker's. */
     void *subscriber;
-    bool ended;
+    bool ended, has_had_viewer;
 
     /* The feed thread's. */
     void *channel; /* NULL if it was refused */

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "feed/inbox.h"
 
-/* Inputs wait for the source's next step, unless this many requests have piled up. */
+/* Updates wait for the source's next step, unless this many requests have piled up. */
 enum { REQUESTS_WORTH_WAKING = 4096 };
 
 struct feed_port {
@@ -43,7 +43,7 @@ static void on_notices(uv_async_t *handle) {
 
 static void post(mailbox *requests, request sent) {
     size_t waiting = mailbox_post(requests, &sent);
-    if (sent.update.type != UPDATE_INPUT || waiting >= REQUESTS_WORTH_WAKING) {
+    if (sent.type != REQUEST_UPDATE || waiting >= REQUESTS_WORTH_WAKING) {
         mailbox_wake(requests);
     }
 }
@@ -85,6 +85,10 @@ static void post_update(subscription *self, room_update update) {
 
 void feed_join(subscription *self, uint32_t viewer) {
     post_update(self, (room_update){UPDATE_JOIN, .viewer = viewer});
+    if (!self->has_had_viewer) { /* the room may not be stepping yet */
+        self->has_had_viewer = true;
+        mailbox_wake(self->requests);
+    }
 }
 
 void feed_input(subscription *self, uint32_t viewer, const input *sent) {

@@ -6,6 +6,9 @@
 
 enum { MOST_PACE = 8, MOST_DELAY_MS = 350, CALM_MS = 3000 };
 
+/* The pace rises only under load, when a batch also waits for its turn to be written. */
+enum { WRITING_MS = 50 };
+
 /* The gap between these two keeps the pace from swinging. */
 static const double OVERLOADED = 0.8;
 static const double COMFORTABLE = 0.65;
@@ -38,6 +41,10 @@ void pacer_observe(pacer *self, load_sample load) {
 
 unsigned pacer_pace_at(const pacer *self, unsigned rate) {
     unsigned pace = self->pace;
+    if (self->setting == GATEWAY_PACE_AUTO) {
+        unsigned most = 1 + (MOST_DELAY_MS - WRITING_MS) * rate / 1000;
+        return pace < most ? pace : most;
+    }
     while ((pace - 1) * 1000 > MOST_DELAY_MS * rate) {
         pace /= 2;
     }

@@ -61,7 +61,7 @@ static bool lacks_hello(const session *self) {
 }
 
 bool session_on_frame(session *self) {
-    bool batch_is_full = ((self->room->head + self->batch_offset) & (self->pace - 1U)) == 0;
+    bool batch_is_full = (self->room->head + self->batch_offset) % self->pace == 0;
     self->frames_due |= is_watching(self) && (batch_is_full || lacks_hello(self));
     return self->frames_due || (lacks_hello(self) && self->pings.size);
 }

@@ -57,6 +57,13 @@ static void no_frame_waits_over_350_ms_at_any_rate(void **state) {
     assert_int_equal(pacer_pace_at(&self, 20), 8);
     assert_int_equal(pacer_pace_at(&self, 10), 4);
     assert_int_equal(pacer_pace_at(&self, 1), 1);
+
+    pacer loaded = pacer_make(GATEWAY_PACE_AUTO);
+    run(&loaded, 8, 0, 10);
+    assert_int_equal(pacer_pace_at(&loaded, 60), 8);
+    assert_int_equal(pacer_pace_at(&loaded, 20), 7);
+    assert_int_equal(pacer_pace_at(&loaded, 10), 4);
+    assert_int_equal(pacer_pace_at(&loaded, 1), 1);
 }
 
 int main(void) {

@@ -33,9 +33,9 @@ struct gateway {
 
     worker *workers[GATEWAY_MAX_WORKERS];
     unsigned worker_count;
-    bool workers_run;
+    uv_mutex_t lws_opening;
     acceptor acceptor;
-    bool acceptor_runs;
+    bool workers_run;
     http_server
         *metrics_server; /* on the feed's loop, so it answers however busy the workers are */
 };
@@ -154,8 +154,14 @@ static bool start_threads(gateway *self, feed *rooms, buffer *error) {
     bool writes_directly = path == WRITE_PATH_AUTO
                                ? lws_adapter_allows_direct_write(lws_adapter_version())
                                : path == WRITE_PATH_DIRECT;
-    worker_config config = {&self->settings, &self->rules,      rooms,          self->limiter,
-                            self->plantings, self->certificate, writes_directly};
+    worker_config config = {.settings = &self->settings,
+                            .rules = &self->rules,
+                            .rooms = rooms,
+                            .limiter = self->limiter,
+                            .plantings = self->plantings,
+                            .certificate = self->certificate,
+                            .lws_opening = &self->lws_opening,
+                            .writes_directly = writes_directly};
     while (self->worker_count < self->settings.workers) {
         worker *created = worker_create(&config, error);
         if (!created) {
@@ -163,6 +169,12 @@ static bool start_threads(gateway *self, feed *rooms, buffer *error) {
         }
         self->workers[self->worker_count++] = created;
     }
+    self->acceptor = (acceptor){.limiter = self->limiter,
+                                .is_tls = self->certificate != NULL,
+                                .workers = self->workers,
+                                .worker_count = self->worker_count,
+                                .listener = self->listener};
+    acceptor_start(&self->acceptor);
     for (unsigned i = 0; i < self->worker_count; i++) {
         worker_start(self->workers[i]);
     }
@@ -170,21 +182,16 @@ static bool start_threads(gateway *self, feed *rooms, buffer *error) {
     logger_write(self->settings.log, LEVEL_DEBUG, "%u workers; libwebsockets %s, written to %s",
                  self->worker_count, lws_adapter_version(),
                  writes_directly ? "directly" : "from callbacks");
-    self->acceptor = (acceptor){.limiter = self->limiter,
-                                .is_tls = self->certificate != NULL,
-                                .workers = self->workers,
-                                .worker_count = self->worker_count,
-                                .listener = self->listener};
-    self->acceptor_runs = acceptor_start(&self->acceptor, error);
-    return self->acceptor_runs;
+    return true;
 }
 
 gateway *gateway_create(uv_loop_t *loop, feed *rooms, const gateway_settings *settings,
                         buffer *error) {
-    signal(SIGPIPE, SIG_IGN); /* OpenSSL writes with no way to ask for an error instead */
+    signal(SIGPIPE, SIG_IGN); /* a write to a peer that has gone is an error like any other */
     gateway *self = memory_take(1, sizeof *self);
     self->settings = *settings;
     self->listener = -1;
+    uv_mutex_init(&self->lws_opening);
     self->plantings = planting_log_create();
     if (gateway_settings_check_values(settings, error) &&
         access_rules_read(&self->rules, settings, error) && claim_capacity(self, error) &&
@@ -217,7 +224,7 @@ bool gateway_reload_certificate(gateway *self, buffer *error) {
 }
 
 static void stop_threads(gateway *self) {
-    if (self->acceptor_runs) {
+    if (self->workers_run) {
         acceptor_stop(&self->acceptor);
     }
     if (self->listener >= 0) {
@@ -242,6 +249,7 @@ void gateway_stop(gateway *self) {
         moderator_close(self->moderator);
     }
     stop_threads(self);
+    uv_mutex_destroy(&self->lws_opening);
     planting_log_destroy(self->plantings);
     if (self->limiter) {
         limiter_destroy(self->limiter);

@@ -117,6 +117,7 @@ describe("cmake --install", { concurrency: true, skip }, () => {
     for (const name of [
       "c",
       "cjson",
+      "gnutls",
       "http-parser",
       "nats",
       "qrencode",

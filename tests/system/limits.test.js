@@ -14,6 +14,7 @@ import {
   responseOn,
   verdict,
 } from "../support/raw.js";
+import { openDescriptors } from "../support/usage.js";
 
 const BEHIND_PROXY = ["--trust-proxy", "127.0.0.1"];
 const ADMITTED = [101, undefined];
@@ -343,6 +344,19 @@ describe("the limits", { concurrency: 6 }, () => {
     ]);
     assert.equal(hopeless.status, 1);
     assert.match(hopeless.stderr, /24 descriptors is too low/);
+  });
+
+  it("a viewer who needs a new context of libwebsockets waits for its descriptors", {
+    skip: process.platform !== "linux",
+  }, async (t) => {
+    const daemon = await startDaemon(t, ["--workers", "1"]);
+    const allow = (most) => run("prlimit", [`--pid=${daemon.child.pid}`, `--nofile=${most}:`]);
+    const [first] = await Promise.all(Array.from({ length: 256 }, () => join(t, daemon)));
+    await allow(openDescriptors(daemon) + 2); // its socket, and half of a context
+    assert.deepEqual(await tryJoining(t, daemon), [503, "out_of_descriptors"]);
+    await allow(1024);
+    await (await join(t, daemon)).moreFrames(2);
+    assert.deepEqual(first.gaps, []);
   });
 
   it("when descriptors run out unforeseen, each connection is still refused at once", {

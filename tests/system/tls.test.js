@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { copyFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
 import { describe, it } from "node:test";
-import { meadowd, run, scratch, startDaemon, until } from "../support/daemon.js";
+import { meadowd, outputOf, run, scratch, startDaemon, until } from "../support/daemon.js";
 import {
   ask,
   closeFrame,
@@ -11,7 +11,9 @@ import {
   join,
   knock,
   OPCODE,
+  requestText,
   responseOn,
+  responsesOn,
   verdict,
 } from "../support/raw.js";
 
@@ -83,6 +85,46 @@ describe("TLS", { concurrency: true }, () => {
     assert.deepEqual(await viewer.closing(), [1000, ""]);
     await until(() => viewer.socket.ended, "the end");
     assert.deepEqual([viewer.gaps, viewer.afterClose], [[], 0]);
+  });
+
+  it("TLS 1.2 has forward secrecy and authenticated ciphers, and nothing older is spoken", async (t) => {
+    const daemon = await startDaemon(t, ["--lan"]);
+    const offer = (ciphers, maxVersion = "TLSv1.2") =>
+      connect(t, daemon, { ciphers: `${ciphers}:@SECLEVEL=0`, minVersion: "TLSv1", maxVersion });
+    assert.equal((await offer("ALL")).getCipher().name, "ECDHE-ECDSA-AES128-GCM-SHA256");
+    await assert.rejects(offer("ECDHE-ECDSA-AES128-SHA"), /alert handshake failure/);
+    await assert.rejects(offer("ALL", "TLSv1.1"), /alert (protocol version|handshake failure)/);
+  });
+
+  it("records of every size are read, and so is a request that comes with the end", async (t) => {
+    const daemon = await startDaemon(t, ["--lan"]);
+    const socket = await connect(t, daemon);
+    const answers = responsesOn(socket);
+    const sizes = [1, 16_000, 9000, 16_000, 16_000, 5, 12_000];
+    for (const size of sizes) socket.write(requestText("/healthz", { Filler: "x".repeat(size) }));
+    socket.end(requestText("/embed.js"));
+    await until(() => socket.ended, "the end");
+    const statuses = answers.map(({ status }) => status);
+    assert.deepEqual(statuses, Array(sizes.length + 1).fill(200));
+  });
+
+  it("each kind of key is taken, in its older form too, and in one file with the chain", async (t) => {
+    const makers = [
+      "genrsa -traditional 2048",
+      "genpkey -algorithm RSA",
+      "genpkey -algorithm ED25519",
+      "ecparam -genkey -name secp384r1",
+    ];
+    for (const maker of makers) {
+      const file = joinPath(scratch(t), "both.pem");
+      writeFileSync(file, await outputOf("openssl", maker.split(" ")));
+      const cert = await outputOf("openssl", ["req", "-x509", "-subj", "/CN=kind", "-key", file]);
+      writeFileSync(file, `A note\n${cert}${readFileSync(file)}`.replaceAll("\n", "\r\n"));
+      const daemon = await startDaemon(t, ["--tls-cert", file, "--tls-key", file]);
+      for (const maxVersion of ["TLSv1.2", "TLSv1.3"]) {
+        await join(t, daemon, { socket: await connect(t, daemon, { maxVersion }) });
+      }
+    }
   });
 
   it("the whole chain is presented", async (t) => {

@@ -141,7 +141,7 @@ static bool step_reading(http_connection *self) {
     return true;
 }
 
-static void send_bytes(http_connection *self, const uint8_t *bytes, size_t size) {
+static void count_write(http_connection *self, size_t size) {
     if (self->sent_bytes <= SEND_BUFFER_BYTES && self->sent_bytes + size > SEND_BUFFER_BYTES) {
         const int most = SEND_BUFFER_BYTES;
         setsockopt(transport_socket(self->stream), SOL_SOCKET, SO_SNDBUF, &most, sizeof most);
@@ -149,10 +149,6 @@ static void send_bytes(http_connection *self, const uint8_t *bytes, size_t size)
     self->sent_bytes += size;
     counter_add(&self->pool->counters->writes, 1);
     counter_add(&self->pool->counters->bytes_sent, (int64_t)size);
-    enter(self, STATE_WRITING);
-    if (!transport_write(self->stream, bytes, size)) {
-        close_connection(self);
-    }
 }
 
 /* The head goes in one write with the first piece of the body. */
@@ -164,16 +160,17 @@ static void send_piece(http_connection *self) {
         reply->body += size;
         reply->body_size -= size;
     }
-    if (!reply->status) {
-        send_bytes(self, piece, size);
-        return;
+    buffer head = {0};
+    if (reply->status) {
+        response_write_head(reply, self->is_last ? 0 : IDLE_S, &head);
+        reply->status = 0;
     }
-    buffer first = {0};
-    response_write_head(reply, self->is_last ? 0 : IDLE_S, &first);
-    reply->status = 0;
-    buffer_add(&first, piece, size);
-    send_bytes(self, first.bytes, first.size);
-    buffer_free(&first);
+    count_write(self, head.size + size);
+    enter(self, STATE_WRITING);
+    if (!transport_write_both(self->stream, head.bytes, head.size, piece, size)) {
+        close_connection(self);
+    }
+    buffer_free(&head);
 }
 
 static void end_exchange(http_connection *self) {

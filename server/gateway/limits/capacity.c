@@ -18,6 +18,7 @@ enum {
     DESCRIPTORS_OF_WORKER = 6,
     DESCRIPTORS_OF_FILES = 2048, /* a recording and a checkpoint for each room */
     DESCRIPTORS_FOR_AUTO_WORKER = 64,
+    DESCRIPTORS_OF_CONTEXT = 2,
     DESCRIPTORS_OF_BRIDGE = 2, /* for each viewer under TLS, besides its socket */
 
     /* When descriptors are short, these parts of them are kept from the viewers. */
@@ -105,6 +106,11 @@ unsigned capacity_cores(void) {
     return cores > 1 ? (unsigned)cores : 1;
 }
 
+/* Beyond each worker's first. */
+static uint64_t descriptors_of_contexts(unsigned viewers) {
+    return (uint64_t)viewers / CAPACITY_VIEWERS_IN_CONTEXT * DESCRIPTORS_OF_CONTEXT;
+}
+
 capacity_plan capacity_divide(const gateway_settings *settings, unsigned cores,
                               uint64_t hard_limit) {
     const gateway_limits *limits = &settings->limits;
@@ -116,16 +122,18 @@ capacity_plan capacity_divide(const gateway_settings *settings, unsigned cores,
     uint64_t own =
         DESCRIPTORS_OF_DAEMON + settings->other_descriptors + DESCRIPTORS_OF_WORKER * self.workers;
     uint64_t of_bridge = settings->tls_certificate || settings->lan ? DESCRIPTORS_OF_BRIDGE : 0;
-    uint64_t wanted = limits->viewers * (1 + of_bridge) + limits->requests;
+    uint64_t besides_viewers = limits->requests + descriptors_of_contexts(limits->viewers);
+    uint64_t wanted = limits->viewers * (1 + of_bridge) + besides_viewers;
     self.descriptors = least(hard_limit, own + DESCRIPTORS_OF_FILES + wanted);
     own += least(DESCRIPTORS_OF_FILES, self.descriptors / SHARE_OF_FILES);
     if (self.descriptors < own + 2 + of_bridge) {
         return self;
     }
     uint64_t shared = least(wanted, self.descriptors - own);
-    uint64_t for_requests = least(limits->requests, 1 + shared / SHARE_OF_REQUESTS);
-    self.viewers = (unsigned)least(limits->viewers, (shared - for_requests) / (1 + of_bridge));
-    self.connections = (unsigned)(shared - self.viewers * of_bridge);
+    uint64_t kept_back = least(besides_viewers, 1 + shared / SHARE_OF_REQUESTS);
+    self.viewers = (unsigned)least(limits->viewers, (shared - kept_back) / (1 + of_bridge));
+    self.connections =
+        (unsigned)(shared - self.viewers * of_bridge - descriptors_of_contexts(self.viewers));
     return self;
 }
 

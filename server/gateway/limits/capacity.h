@@ -12,6 +12,8 @@ double capacity_quota(const char *membership, const char *mount);
 /* The cores that the process may use, by its affinity and by any cgroup's quota. At least 1. */
 unsigned capacity_cores(void);
 
+enum { CAPACITY_VIEWERS_IN_CONTEXT = 256 }; /* of libwebsockets: see workers/lws_contexts.h */
+
 /* How the descriptors are shared out. */
 typedef struct capacity_plan {
     unsigned workers;
@@ -23,6 +25,5 @@ typedef struct capacity_plan {
 capacity_plan capacity_divide(const gateway_settings *settings, unsigned cores,
                               uint64_t hard_limit);
 
-/* Works out the plan, and moves the process's descriptor limit to it. That may be down: in a
- * container it can be a billion, and libwebsockets sizes its tables by it. */
+/* Works out the plan, and moves the process's descriptor limit to it. That may be down. */
 capacity_plan capacity_claim(const gateway_settings *settings);

@@ -4,11 +4,12 @@
 
 #include <stdbool.h>
 
-#include <openssl/ssl.h>
+#include <gnutls/gnutls.h>
 
 #include "base/buffer.h"
 
 typedef struct certificate certificate;
+typedef struct key_pair key_pair;
 
 /* From PEM files; the first may hold a chain. On failure returns NULL and appends why to `error`.
  * The paths are borrowed. */
@@ -23,5 +24,6 @@ void certificate_destroy(certificate *self);
 /* Reads the files again, if it came from any. On failure nothing changes. */
 bool certificate_reload(certificate *self, buffer *error);
 
-/* The server's side of a new session, which presents the current certificate. */
-SSL *certificate_start_session(certificate *self);
+/* Gives a new session the current pair, and the ciphers. Drop the pair after the session. */
+key_pair *certificate_present(certificate *self, gnutls_session_t session);
+void key_pair_drop(key_pair *self);

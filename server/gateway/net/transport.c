@@ -6,20 +6,20 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <openssl/err.h>
-
 #include "base/buffer.h"
 #include "base/memory.h"
 
-/* What each frame reads comes first, to share a cache line. */
+enum { PARTS = 2 }; /* of one write */
+
+/* What each frame reads comes first, to share cache lines. */
 struct transport {
-    SSL *tls;
-    buffer unsent;
+    buffer unsent; /* as it goes on the wire */
     size_t unsent_start;
     int socket;
     int events; /* those that `poll` is waiting for */
-    bool wants_input, wants_call, has_failed;
-    bool handshake_is_blocked; /* TLS cannot read on until it has written */
+    bool wants_input, wants_call;
+    bool has_failed, peer_has_closed;
+    tls_session tls;
     transport_callback *on_ready;
     void *owner;
     uv_poll_t poll;
@@ -29,54 +29,46 @@ static void on_poll(uv_poll_t *poll, int status, int events);
 
 /* Each change costs system calls, so none is made that is not needed. */
 static void update_poll(transport *self) {
-    bool reads = self->wants_input && !self->handshake_is_blocked;
-    bool writes = self->unsent.size || self->wants_call || self->handshake_is_blocked;
-    int events = (reads ? UV_READABLE : 0) | (writes ? UV_WRITABLE : 0);
+    bool writes = self->unsent.size || self->wants_call;
+    int events = (self->wants_input ? UV_READABLE : 0) | (writes ? UV_WRITABLE : 0);
     if (events != self->events) {
         self->events = events;
         uv_poll_start(&self->poll, events, on_poll);
     }
 }
 
+static void drop_unsent(transport *self) {
+    buffer_free(&self->unsent);
+    self->unsent_start = 0;
+}
+
 static void fail(transport *self) {
     self->has_failed = true;
-    self->handshake_is_blocked = false;
-    buffer_free(&self->unsent);
+    drop_unsent(self);
 }
 
 static bool would_block(void) {
     return errno == EAGAIN || errno == EINTR;
 }
 
-/* OpenSSL judges a call by the thread's queue of errors, so the queue is always left empty. */
-static int take_tls_error(const transport *self, int result) {
-    int error = SSL_get_error(self->tls, result);
-    ERR_clear_error();
-    return error;
-}
-
-/* Returns how much was taken. */
-static size_t send_some(transport *self, const uint8_t *bytes, size_t size) {
-    if (!self->tls) {
-        ssize_t sent = send(self->socket, bytes, size, 0);
-        self->has_failed = sent < 0 && !would_block();
-        return sent < 0 ? 0 : (size_t)sent;
+/* How much a send took, given what it returned. */
+static size_t count_sent(transport *self, ssize_t result) {
+    if (result < 0 && !would_block()) {
+        fail(self);
     }
-    size_t total = 0;
-    for (size_t sent; total < size; total += sent) {
-        if (!SSL_write_ex(self->tls, bytes + total, size - total, &sent)) {
-            self->has_failed = take_tls_error(self, 0) != SSL_ERROR_WANT_WRITE;
-            break;
-        }
-    }
-    return total;
+    return result < 0 ? 0 : (size_t)result;
 }
 
 static void send_unsent(transport *self) {
-    self->unsent_start += send_some(self, self->unsent.bytes + self->unsent_start,
-                                    self->unsent.size - self->unsent_start);
-    if (self->has_failed || self->unsent_start == self->unsent.size) {
-        buffer_free(&self->unsent);
+    if (self->unsent.size == 0) {
+        return;
+    }
+    const uint8_t *rest = self->unsent.bytes + self->unsent_start;
+    size_t size = self->unsent.size - self->unsent_start;
+    size_t sent = count_sent(self, send(self->socket, rest, size, 0));
+    self->unsent_start += sent;
+    if (sent == size) {
+        drop_unsent(self);
     }
 }
 
@@ -85,26 +77,23 @@ static void on_poll(uv_poll_t *poll, int status, int events) {
     if (status < 0) {
         self->events = 0; /* libuv has stopped polling */
         fail(self);
-    } else if (self->unsent.size && (events & UV_WRITABLE)) {
+    } else if (events & UV_WRITABLE) {
         send_unsent(self);
     }
-    self->wants_call = self->handshake_is_blocked = false;
+    self->wants_call = false;
     update_poll(self);
     self->on_ready(self->owner);
 }
 
-transport *transport_open(uv_loop_t *loop, int socket, SSL *tls) {
+transport *transport_open(uv_loop_t *loop, int socket, certificate *identity) {
     transport *self = memory_take(1, sizeof *self);
-    *self = (transport){.socket = socket, .tls = tls};
-    if (uv_poll_init_socket(loop, &self->poll, socket) != 0 || (tls && !SSL_set_fd(tls, socket))) {
+    *self = (transport){.socket = socket};
+    if (uv_poll_init_socket(loop, &self->poll, socket) != 0) {
         abort(); /* out of memory */
     }
     self->poll.data = self;
-    if (tls) {
-        SSL_set_accept_state(tls);
-        SSL_set_mode(tls, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER |
-                              SSL_MODE_RELEASE_BUFFERS);
-        SSL_clear_mode(tls, SSL_MODE_AUTO_RETRY); /* or records with no data could hold a read */
+    if (identity) {
+        tls_session_begin(&self->tls, identity, &self->unsent);
     }
     return self;
 }
@@ -121,18 +110,18 @@ static void free_transport(uv_handle_t *poll) {
 }
 
 int transport_release(transport *self) {
-    assert(!self->tls);
+    assert(!transport_is_tls(self));
     uv_close((uv_handle_t *)&self->poll, free_transport);
     return self->socket;
 }
 
 static void end_tls(transport *self) {
-    if (self->tls && !self->has_failed && !self->unsent.size && SSL_is_init_finished(self->tls)) {
-        SSL_shutdown(self->tls);
-        ERR_clear_error();
+    if (!self->has_failed && !self->peer_has_closed && !self->unsent.size) {
+        tls_session_say_goodbye(&self->tls);
+        send_unsent(self);
+        drop_unsent(self);
     }
-    SSL_free(self->tls);
-    self->tls = NULL;
+    tls_session_free(&self->tls);
 }
 
 void transport_close(transport *self) {
@@ -145,56 +134,100 @@ void transport_end_output(transport *self) {
     shutdown(self->socket, SHUT_WR);
 }
 
-static ssize_t read_tls(transport *self, char *bytes) {
-    int size = SSL_read(self->tls, bytes, TRANSPORT_READ_BYTES);
-    if (size > 0) {
-        return size;
-    }
-    bool is_http = ERR_GET_REASON(ERR_peek_error()) == SSL_R_HTTP_REQUEST;
-    switch (take_tls_error(self, size)) {
-    case SSL_ERROR_WANT_WRITE:
-        self->handshake_is_blocked = true;
-        update_poll(self);
-        return 0;
-    case SSL_ERROR_WANT_READ:
-        return 0;
-    case SSL_ERROR_ZERO_RETURN:
-        return TRANSPORT_ENDED;
-    default:
-        if (is_http) {
-            end_tls(self);
-            return TRANSPORT_NOT_TLS;
-        }
-        fail(self);
-        return TRANSPORT_ENDED;
-    }
+static bool has_ended(const transport *self) {
+    return self->has_failed || self->tls.phase == TLS_CLOSED_BY_PEER;
 }
 
-ssize_t transport_read(transport *self, char bytes[TRANSPORT_READ_BYTES]) {
-    if (self->has_failed) {
-        return TRANSPORT_ENDED;
-    }
-    if (self->tls) {
-        return read_tls(self, bytes);
-    }
-    ssize_t size = recv(self->socket, bytes, TRANSPORT_READ_BYTES, 0);
+static ssize_t receive(transport *self, char *bytes, size_t room) {
+    ssize_t size = recv(self->socket, bytes, room, 0);
     if (size < 0 && would_block()) {
         return 0;
     }
+    self->peer_has_closed = size <= 0;
     return size > 0 ? size : TRANSPORT_ENDED;
 }
 
-bool transport_write(transport *self, const void *bytes, size_t size) {
-    size_t sent = 0;
-    if (size && !self->has_failed && !self->unsent.size) {
-        sent = send_some(self, bytes, size);
-        self->unsent_start = 0;
+static ssize_t read_tls(transport *self, char text[TRANSPORT_READ_BYTES]) {
+    char records[TRANSPORT_READ_BYTES - TLS_RECORD_BYTES];
+    ssize_t received = receive(self, records, sizeof records);
+    if (received <= 0) {
+        return received;
     }
-    if (sent < size && !self->has_failed) {
-        buffer_add(&self->unsent, (const uint8_t *)bytes + sent, size - sent);
-        update_poll(self);
+    string_view input = {records, (size_t)received};
+    size_t size = tls_session_decrypt(&self->tls, input, text, TRANSPORT_READ_BYTES);
+    if (self->tls.phase == TLS_MISTAKEN) {
+        tls_session_free(&self->tls);
+        return TRANSPORT_NOT_TLS;
     }
+    send_unsent(self); /* our part of a handshake, or an alert */
+    if (self->tls.phase == TLS_BROKEN) {
+        fail(self);
+    }
+    if (size == 0 && has_ended(self)) {
+        return TRANSPORT_ENDED;
+    }
+    self->wants_call |= has_ended(self); /* for the read that says so */
+    update_poll(self);
+    return (ssize_t)size;
+}
+
+ssize_t transport_read(transport *self, char bytes[TRANSPORT_READ_BYTES]) {
+    if (has_ended(self)) {
+        return TRANSPORT_ENDED;
+    }
+    return transport_is_tls(self) ? read_tls(self, bytes)
+                                  : receive(self, bytes, TRANSPORT_READ_BYTES);
+}
+
+static void write_tls(transport *self, const struct iovec parts[PARTS]) {
+    bool was_blocked = transport_is_blocked(self);
+    for (int i = 0; i < PARTS; i++) {
+        if (parts[i].iov_len &&
+            !tls_session_encrypt(&self->tls, parts[i].iov_base, parts[i].iov_len)) {
+            fail(self);
+        }
+    }
+    if (!was_blocked) {
+        send_unsent(self);
+    }
+}
+
+/* Only what the kernel does not take is copied. */
+static void write_plain(transport *self, struct iovec parts[PARTS]) {
+    struct msghdr message = {.msg_iov = parts, .msg_iovlen = PARTS};
+    size_t sent =
+        transport_is_blocked(self) ? 0 : count_sent(self, sendmsg(self->socket, &message, 0));
+    for (int i = 0; i < PARTS && !self->has_failed; i++) {
+        size_t gone = sent < parts[i].iov_len ? sent : parts[i].iov_len;
+        sent -= gone;
+        if (gone < parts[i].iov_len) {
+            buffer_add(&self->unsent, (uint8_t *)parts[i].iov_base + gone, parts[i].iov_len - gone);
+        }
+    }
+}
+
+bool transport_write_both(transport *self, const void *head, size_t head_size, const void *body,
+                          size_t body_size) {
+    struct iovec parts[PARTS] = {{(void *)head, head_size}, {(void *)body, body_size}};
+    if (self->has_failed || head_size + body_size == 0) {
+        return !self->has_failed;
+    }
+    if (transport_is_tls(self)) {
+        write_tls(self, parts);
+    } else {
+        write_plain(self, parts);
+    }
+    update_poll(self);
     return !self->has_failed;
+}
+
+bool transport_write(transport *self, const void *bytes, size_t size) {
+    return transport_write_both(self, NULL, 0, bytes, size);
+}
+
+void transport_fetch(const transport *self) {
+    __builtin_prefetch(&self->unsent);
+    __builtin_prefetch(&self->tls.phase);
 }
 
 bool transport_is_blocked(const transport *self) {
@@ -212,7 +245,7 @@ void transport_call_again(transport *self) {
 }
 
 bool transport_is_tls(const transport *self) {
-    return self->tls != NULL;
+    return self->tls.library != NULL;
 }
 
 int transport_socket(const transport *self) {

@@ -6,12 +6,12 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-#include <openssl/ssl.h>
 #include <uv.h>
 
-/* TLS's largest record. Reading this much at once leaves nothing inside OpenSSL, where the loop
- * would not see it. */
-enum { TRANSPORT_READ_BYTES = 16 * 1024 };
+#include "gateway/net/tls_session.h"
+
+/* With this much room no text stays behind in the session, where the loop would not see it. */
+enum { TRANSPORT_READ_BYTES = 2 * TLS_RECORD_BYTES };
 
 enum {
     TRANSPORT_ENDED = -1,
@@ -23,8 +23,8 @@ typedef struct transport transport;
 /* There may be input, or all that was kept has been sent, or the socket has failed. */
 typedef void transport_callback(void *owner);
 
-/* Takes over the socket, and the server's side of a session that has not begun (NULL for none). */
-transport *transport_open(uv_loop_t *loop, int socket, SSL *tls);
+/* Takes over the socket. With a certificate it speaks TLS, as a server. */
+transport *transport_open(uv_loop_t *loop, int socket, certificate *identity);
 void transport_set_owner(transport *self, transport_callback *on_ready, void *owner);
 
 /* Drops whatever is unsent. The memory goes when the loop next turns. */
@@ -39,6 +39,13 @@ ssize_t transport_read(transport *self, char bytes[TRANSPORT_READ_BYTES]);
 /* False if the socket has failed. To bound what is kept, do not write while it is blocked. */
 bool transport_write(transport *self, const void *bytes, size_t size);
 bool transport_is_blocked(const transport *self);
+
+/* Two writes in one system call. */
+bool transport_write_both(transport *self, const void *head, size_t head_size, const void *body,
+                          size_t body_size);
+
+/* A hint that a write is coming. */
+void transport_fetch(const transport *self);
 
 /* Tells the peer that nothing more will come. It must not be blocked. */
 void transport_end_output(transport *self);

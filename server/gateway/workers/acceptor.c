@@ -3,12 +3,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <netinet/tcp.h>
-#include <poll.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "gateway/http/response.h"
 
-enum { REST_MS = 100 };
+enum {
+    REST_MS = 100,
+    ACCEPTING_NS = 2 * 1000 * 1000, /* then frames have the loop */
+};
 
 static worker *least_busy(const acceptor *self) {
     worker *least = self->workers[0];
@@ -36,14 +39,17 @@ static void admit(acceptor *self, int socket, const struct sockaddr *peer) {
         refuse(self, socket, why);
         return;
     }
-    const int yes = 1;
-    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
     counter_add(&self->counters.accepted, 1);
-    worker_add_socket(least_busy(self), socket, issued);
+    worker *chosen = least_busy(self);
+    if (chosen == self->workers[0]) {
+        worker_adopt_socket(chosen, socket, issued);
+    } else {
+        worker_queue_socket(chosen, socket, issued);
+    }
 }
 
 static int take_spare(const acceptor *self) {
-    return fcntl(self->stop_pipe[0], F_DUPFD_CLOEXEC, 0);
+    return fcntl(self->listener, F_DUPFD_CLOEXEC, 0);
 }
 
 /* A connection that cannot be accepted stays in the backlog, where it would wake us for ever. */
@@ -52,54 +58,79 @@ static bool refuse_with_spare(acceptor *self) {
         close(self->spare);
     }
     int socket = accept(self->listener, NULL, NULL);
+    int failure = errno;
     if (socket >= 0) {
         refuse(self, socket, REASON_OUT_OF_DESCRIPTORS);
     }
     self->spare = take_spare(self);
+    errno = failure;
     return socket >= 0;
 }
 
-/* False if the system is short of something, and it is better to wait. */
-static bool accept_one(acceptor *self) {
+typedef enum outcome { TOOK_ONE, NONE_WAITS, MUST_REST } outcome;
+
+static outcome accept_one(acceptor *self) {
     struct sockaddr_storage peer = {0};
     socklen_t size = sizeof peer;
     int socket = accept(self->listener, (struct sockaddr *)&peer, &size);
     if (socket >= 0) {
         admit(self, socket, (struct sockaddr *)&peer);
-        return true;
+        return TOOK_ONE;
     }
-    if (errno == EMFILE || errno == ENFILE) {
-        return refuse_with_spare(self);
+    if ((errno == EMFILE || errno == ENFILE) && refuse_with_spare(self)) {
+        return TOOK_ONE;
     }
-    return errno == EAGAIN || errno == EINTR || errno == ECONNABORTED;
+    return errno == EAGAIN || errno == EINTR || errno == ECONNABORTED ? NONE_WAITS : MUST_REST;
 }
 
-static void run(void *context) {
-    acceptor *self = context;
-    struct pollfd watched[] = {{self->stop_pipe[0], POLLIN, 0}, {self->listener, POLLIN, 0}};
-    while (!watched[0].revents) {
-        if (poll(watched, 2, -1) > 0 && watched[1].revents && !accept_one(self)) {
-            poll(watched, 1, REST_MS);
-        }
+static void on_rested(uv_timer_t *rest);
+
+static void on_arrivals(uv_poll_t *arrivals, int status, int events) {
+    (void)events;
+    acceptor *self = arrivals->data;
+    uint64_t until_ns = uv_hrtime() + ACCEPTING_NS;
+    outcome last = status < 0 ? MUST_REST : TOOK_ONE;
+    while (last == TOOK_ONE && uv_hrtime() < until_ns) {
+        last = accept_one(self);
+    }
+    if (last == MUST_REST) { /* the system is short of something */
+        uv_poll_stop(arrivals);
+        uv_timer_start(&self->rest, on_rested, REST_MS, 0);
     }
 }
 
-bool acceptor_start(acceptor *self, buffer *error) {
-    int failure = uv_pipe(self->stop_pipe, 0, 0);
-    if (!failure) {
-        self->spare = take_spare(self);
-        failure = uv_thread_create(&self->thread, run, self);
+static void on_rested(uv_timer_t *rest) {
+    acceptor *self = rest->data;
+    uv_poll_start(&self->arrivals, UV_READABLE, on_arrivals);
+}
+
+static void on_stop(uv_async_t *stop) {
+    acceptor *self = stop->data;
+    uv_close((uv_handle_t *)&self->arrivals, NULL);
+    uv_close((uv_handle_t *)&self->rest, NULL);
+    uv_close((uv_handle_t *)&self->stop, NULL);
+    uv_sem_post(&self->stopped);
+}
+
+void acceptor_start(acceptor *self) {
+    const int yes = 1; /* accepted sockets inherit it */
+    setsockopt(self->listener, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
+    self->spare = take_spare(self);
+    uv_loop_t *loop = worker_loop(self->workers[0]);
+    if (uv_poll_init_socket(loop, &self->arrivals, self->listener) != 0 ||
+        uv_sem_init(&self->stopped, 0) != 0) {
+        abort(); /* out of memory */
     }
-    if (failure) {
-        buffer_printf(error, "cannot start accepting: %s", uv_strerror(failure));
-    }
-    return !failure;
+    uv_timer_init(loop, &self->rest);
+    uv_async_init(loop, &self->stop, on_stop);
+    self->arrivals.data = self->rest.data = self->stop.data = self;
+    uv_poll_start(&self->arrivals, UV_READABLE, on_arrivals);
 }
 
 void acceptor_stop(acceptor *self) {
-    close(self->stop_pipe[1]);
-    uv_thread_join(&self->thread);
-    close(self->stop_pipe[0]);
+    uv_async_send(&self->stop);
+    uv_sem_wait(&self->stopped);
+    uv_sem_destroy(&self->stopped);
     if (self->spare >= 0) {
         close(self->spare);
     }

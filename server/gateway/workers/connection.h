@@ -65,6 +65,17 @@ void connection_free(connection *self);
 void connection_enter_phase(connection *self, connection_phase phase);
 void connection_limit_send_buffer(const connection *self, int bytes);
 
+/* Hints that a write is coming: the first a little before the second. */
+static inline void connection_fetch_socket(const connection *self) {
+    __builtin_prefetch(self->bridge ? (const void *)self->bridge : self->socket);
+}
+
+static inline void connection_fetch_stream(const connection *self) {
+    if (self->bridge) {
+        transport_fetch(self->bridge->outer);
+    }
+}
+
 /* Whether it may be written to now. If not, its writable callback will come. */
 bool connection_request_write(connection *self);
 

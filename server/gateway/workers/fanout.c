@@ -93,6 +93,19 @@ static void record_duration(counters *counts, uint64_t duration_ns) {
     counter_add(&counts->fanout_ns, (int64_t)duration_ns);
 }
 
+/* Among thousands, nothing of a viewer is in the cache. Each of the next few is a step further
+ * along its chain of pointers, so that the memory comes while the kernel does this write. */
+static void fetch_ahead(const connection *next) {
+    if (next) {
+        connection_fetch_stream(next);
+        next = TAILQ_NEXT(next, queue_link);
+    }
+    if (next) {
+        connection_fetch_socket(next);
+        __builtin_prefetch(TAILQ_NEXT(next, queue_link));
+    }
+}
+
 /* False when nobody is left waiting. */
 static bool write_some(fanout *self) {
     for (int i = 0; i < WRITES_BETWEEN_CLOCKS; i++) {
@@ -102,6 +115,7 @@ static bool write_some(fanout *self) {
         if (!next) {
             return false;
         }
+        fetch_ahead(TAILQ_NEXT(next, queue_link));
         dequeue(self, next);
         flush(self, next);
     }

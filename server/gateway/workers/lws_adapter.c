@@ -10,12 +10,13 @@ enum {
     /* Takes no memory. Unset, the size above would cap each write. */
     SEND_BYTES = 1024 * 1024,
 
-    /* It sees only the handshakes that we write. */
-    HEADER_BYTES = 512,
-
     KEEP_OPEN = 0,
     CLOSE_NOW = -1,
 };
+
+static lws_shard *shard_of(const struct lws *socket) {
+    return lws_context_user(lws_get_context(socket));
+}
 
 /* The library has found a fault, and will send a Close of its own. It gets our name for it. */
 static void rename_fault(lws_adapter *self, connection *client) {
@@ -76,6 +77,7 @@ static int dispatch(lws_adapter *self, connection *client, enum lws_callback_rea
     case LWS_CALLBACK_CLOSED:
     case LWS_CALLBACK_WSI_DESTROY:
         fanout_remove(self->fanout, client, REASON_LOST);
+        shard_of(client->socket)->count--;
         connection_free(client);
         return KEEP_OPEN;
     default:
@@ -89,6 +91,7 @@ static int on_established(lws_adapter *self, struct lws *socket) {
         return CLOSE_NOW;
     }
     self->joining = NULL;
+    shard_of(socket)->count++;
     connection_attach(client, socket);
     fanout_add(self->fanout, client, self->joining_room);
     return KEEP_OPEN;
@@ -99,7 +102,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons event, void *s
     (void)session;
     switch (event) {
     case LWS_CALLBACK_ESTABLISHED:
-        return on_established(lws_context_user(lws_get_context(socket)), socket);
+        return on_established(shard_of(socket)->owner, socket);
     case LWS_CALLBACK_PROTOCOL_INIT: /* these come with a stand-in for a socket */
     case LWS_CALLBACK_PROTOCOL_DESTROY:
     case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_CLIENT_VERIFY_CERTS:
@@ -110,7 +113,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons event, void *s
         if (!socket) {
             return KEEP_OPEN;
         }
-        lws_adapter *self = lws_context_user(lws_get_context(socket));
+        lws_adapter *self = shard_of(socket)->owner;
         connection *client = lws_get_opaque_user_data(socket);
         int verdict = client ? dispatch(self, client, event, data, size) : KEEP_OPEN;
         if (event == LWS_CALLBACK_CLOSED || event == LWS_CALLBACK_WSI_DESTROY) {
@@ -135,48 +138,14 @@ static const struct lws_protocols PROTOCOLS[] = {
     {0},
 };
 
-/* No pings by the library, and so no timer for each viewer. */
-static const lws_retry_bo_t NO_IDLE_CHECKS = {0};
-
-bool lws_adapter_open(lws_adapter *self, uv_loop_t *loop, buffer *error) {
-    lws_set_log_level(0, NULL); /* its lines would quote peers unescaped */
-    void *loops[] = {loop};
-    struct lws_context_creation_info info = {
-        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
-                   LWS_SERVER_OPTION_VALIDATE_UTF8,
-        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
-        .protocols = PROTOCOLS,
-        .foreign_loops = loops,
-        .pcontext = &self->context,
-        .user = self,
-        .uid = -1,
-        .gid = -1,
-        .max_http_header_data = HEADER_BYTES,
-        .retry_and_idle_policy = &NO_IDLE_CHECKS,
-    };
-    self->context = lws_create_context(&info);
-    if (!self->context) {
-        buffer_add_text(error, "libwebsockets cannot start on libuv: is its plugin installed? "
-                               "(the package libwebsockets-evlib-uv)");
-        return false;
-    }
-    self->host = lws_create_vhost(self->context, &info);
-    if (!self->host) {
-        buffer_add_text(error, "libwebsockets cannot set up its server");
-    }
-    return self->host != NULL;
+bool lws_adapter_open(lws_adapter *self, uv_mutex_t *opening, buffer *error) {
+    self->contexts = (lws_contexts){
+        .loop = self->connections->loop, .protocols = PROTOCOLS, .opening = opening, .owner = self};
+    return lws_contexts_open(&self->contexts, error);
 }
 
-/* On a loop that is not its own, the first call only begins closing handles. The second frees the
- * rest, unless the library has done so meanwhile and cleared our pointer. */
-void lws_adapter_close(lws_adapter *self, uv_loop_t *loop) {
-    for (int pass = 0; pass < 2; pass++) {
-        if (self->context) {
-            lws_context_destroy(self->context);
-        }
-        uv_run(loop, UV_RUN_DEFAULT);
-    }
-    *self = (lws_adapter){0};
+void lws_adapter_close(lws_adapter *self) {
+    lws_contexts_close(&self->contexts);
 }
 
 /* The library is shown a handshake of our own making, so its HTTP parser meets nothing odd. It
@@ -198,7 +167,7 @@ void lws_adapter_adopt(lws_adapter *self, const handshake *accepted) {
     self->joining = connection_create(self->connections, accepted->permit, accepted->stream,
                                       accepted->pair, &socket);
     self->joining_room = &accepted->room;
-    lws_adopt_socket_vhost_readbuf(self->host, socket, buffer_text(&text), text.size);
+    lws_adopt_socket_vhost_readbuf(accepted->shard->host, socket, buffer_text(&text), text.size);
     if (self->joining) { /* it could not answer, and closes the socket */
         connection_free(self->joining);
         self->joining = NULL;

@@ -1,4 +1,4 @@
-/* One worker's libwebsockets context. It takes the connections that may become WebSockets, and
+/* One worker's use of libwebsockets. It takes the connections that may become WebSockets, and
  * passes the library's events to the fan-out. */
 #pragma once
 
@@ -6,6 +6,7 @@
 
 #include "gateway/net/transport.h"
 #include "gateway/workers/fanout.h"
+#include "gateway/workers/lws_contexts.h"
 
 /* A request to join that has been read and admitted. */
 typedef struct handshake {
@@ -14,24 +15,23 @@ typedef struct handshake {
     room_address room;
     permit permit;
     transport *stream;
-    int pair[2];   /* for the bridge, if `stream` is under TLS */
-    buffer unread; /* what came after the request */
+    lws_shard *shard; /* which has room for it */
+    int pair[2];      /* for the bridge, if `stream` is under TLS */
+    buffer unread;    /* what came after the request */
 } handshake;
 
 typedef struct lws_adapter {
     connection_set *connections;
     fanout *fanout;
 
-    struct lws_context *context;
-    struct lws_vhost *host;
+    lws_contexts contexts;
     connection *joining; /* during an adoption, until the library has answered */
     const room_address *joining_room;
 } lws_adapter;
 
-/* Set the first two fields first. libwebsockets has unguarded globals, so make these two calls
- * while no worker is running. */
-bool lws_adapter_open(lws_adapter *self, uv_loop_t *loop, buffer *error);
-void lws_adapter_close(lws_adapter *self, uv_loop_t *loop);
+/* Set the first two fields first. The rest is as for lws_contexts_open and lws_contexts_close. */
+bool lws_adapter_open(lws_adapter *self, uv_mutex_t *opening, buffer *error);
+void lws_adapter_close(lws_adapter *self);
 
 /* Makes a viewer of it. Takes over its permit, stream and pair. */
 void lws_adapter_adopt(lws_adapter *self, const handshake *accepted);

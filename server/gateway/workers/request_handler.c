@@ -21,7 +21,9 @@ static reason upgrade(request_handler *self, http_connection *client, const requ
     if (why != REASON_NONE) {
         return why;
     }
-    if (http_connection_is_tls(client) && socketpair(AF_UNIX, SOCK_STREAM, 0, accepted.pair) != 0) {
+    accepted.shard = lws_contexts_find_room(&self->lws->contexts);
+    if (!accepted.shard || (http_connection_is_tls(client) &&
+                            socketpair(AF_UNIX, SOCK_STREAM, 0, accepted.pair) != 0)) {
         limiter_end_viewing(self->routes.admission.limiter, held);
         return REASON_OUT_OF_DESCRIPTORS;
     }
@@ -72,6 +74,6 @@ void request_handler_init(request_handler *self, uv_loop_t *loop, counters *coun
 void request_handler_add_socket(request_handler *self, int socket, permit held) {
     permit *kept = memory_take(1, sizeof *kept);
     *kept = held;
-    SSL *tls = self->certificate ? certificate_start_session(self->certificate) : NULL;
-    http_connection_open(&self->pool, transport_open(self->pool.loop, socket, tls), kept);
+    transport *stream = transport_open(self->pool.loop, socket, self->certificate);
+    http_connection_open(&self->pool, stream, kept);
 }

@@ -29,7 +29,7 @@ typedef struct arrival {
 struct worker {
     const gateway_settings *settings;
     uv_thread_t thread;
-    uint64_t sockets_added; /* only the acceptor's thread uses it */
+    uint64_t sockets_added; /* only the acceptor uses it */
 
     /* For other threads. */
     uv_async_t wake;
@@ -119,18 +119,22 @@ static arrival *take_arrival(worker *self) {
     return first;
 }
 
-static void adopt_some(worker *self) {
+static void adopt(worker *self, int socket, permit held) {
     if (!uv_is_active((uv_handle_t *)&self->sweep)) {
         read_load(self);
         uv_timer_start(&self->sweep, sweep, PACER_SAMPLE_MS, PACER_SAMPLE_MS);
     }
+    request_handler_add_socket(&self->requests, socket, held);
+}
+
+static void adopt_some(worker *self) {
     uint64_t until_ns = uv_hrtime() + ADOPTING_NS;
     for (int i = 0; i < ADOPTIONS_IN_TURN && uv_hrtime() < until_ns; i++) {
         arrival *next = take_arrival(self);
         if (!next) {
             return;
         }
-        request_handler_add_socket(&self->requests, next->socket, next->permit);
+        adopt(self, next->socket, next->permit);
         free(next);
     }
     uv_async_send(&self->wake);
@@ -236,7 +240,7 @@ worker *worker_create(const worker_config *config, buffer *error) {
         .routes = {door, config->rooms}, .certificate = config->certificate, .lws = &self->lws};
     request_handler_init(&self->requests, &self->loop, &self->counters);
     self->lws = (lws_adapter){.connections = &self->connections, .fanout = self->fanout};
-    if (!lws_adapter_open(&self->lws, &self->loop, error)) {
+    if (!lws_adapter_open(&self->lws, config->lws_opening, error)) {
         worker_destroy(self);
         return NULL;
     }
@@ -250,7 +254,16 @@ void worker_start(worker *self) {
     }
 }
 
-void worker_add_socket(worker *self, int socket, permit held) {
+uv_loop_t *worker_loop(worker *self) {
+    return &self->loop;
+}
+
+void worker_adopt_socket(worker *self, int socket, permit held) {
+    self->sockets_added++;
+    adopt(self, socket, held);
+}
+
+void worker_queue_socket(worker *self, int socket, permit held) {
     arrival *added = memory_take(1, sizeof *added);
     *added = (arrival){.socket = socket, .permit = held};
     self->sockets_added++;
@@ -293,7 +306,7 @@ void worker_join(worker *self) {
 void worker_destroy(worker *self) {
     uv_close((uv_handle_t *)&self->wake, NULL);
     uv_close((uv_handle_t *)&self->sweep, NULL);
-    lws_adapter_close(&self->lws, &self->loop);
+    lws_adapter_close(&self->lws);
     fanout_destroy(self->fanout);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     uv_loop_close(&self->loop);

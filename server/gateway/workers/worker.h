@@ -17,6 +17,7 @@ typedef struct worker_config {
     limiter *limiter;
     planting_log *plantings;
     certificate *certificate; /* NULL without TLS */
+    uv_mutex_t *lws_opening;
     bool writes_directly;
 } worker_config;
 
@@ -28,8 +29,13 @@ typedef struct worker worker;
 worker *worker_create(const worker_config *config, buffer *error);
 void worker_start(worker *self);
 
-/* These two are for the acceptor's thread. The first takes over the socket and the permit. */
-void worker_add_socket(worker *self, int socket, permit held);
+/* Only for adding handles, before the worker starts. */
+uv_loop_t *worker_loop(worker *self);
+
+/* These three are for the acceptor. The first two take over the socket and the permit: at once, on
+ * the worker's own thread, or soon, from another. */
+void worker_adopt_socket(worker *self, int socket, permit held);
+void worker_queue_socket(worker *self, int socket, permit held);
 uint64_t worker_connection_count(const worker *self);
 
 const counters *worker_counters(const worker *self);

@@ -53,15 +53,21 @@ async function startColyseus(rig, motion) {
   return server;
 }
 
+/** The most frames that Meadow's pacing puts in one write. */
+export const MOST_BATCH = 8;
+
 export const MEADOW = "Meadow";
 export const BARE = "bare send() loop";
 export const BUN = "Bun publish()";
 export const COLYSEUS = "Colyseus";
 
+const [bun, bunPeer] = [here("node_modules/.bin/bun"), here("peers/bun.js")];
+export const startBatchingBun = broadcaster(bun, bunPeer, `${MOST_BATCH}`);
+
 /** Each is `(rig, motion) => server`. */
 export const PEERS = {
   [BARE]: broadcaster(join(build, "bench_bare")),
-  [BUN]: broadcaster(here("node_modules/.bin/bun"), here("peers/bun.js")),
+  [BUN]: broadcaster(bun, bunPeer, "1"),
   "Node ws": broadcaster(process.execPath, here("peers/ws.js")),
   [COLYSEUS]: startColyseus,
 };

@@ -56,6 +56,7 @@ export async function startMeadowSite(rig, _site, isSecure, flags = []) {
   return withRoom(await startMeadow(rig, [...secure, ...flags]));
 }
 
+/** With `site.batch`, it puts so many frames in each write. */
 export async function startBunSite(rig, site, isSecure) {
   const file = join(rig.scratchFolder, "site.json");
   const tls = isSecure ? await rig.once(makeCertificate) : undefined;

@@ -2,14 +2,16 @@
 // Usage: bun bun_site.js SITE_JSON, as written by sites.js
 
 import { startClock } from "./clock.js";
+import { makeGroups } from "./groups.js";
 
-const { files, tls, frameBytes, greetingBytes } = await Bun.file(process.argv[2]).json();
+const { files, tls, frameBytes, greetingBytes, batch = 1 } = await Bun.file(process.argv[2]).json();
 const routes = {};
 for (const { path, file, headers } of files) {
   routes[path] = new Response(await Bun.file(file).bytes(), { headers });
 }
 const greeting = greetingBytes.map((size) => new Uint8Array(size));
 const frame = new Uint8Array(frameBytes);
+const groups = makeGroups(batch);
 const server = Bun.serve({
   hostname: "127.0.0.1",
   port: 0,
@@ -18,11 +20,11 @@ const server = Bun.serve({
   fetch: (request, self) => (self.upgrade(request) ? undefined : new Response("", { status: 404 })),
   websocket: {
     open(socket) {
-      socket.subscribe("room");
+      groups.add(socket);
       for (const message of greeting) socket.send(message);
     },
-    message: (socket) => socket.unsubscribe("room"), // the only message says "my tab is hidden"
+    message: (socket) => groups.remove(socket), // the only message says "my tab is hidden"
   },
 });
-startClock(() => server.publish("room", frame));
+startClock(() => groups.sendFrame(server, frame));
 console.log(`listening on ${server.url}`);

@@ -1,12 +1,15 @@
-// How many viewers one core holds: Meadow with pacing, and each peer at 20 writes a second.
+// How many viewers one core holds: Meadow with pacing, each peer at 20 writes a second, and Bun
+// with the same batching as Meadow.
 
+import { median } from "../../support/usage.js";
 import { Audience } from "../audience.js";
-import { botCaveat, figure, percent, spread } from "../figures.js";
+import { botCaveat, figure, medianOf, percent, spread } from "../figures.js";
 import { recordQuietMeadow } from "../motion.js";
-import { MEADOW, PEERS, startMeadow } from "../servers.js";
+import { BUN, MEADOW, MOST_BATCH, PEERS, startBatchingBun, startMeadow } from "../servers.js";
 
 const SIXTEENTHS_OF_THE_CROWD = [2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16];
 const LEAST_RATE = 19; // a window may begin just after one frame and end just before another
+const MOST_DELAY_MS = 380;
 const LONG_RUN = 3; // times --seconds
 
 async function holdCrowd(rig) {
@@ -45,6 +48,7 @@ export async function crowd(rig) {
   const connected = Math.min(...reports.map((report) => report.connected));
   const lost = `${figure(total("frames_lost"))} of ${figure(total("frames_expected"))} frames lost`;
   const across = (pick) => spread(reports.map(pick));
+  const delayMs = median(reports.map((report) => report.frame_delay_ms.p99));
   return {
     targets: [
       {
@@ -52,6 +56,12 @@ export async function crowd(rig) {
         target: "no frame lost",
         measured: `${figure(connected)} connected, ${lost}${botCaveat(reports)}`,
         met: reports.every((report) => report.passed),
+      },
+      {
+        what: "Their frame delay",
+        target: `at most ${MOST_DELAY_MS} ms at p99`,
+        measured: `${figure(delayMs)} ms`,
+        met: delayMs <= MOST_DELAY_MS,
       },
     ],
     table: [
@@ -72,4 +82,33 @@ export async function peers(rig) {
     rows.push([name, figure(held), note]);
   }
   return { table: [["Peer", "Most viewers held at 20 writes a second", "Beyond that"], ...rows] };
+}
+
+async function measureBatches(rig, server) {
+  const audience = new Audience(rig, server, rig.crowd);
+  await audience.growTo(rig.crowd);
+  return audience.measure(rig.seconds);
+}
+
+export async function batching(rig) {
+  const motion = await rig.once(recordQuietMeadow);
+  const paced = ["--pace", `${MOST_BATCH}`, "--idle-after", "1"];
+  const results = await rig.interleave({
+    [MEADOW]: async () => measureBatches(rig, await startMeadow(rig, paced)),
+    [BUN]: async () => measureBatches(rig, await startBatchingBun(rig, motion)),
+  });
+  const times = medianOf(results[MEADOW], "cpuMicros") / medianOf(results[BUN], "cpuMicros");
+  const what = `CPU for ${figure(rig.crowd)} viewers, against Bun with the same batching`;
+  return {
+    targets: [{ what, target: "about level", measured: `${figure(times, 2)} times` }],
+    table: [
+      [`${figure(rig.crowd)} viewers, batched`, "Core used, %", "Frames a second", "In each read"],
+      ...Object.entries(results).map(([name, trials]) => [
+        name,
+        spread(trials.map((trial) => trial.serverShare * 100)),
+        figure(medianOf(trials, "rate"), 1),
+        figure(medianOf(trials, "framesPerRead"), 1),
+      ]),
+    ],
+  };
 }

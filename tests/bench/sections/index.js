@@ -7,8 +7,9 @@
 //   block    the marked block of docs/performance.md that --write puts it in, if not "machine"
 //   chart    {title, bars: [[name, value, label], ...]}
 
+import { arrivals } from "./arrivals.js";
 import { bytes } from "./bytes.js";
-import { crowd, peers } from "./capacity.js";
+import { batching, crowd, peers } from "./capacity.js";
 import { cluster } from "./cluster.js";
 import { commands } from "./commands.js";
 import { cpu, memory } from "./fan_out.js";
@@ -25,12 +26,14 @@ export const SECTIONS = {
   memory,
   crowd,
   peers,
+  batching,
   bytes,
   latency,
   rooms,
   objects,
   idle,
   visits,
+  arrivals,
   tls,
   leaving,
   quiet,

@@ -204,7 +204,8 @@ async function measureRecording(rig, count) {
   const skipped = (await readMetrics(server)).steps_skipped_total;
   await server.stop();
   const sizes = readdirSync(folder).map((name) => statSync(join(folder, name)).size);
-  return { skipped, megabytes: sizes.reduce((sum, size) => sum + size) / 1e6 };
+  const bytes = sizes.reduce((sum, size) => sum + size);
+  return { skipped, megabytes: bytes / 1e6, isWrittenOnce: bytes < 2 * Math.max(...sizes) };
 }
 
 async function measureRefusal(rig) {
@@ -230,9 +231,9 @@ export async function saving(rig) {
       atMost(what, medianOf(edit, "extraMs"), MOST.gapMs, "ms", " more than usual"),
       {
         what: `\`--record\` as ${figure(count)} rooms of an 8 MiB scene open`,
-        target: "no step skipped",
+        target: "no step skipped, and the scene written once",
         measured: `${figure(recorded.skipped)} skipped; ${figure(recorded.megabytes, 1)} MB written`,
-        met: recorded.skipped === 0,
+        met: recorded.skipped === 0 && recorded.isWrittenOnce,
       },
       atMost(
         "Memory after a refused 8 MiB scene",

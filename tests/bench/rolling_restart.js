@@ -50,12 +50,13 @@ function gather(t, { url, trust }) {
 }
 
 const total = async (nodes, name) =>
-  (await Promise.all(nodes.map(readMetrics))).reduce((sum, it) => sum + it[name], 0);
+  (await Promise.all(nodes.map(readMetrics))).reduce((sum, it) => sum + (it[name] ?? 0), 0);
 
 /** Gives the time of the last hand-over. */
 async function untilSettled(nodes) {
   let [count, changedMs] = [0, performance.now()];
   while (performance.now() < changedMs + SETTLED_AFTER_MS) {
+    if (count > ROOMS) throw new Error("the rooms keep moving");
     const now = await total(nodes, "cluster_handovers_total");
     if (now !== count) [count, changedMs] = [now, performance.now()];
     await sleep(250);

@@ -241,4 +241,17 @@ describe("state", { concurrency: 4 }, () => {
     const { viewers: _, pointers: __, events: ___, ...kept } = expected;
     for (const [key, value] of Object.entries(kept)) assert.deepEqual(first[key], value, key);
   });
+
+  test("a stored checkpoint with marks, values, objects and visits opens whole", async (t) => {
+    const samples = join(root, "tests/formats/2");
+    const folder = scratch(t);
+    cpSync(join(samples, "fair.main.checkpoint"), join(folder, "fair.main.checkpoint"));
+    const args = [join(samples, "fair.json"), "--date", "2027-03-21T12:00:00Z"];
+    const { viewer } = await visit(t, folder, args);
+    const { garden, values, objects, visits } = await viewer.nextState(() => true);
+    const flowerAt = (x) => ({ x, y: 832, kind: "flower", planted: 30092400 });
+    assert.deepEqual(garden, [flowerAt(300), flowerAt(1200)]);
+    assert.deepEqual([values.rings, objects.lamp.on, objects.ball.x], [7, true, 2.25390625]);
+    assert.equal(visits.yesterday, 2);
+  });
 });

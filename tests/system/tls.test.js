@@ -114,6 +114,7 @@ describe("TLS", { concurrency: true }, () => {
       "genpkey -algorithm RSA",
       "genpkey -algorithm ED25519",
       "ecparam -genkey -name secp384r1",
+      "ecparam -genkey -name prime256v1 -conv_form compressed",
     ];
     for (const maker of makers) {
       const file = joinPath(scratch(t), "both.pem");

@@ -2,19 +2,24 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <gnutls/x509.h>
+#include <openssl/core_names.h>
+#include <openssl/err.h>
+#include <openssl/pem.h>
 #include <uv.h>
 
 #include "base/memory.h"
 #include "gateway/net/self_signed.h"
 
 /* The library's usual choice, less what is old: TLS before 1.2, key exchanges without an elliptic
- * curve, SHA-1, and ciphers that do not authenticate. The cheapest come first. */
+ * curve, SHA-1, and ciphers that do not authenticate. The cheapest come first.
+ * What a certificate may be used for is the client's to judge. */
 static const char PRIORITIES[] =
-    "NORMAL:%SERVER_PRECEDENCE:-VERS-TLS1.0:-VERS-TLS1.1:-RSA:-DHE-RSA"
-    ":-SIGN-RSA-SHA1:-SIGN-ECDSA-SHA1"
+    "NORMAL:%SERVER_PRECEDENCE:%DEBUG_ALLOW_KEY_USAGE_VIOLATIONS"
+    ":-VERS-TLS1.0:-VERS-TLS1.1:-RSA:-DHE-RSA:-SIGN-RSA-SHA1:-SIGN-ECDSA-SHA1"
     ":-CIPHER-ALL:+AES-128-GCM:+AES-256-GCM:+CHACHA20-POLY1305"
     ":-GROUP-ALL:+GROUP-X25519:+GROUP-SECP256R1:+GROUP-SECP384R1:+GROUP-SECP521R1";
 
@@ -46,21 +51,15 @@ static void makings_free(makings *self) {
     for (unsigned i = 0; i < self->chain_length; i++) {
         gnutls_x509_crt_deinit(self->chain[i]);
     }
-    gnutls_free(self->chain);
-}
-
-static void free_secret(gnutls_datum_t secret) {
-    if (secret.data) {
-        gnutls_memset(secret.data, 0, secret.size);
-        gnutls_free(secret.data);
-    }
+    free(self->chain);
 }
 
 void key_pair_drop(key_pair *self) {
     if (atomic_fetch_sub(&self->holders, 1) == 1) {
         gnutls_certificate_free_credentials(self->credentials);
         gnutls_priority_deinit(self->priorities);
-        free_secret(self->ticket_key);
+        gnutls_memset(self->ticket_key.data, 0, self->ticket_key.size);
+        gnutls_free(self->ticket_key.data);
         free(self);
     }
 }
@@ -94,44 +93,81 @@ static certificate *certificate_of(key_pair *pair, const char *chain_path, const
     return self;
 }
 
-static bool read_file(const char *flag, const char *path, gnutls_datum_t *text, buffer *error) {
-    if (gnutls_load_file(path, text) != 0) {
+static FILE *open_file(const char *flag, const char *path, buffer *error) {
+    FILE *file = fopen(path, "r");
+    if (!file) {
         buffer_printf(error, "%s: cannot read %s: %s", flag, path,
                       uv_strerror(uv_translate_sys_error(errno)));
+    }
+    return file;
+}
+
+/* OpenSSL reads the files, since its tools write them, in more forms than GnuTLS takes. These two
+ * pass on what it has read in the one usual form. */
+
+static bool take_certificate(makings *self, const X509 *read) {
+    gnutls_datum_t der = {0};
+    int size = i2d_X509(read, &der.data);
+    der.size = (unsigned)size;
+    self->chain = memory_resize(self->chain, self->chain_length + 1, sizeof(gnutls_x509_crt_t));
+    bool is_taken =
+        size > 0 && gnutls_x509_crt_init(&self->chain[self->chain_length]) == 0 &&
+        gnutls_x509_crt_import(self->chain[self->chain_length++], &der, GNUTLS_X509_FMT_DER) == 0;
+    OPENSSL_free(der.data);
+    return is_taken;
+}
+
+static bool take_key(makings *self, EVP_PKEY *read) {
+    if (EVP_PKEY_is_a(read, "EC")) {
+        EVP_PKEY_set_utf8_string_param(read, OSSL_PKEY_PARAM_EC_ENCODING, "named_curve");
+        EVP_PKEY_set_utf8_string_param(read, OSSL_PKEY_PARAM_EC_POINT_CONVERSION_FORMAT,
+                                       "uncompressed");
+        EVP_PKEY_set_int_param(read, OSSL_PKEY_PARAM_EC_INCLUDE_PUBLIC, 1);
+    }
+    gnutls_datum_t der = {0};
+    int size = i2d_PrivateKey(read, &der.data);
+    der.size = (unsigned)size;
+    bool is_taken = size > 0 && gnutls_x509_privkey_init(&self->key) == 0 &&
+                    gnutls_x509_privkey_import(self->key, &der, GNUTLS_X509_FMT_DER) == 0;
+    OPENSSL_clear_free(der.data, der.size);
+    return is_taken;
+}
+
+static bool read_chain(makings *self, const char *path, buffer *error) {
+    FILE *file = open_file("--tls-cert", path, error);
+    if (!file) {
+        return false;
+    }
+    bool is_sound = true;
+    for (X509 *read; is_sound && (read = PEM_read_X509_AUX(file, NULL, NULL, ""));
+         X509_free(read)) {
+        is_sound = take_certificate(self, read);
+    }
+    bool is_at_end = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
+    ERR_clear_error();
+    fclose(file);
+    if (!is_sound || !is_at_end || self->chain_length == 0) {
+        buffer_printf(error, "--tls-cert: %s holds no usable PEM certificate", path);
         return false;
     }
     return true;
 }
 
-static bool read_chain(makings *self, const char *path, buffer *error) {
-    gnutls_datum_t text;
-    if (!read_file("--tls-cert", path, &text, error)) {
-        return false;
-    }
-    int failure = gnutls_x509_crt_list_import2(&self->chain, &self->chain_length, &text,
-                                               GNUTLS_X509_FMT_PEM, 0);
-    free_secret(text); /* one file may hold the key too */
-    if (failure) {
-        self->chain = NULL;
-        self->chain_length = 0;
-        buffer_printf(error, "--tls-cert: %s holds no usable PEM certificate (%s)", path,
-                      gnutls_strerror(failure));
-    }
-    return !failure;
-}
-
 static bool read_key(makings *self, const char *path, buffer *error) {
-    gnutls_datum_t text;
-    if (!read_file("--tls-key", path, &text, error)) {
+    FILE *file = open_file("--tls-key", path, error);
+    if (!file) {
         return false;
     }
-    bool is_read = gnutls_x509_privkey_init(&self->key) == 0 &&
-                   gnutls_x509_privkey_import2(self->key, &text, GNUTLS_X509_FMT_PEM, "", 0) == 0;
-    free_secret(text);
-    if (!is_read) {
+    EVP_PKEY *read =
+        PEM_read_PrivateKey(file, NULL, NULL, ""); /* or it would ask at the terminal */
+    bool is_taken = read && take_key(self, read);
+    EVP_PKEY_free(read);
+    ERR_clear_error();
+    fclose(file);
+    if (!is_taken) {
         buffer_printf(error, "--tls-key: %s holds no PEM private key without a passphrase", path);
     }
-    return is_read;
+    return is_taken;
 }
 
 static key_pair *read_pair(const char *chain_path, const char *key_path, buffer *error) {

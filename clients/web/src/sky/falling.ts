@@ -56,7 +56,8 @@ function addFall(dabs: Dab[], fall: Fall, clock: number, { left, right }: Stretc
 function rain(light: Light, breeze: number): Fall {
   const slant = light.lean * (0.16 + 0.03 * breeze);
   const angle = Math.atan2(1, slant);
-  const color = blend(light.horizon, WHITE, 0.55);
+  // A storm's sky is dark, and its rain would otherwise be fainter than a shower's.
+  const color = blend(light.horizon, WHITE, 0.55 + 0.35 * light.storm);
   return {
     key: 1,
     count: RAINDROPS * light.rain,
@@ -65,7 +66,7 @@ function rain(light: Light, breeze: number): Fall {
     dab: ({ x, y }, nearness, roll, opacity) => ({
       x,
       y,
-      length: mix(14, 42, nearness),
+      length: mix(14, 42, nearness) * (1 + 0.4 * light.storm),
       width: mix(0.7, 1.3, nearness),
       angle,
       color,

@@ -107,8 +107,10 @@ function paintRidge(brush: Brush, ridge: Ridge, air: Air, span: Span): void {
   const mist = blend(blend(air.haze, air.horizon, 0.42), air.haze, nearness ** 0.7);
   const murk = clamp(air.murk * (1.25 - 0.3 * nearness));
   const veil = blend(air.horizon, air.haze, nearness);
+  // In thick air a far crest gives way to the sky, against which its veil would be a pale shape.
+  const presence = 1 - smooth(0.4, 1, murk) * (1 - nearness);
   brush.fillStyle = wash(brush, horizon - (125 - 95 * nearness), horizon - 25 + 40 * nearness, [
-    [0, css(blend(crest, veil, murk))],
+    [0, css(blend(crest, veil, murk), presence)],
     [1, css(blend(mist, veil, murk))],
   ]);
   brush.beginPath();

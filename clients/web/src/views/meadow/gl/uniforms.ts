@@ -26,6 +26,7 @@ export class Uniforms {
   /** Those of a living sky. */
   readonly sky: Record<string, IUniform> = {};
   private readonly tables;
+  private lamplightShowing = 1;
 
   constructor(
     private readonly model: Model,
@@ -73,7 +74,8 @@ export class Uniforms {
     values.warmHazeColor.value = blend(air.haze, air.afterglow, clamp(light.glow));
     values.sheenColor.value = air.sheen;
     values.lampsOn.value = light.lamps;
-    values.pools.value = light.lamps * (1 - 0.7 * light.day) * (1 - 0.35 * light.snow);
+    this.lamplightShowing = (1 - 0.7 * light.day) * (1 - 0.35 * light.snow);
+    values.pools.value = light.lamps * this.lamplightShowing;
     values.wind.value = light.lean;
     for (const [name, value] of Object.entries(skyUniformsOf(air, light, cloudShadows))) {
       sky[name] = Object.assign(sky[name] ?? {}, { value });
@@ -83,7 +85,7 @@ export class Uniforms {
   setTime(moment: Moment): void {
     this.tables.clocks.update((rows) => this.model.rig.writeClocks(moment, rows));
     this.tables.lamps.update((rows) =>
-      this.model.lamps.write(moment, rows, this.values.pools.value),
+      this.model.lamps.write(moment, rows, this.values.lampsOn.value, this.lamplightShowing),
     );
   }
 

@@ -110,11 +110,12 @@ export class Lamps {
     return sum(color, scaled(product(reflectance, power), share));
   }
 
-  /** Two rows of four for each live lamp: its place and 1 / range^2, then its present power. */
-  write(time: PoseTime, rows: Float32Array, lampsOn: number): void {
+  /** Two rows of four for each live lamp: its place and 1 / range^2, then its present power.
+   * `showing` is how much of any lamp's light shows against the day's. */
+  write(time: PoseTime, rows: Float32Array, lampsOn: number, showing: number): void {
     for (const { index, range, power, slot } of this.live) {
       const { matrix, brightness } = this.rig.poseOf(index, time);
-      const share = brightness * this.rig.shineOf(index, lampsOn);
+      const share = brightness * showing * this.rig.shineOf(index, lampsOn);
       rows.set([...origin(matrix), range ** -2, ...scaled(power, share)], 8 * slot);
     }
   }

@@ -26,7 +26,7 @@ export interface Drawn {
   readonly facts: Facts;
 }
 
-/** Draws what `compose` gives at the thread's next animation frame. */
+/** Draws what `compose` gives, for the thread's next animation frame. */
 export type Draw = (compose: () => Shot) => Promise<Drawn>;
 
 /** The view lasts until `signal` aborts. */
@@ -50,17 +50,16 @@ export function runnerOf(createView: CreateView): RunView {
     const view = await createView({ ...commission, surface, repaint, signal });
     if (signal.aborted) view.dispose();
     signal.addEventListener("abort", () => view.dispose());
-    const yieldIfDue = createTimeSlicer(signal);
-    let isPrepared = false;
+    let isFirst = true;
     return async (compose) => {
-      // The first picture does not wait for a frame: nothing is showing yet.
-      if (isPrepared) await new Promise(requestAnimationFrame);
+      // A worker waits afterwards, and the page's first picture not at all: nothing is showing yet.
+      if (self.document && !isFirst) await new Promise(requestAnimationFrame);
       signal.throwIfAborted();
       const { moment, viewport, frameMs, isPaced } = compose();
-      if (!isPrepared) {
-        isPrepared = true;
-        await view.prepare?.(moment, viewport, frameMs, yieldIfDue);
+      if (isFirst && self.document) {
+        await view.prepare?.(moment, viewport, frameMs, createTimeSlicer(signal));
       }
+      isFirst = false;
       view.draw(moment, viewport, frameMs, isPaced);
       const report = view.report?.() ?? {};
       return { arrangement: surface.arrangement, report, facts: view.describe() };
@@ -72,8 +71,15 @@ export function runnerOf(createView: CreateView): RunView {
 export function serve(runView: RunView, isSupported = () => true): void {
   const post = (message: FromWorker) => postMessage(message);
   let draw: Draw;
+  /** It draws at once, so that a picture has the whole of a frame's time, and answers as it shows. */
+  const show = async (shot: Shot) => {
+    const drawn = await draw(() => shot);
+    await new Promise(requestAnimationFrame);
+    requestAnimationFrame(() => {}); // or frames stop coming, and take one or two to start again
+    return drawn;
+  };
   const answer = async (message: ToWorker) => {
-    if ("shot" in message) return draw(() => message.shot);
+    if ("shot" in message) return show(message.shot);
     const { signal } = new AbortController(); // a worker is simply ended
     draw = await runView(message.commission, message.canvases, () => post("repaint"), signal);
     return undefined;

@@ -61,7 +61,7 @@ export interface Moment {
 export type Facts = Readonly<Record<string, string | number>>;
 
 export interface View {
-  /** Precedes the first `draw`, and does in short spells what would make that one long. */
+  /** On the page's thread, it precedes the first `draw`, and does in short spells what would make that one long. */
   prepare?(
     moment: Moment,
     viewport: Viewport,

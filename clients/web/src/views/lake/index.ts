@@ -1,6 +1,7 @@
 /** The 404 world: a lake, in cut paper, on one 2D canvas. */
 
 import { type Canvas, type Context2D, contextOf } from "../../drawing/canvas";
+import type { TimeSlicer } from "../../drawing/time_slicer";
 import type { CreateView, Moment, View, ViewSetup } from "../../drawing/view";
 import { STAGE_HEIGHT, type Viewport } from "../../math/coordinates";
 import { changeBetween, type Light, lightOf } from "../../sky/light";
@@ -49,15 +50,18 @@ class LakeView implements View {
     });
   }
 
+  prepare(moment: Moment, viewport: Viewport, frameMs: number, yieldIfDue: TimeSlicer) {
+    const inks = this.inksFor(lightOf(moment, this.setup.scene));
+    const { workshop } = this.pictureFor(this.resolution.size(viewport), frameMs, inks);
+    return workshop.prepare(this.context, yieldIfDue);
+  }
+
   draw(moment: Moment, viewport: Viewport, frameMs: number, isPaced = false): void {
     const { state, events, time, phases, parallax } = withNewestMarks(moment);
     if (frameMs > 0 && !isPaced) this.resolution.record(frameMs, viewport);
     const { scene } = this.setup;
     const light = lightOf(moment, scene);
-    if (!this.mixed || changeBetween(light, this.mixed.light) > REMIX) {
-      this.mixed = { light, inks: inksOf(this.materials, light) };
-    }
-    const { inks } = this.mixed;
+    const inks = this.inksFor(light);
     const picture = this.pictureFor(this.resolution.size(viewport), frameMs, inks);
     picture.workshop.follow(inks, frameMs, this.context);
     const isStill = frameMs === 0;
@@ -78,6 +82,13 @@ class LakeView implements View {
 
   dispose(): void {
     this.picture = undefined;
+  }
+
+  private inksFor(light: Light): Inks {
+    if (!this.mixed || changeBetween(light, this.mixed.light) > REMIX) {
+      this.mixed = { light, inks: inksOf(this.materials, light) };
+    }
+    return this.mixed.inks;
   }
 
   private pictureFor(size: Size, frameMs: number, inks: Inks): Picture {

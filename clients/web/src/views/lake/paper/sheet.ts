@@ -88,7 +88,11 @@ export class Sheet {
     this.top = Math.floor(area.top * scale);
     const width = Math.ceil(area.to * scale) - this.left;
     this.canvas = createCanvas(width, Math.ceil(area.bottom * scale) - this.top);
-    Array.from(this.cut(this.canvas, inks));
+  }
+
+  /** It is blank until this has run. */
+  cutFirst(): Generator<number> {
+    return this.cut(this.canvas, this.inks);
   }
 
   /** Cuts it in other inks, and fades to that. Each step gives the least pause before the next. */
@@ -119,7 +123,7 @@ export class Sheet {
 
   /** A browser puts off painting until a canvas is used, and would then do a whole sheet at once. */
   flush(screen: Context2D): void {
-    if (this.next) screen.drawImage(this.next, 0, 0, 1, 1, 0, 0, 1, 1);
+    screen.drawImage(this.next ?? this.canvas, 0, 0, 1, 1, 0, 0, 1, 1);
   }
 
   private *cut(canvas: Canvas, inks: Inks): Generator<number> {

@@ -5,7 +5,6 @@ import { Camera, Scene, type WebGLRenderer, WebGLRenderTarget } from "three";
 import { BLACK } from "../../../math/color";
 import { unlitShade } from "../model/lighting";
 import { LAYERS, Mesh } from "../model/mesh";
-import { CHOSEN_LAYERS } from "../model/pieces";
 import { STILL } from "../model/terrain";
 import { createLayers, type Layers } from "./layers";
 
@@ -32,19 +31,16 @@ export class Rehearsal {
 
   /** This waits for the compiler, so it comes after some other work. */
   draw(hasPond: boolean): void {
-    const { three, layers, scene, camera } = this;
-    const mirror = new WebGLRenderTarget(1, 1);
+    const { three, layers } = this;
+    // Not the canvas: a worker hands that to the page once it has changed, and would wait for it.
+    const target = new WebGLRenderTarget(1, 1);
+    three.setRenderTarget(target);
     // All questions come first, since an answer waits for every draw that is before it.
     for (const program of three.info.programs ?? []) program.getUniforms();
-    three.initRenderTarget(mirror);
     layers.water.visible = hasPond;
-    three.render(scene, camera);
-    if (hasPond) {
-      three.setRenderTarget(mirror);
-      three.render(scene.clear().add(...CHOSEN_LAYERS.map((layer) => layers[layer])), camera);
-      three.setRenderTarget(null);
-    }
-    mirror.dispose();
+    three.render(this.scene, this.camera);
+    three.setRenderTarget(null);
+    target.dispose();
     for (const { geometry } of Object.values(layers)) geometry.dispose();
     three.getContext().flush();
   }

@@ -4,38 +4,37 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { launchChromium } from "../support/chromium.js";
 import { startDaemon } from "../support/daemon.js";
-import { read } from "../support/page.js";
 import { buildRelease, RELEASE } from "../support/release.js";
 import { runScript } from "../support/script.js";
 import { startSite } from "../support/site.js";
+import { countFrames, mediansOf, point, publish, SCENES, VIEWPORT, verdict } from "./frame_rate.js";
 
-const USAGE = `usage: node tests/bench/page.js [--release MEADOWD] [--rounds N] [--seconds S] [SCENE...]
+const USAGE = `usage: node tests/bench/page.js [FLAGS] [SCENE...]
 
 Embeds each scene (meadow, 404) from another origin at 1440 x 900, with software rendering and an
 empty cache: as the last release draws it, as this build does, and as this build does under a policy
-that allows no worker. Prints the medians of N rounds (3), and exits with 1 if a target is missed.
+that allows no worker. Exits with 1 if a target is missed.
 
   --release MEADOWD  the last release's daemon; without it, ${RELEASE} is built from git
-  --seconds S        how long the scene settles, and then how long it is measured running (3)`;
+  --rounds N         prints the medians of so many (3)
+  --seconds S        how long the scene settles, and then how long it is measured running (3)
+  --write            also puts the figures in docs/performance.md`;
 
-const VIEWPORT = { width: 1440, height: 900 };
 const LONG_TASK_MS = 50;
 /** A new window costs Chromium a second of CPU, for its own toolbar. */
 const WINDOW_SETTLE_MS = 1500;
-const POINTER_INTERVAL_MS = 100;
 
-/** `isMet` is given this build's figure and the release's. */
+const atMost = (share) => [`at most ${share}`, (now, old) => now <= share * old];
+
+/** Its key, its name, its decimals, and perhaps a target, which is given our figure and the release's. */
 const MEASURES = [
-  ["blockingMs", "total blocking time, ms", "at most 0.1", (now, old) => now <= 0.1 * old],
-  [
-    "busyMs",
-    "main thread while running, ms a second",
-    "at most 0.25",
-    (now, old) => now <= 0.25 * old,
-  ],
-  ["firstMs", "first picture, ms", "at most 0.6", (now, old) => now <= 0.6 * old],
-  ["fps", "frames a second", "at least 1", (now, old) => Math.round(now) >= Math.round(old)],
-  ["shift", "layout shift", "0", (now) => now === 0],
+  ["blockingMs", "Total blocking time, ms", 0, ...atMost(0.1)],
+  ["busyMs", "Main thread while running, ms a second", 0, ...atMost(0.25)],
+  ["firstMs", "First picture, ms", 0, ...atMost(0.6)],
+  ["fps", "Frames a second", 0, "no lower", (now, old) => Math.round(now) >= Math.round(old)],
+  ["level", "Quality level (0 is best)", 0, "no poorer", (now, old) => now <= old],
+  ["cpuMs", "CPU a frame, ms", 0],
+  ["shift", "Layout shift", 3, "0", (now) => now === 0],
 ];
 
 /**
@@ -59,16 +58,6 @@ function observe() {
   window.seen = seen;
 }
 
-/** Circles slowly, which keeps the parallax moving and the page in use. */
-async function point(page, seconds) {
-  const endMs = performance.now() + 1000 * seconds;
-  while (performance.now() < endMs) {
-    const angle = performance.now() / 1000;
-    await page.mouse.move(720 + 400 * Math.cos(angle), 700 + 100 * Math.sin(angle));
-    await sleep(POINTER_INTERVAL_MS);
-  }
-}
-
 async function visit(browser, url, seconds) {
   const page = await browser.newPage({ viewport: VIEWPORT });
   const session = await page.context().newCDPSession(page);
@@ -76,7 +65,7 @@ async function visit(browser, url, seconds) {
   const sample = async () => {
     const { metrics } = await session.send("Performance.getMetrics");
     const metric = Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
-    return { ...(await read(page)), atS: metric.Timestamp, busyS: metric.TaskDuration };
+    return { atS: metric.Timestamp, busyS: metric.TaskDuration };
   };
   await sleep(WINDOW_SETTLE_MS);
   await page.addInitScript(observe);
@@ -85,7 +74,7 @@ async function visit(browser, url, seconds) {
   await point(page, seconds);
   const { tasks, firstMs } = await page.evaluate(() => window.seen);
   const first = await sample();
-  await point(page, seconds);
+  const frames = await countFrames(browser, page, seconds);
   const last = await sample();
   const { shift } = await page.evaluate(() => window.seen);
   await page.close();
@@ -93,9 +82,8 @@ async function visit(browser, url, seconds) {
     blockingMs: tasks.reduce((all, duration) => all + duration - LONG_TASK_MS, 0),
     busyMs: (1000 * (last.busyS - first.busyS)) / (last.atS - first.atS),
     firstMs,
-    fps: (1000 * (last.pictures - first.pictures)) / (last.drawnAtMs - first.drawnAtMs),
     shift,
-    quality: last.view.quality,
+    ...frames,
   };
 }
 
@@ -110,31 +98,20 @@ function siteFor(t, daemon, scene, isStrict) {
   return startSite(t, files, { policy: isStrict && strict });
 }
 
-const median = (visits, key) =>
-  visits.map((it) => it[key]).sort((a, b) => a - b)[visits.length >> 1];
-
-function print(scene, [old, free, strict]) {
-  console.log(
-    `\n| ${scene} | release | now | now, strict policy | target |\n|---|---|---|---|---|`,
-  );
-  for (const [key, what, target, isMet] of MEASURES) {
-    const [before, now, confined] = [old, free, strict].map((visits) => median(visits, key));
-    const figure = (value) => value.toFixed(key === "shift" ? 3 : 0);
-    const beside = (value) => figure(value) + (before ? ` (${(value / before).toFixed(2)})` : "");
-    const verdict = isMet(now, before) ? "met" : "missed";
-    console.log(
-      `| ${what} | ${figure(before)} | ${beside(now)} | ${beside(confined)} | ${target}: ${verdict} |`,
-    );
-    if (verdict === "missed") process.exitCode = 1;
-  }
-  const levels = [old, free, strict].map((visits) => median(visits, "quality"));
-  if (levels[0] !== undefined)
-    console.log(`| quality level (0 is best) | ${levels.join(" | ")} | |`);
+function tableOf(scene, [old, free, strict]) {
+  const rows = MEASURES.map(([key, what, decimals, target, isMet]) => {
+    const hasRatio = key !== "level" && old[key] > 0;
+    const beside = ({ [key]: value }) =>
+      value.toFixed(decimals) + (hasRatio ? ` (${(value / old[key]).toFixed(2)})` : "");
+    const outcome = target ? `${target}: ${verdict(isMet(free[key], old[key]))}` : "";
+    return [what, old[key].toFixed(decimals), beside(free), beside(strict), outcome];
+  });
+  return [[scene, "Last release", "Now", "Now, strict policy", "Target"], ...rows];
 }
 
 await runScript(USAGE, async (t) => {
   const text = { type: "string" };
-  const options = { release: text, rounds: text, seconds: text };
+  const options = { release: text, rounds: text, seconds: text, write: { type: "boolean" } };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const { rounds = 3, seconds = 3 } = values;
   if (!(rounds >= 1 && seconds > 0))
@@ -143,18 +120,16 @@ await runScript(USAGE, async (t) => {
   const daemon = await startDaemon(t);
   const browser = await launchChromium();
   t.after(() => browser.close());
-  for (const scene of positionals.length > 0 ? positionals : ["meadow", "404"]) {
+  const tables = [];
+  for (const scene of positionals.length > 0 ? positionals : SCENES) {
     const sites = [
       await siteFor(t, release, scene, false),
       await siteFor(t, daemon, scene, false),
       await siteFor(t, daemon, scene, true),
     ];
     await visit(browser, sites[1], 0.1); // a browser's first page also pays for starting the browser
-    const visits = sites.map(() => []);
-    for (let round = 0; round < rounds; round++) {
-      for (const [index, site] of sites.entries())
-        visits[index].push(await visit(browser, site, seconds));
-    }
-    print(scene, visits);
+    const trials = sites.map((site) => () => visit(browser, site, seconds));
+    tables.push(tableOf(scene, await mediansOf(trials, rounds)));
   }
+  publish("page", tables, browser, values.write);
 });

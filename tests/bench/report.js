@@ -39,9 +39,10 @@ export function toMarkdown(results, picture = null) {
   return parts.filter(Boolean).join("\n\n");
 }
 
-function writeBlock(name, results) {
+/** Replaces what lies between the marks of that name in the manual. */
+export function writeBlock(name, results) {
   const path = join(root, "docs", PAGE);
-  const marks = new RegExp(`(<!-- tests/bench/run --write: ${name} -->\\n).*?(<!-- end -->)`, "s");
+  const marks = new RegExp(`(<!-- tests/bench/\\S+ --write: ${name} -->\\n).*?(<!-- end -->)`, "s");
   const page = readFileSync(path, "utf8");
   if (!marks.test(page)) throw new Error(`${path} has lost the marks around its "${name}" figures`);
   const charts = Object.values(results).flatMap((finding) => finding.chart ?? []);

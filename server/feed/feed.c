@@ -45,10 +45,11 @@ struct feed {
  * same core would trade places with it hundreds of times a frame. */
 static void notify(feed *self, subscription *to, notice sent) {
     sent.to = to;
-    mailbox_post(&to->inbox->notices, &sent);
-    if (!to->inbox->needs_waking) {
-        to->inbox->needs_waking = true;
-        SLIST_INSERT_HEAD(&self->inboxes_to_wake, to->inbox, to_wake);
+    inbox *box = to->inbox; /* the worker may free a subscription as soon as it has the notice */
+    mailbox_post(&box->notices, &sent);
+    if (!box->needs_waking) {
+        box->needs_waking = true;
+        SLIST_INSERT_HEAD(&self->inboxes_to_wake, box, to_wake);
     }
 }
 

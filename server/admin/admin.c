@@ -208,7 +208,7 @@ static int open_listener(admin *self, buffer *error) {
                        ? endpoint_listen(&self->bound, error)
                        : -1;
     if (listener < 0 && !settings->listen) {
-        buffer_clear(error);
+        buffer_free(error);
         self->bound.port = 0;
         return endpoint_listen(&self->bound, error);
     }

@@ -145,7 +145,7 @@ scene.inBrowser("pages in one room", (open) => {
     assert.equal(after.viewer, viewer);
     assert.ok(worstJump(await reel()) < 0.01);
     assert.deepEqual(await blanks.jsonValue(), []);
-    assert.equal(await page.locator(".view").count(), 1);
+    await until(async () => (await page.locator(".view").count()) === 1, "the old view to go");
     assert.ok(await page.locator(".cloud").isHidden());
   });
 

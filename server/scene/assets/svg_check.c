@@ -5,6 +5,9 @@
 
 #include <expat.h>
 
+/* Newer Expats deprecate XML_GetCurrentLineNumber, for a call that Debian 12's lacks. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 typedef struct survey {
     XML_Parser parser;
     size_t element_count, depth;

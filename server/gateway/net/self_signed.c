@@ -1,25 +1,27 @@
 #include "gateway/net/self_signed.h"
 
-#include <arpa/inet.h>
 #include <stdint.h>
 #include <string.h>
 #include <time.h>
 
 #include <gnutls/crypto.h>
 
-enum { DAY_S = 24 * 60 * 60, LIFE_DAYS = 365, SERIAL_BYTES = 16 };
+#include "gateway/net/ip.h"
+
+enum { DAY_S = 24 * 60 * 60, LIFE_DAYS = 365, SERIAL_BYTES = 16, V4_BYTES = 4 };
 
 /* These return the library's way: nonzero for a failure. */
 
 static int add_name(gnutls_x509_crt_t leaf, const char *name) {
-    uint8_t address[sizeof(struct in6_addr)];
-    unsigned size = inet_pton(AF_INET, name, address) == 1    ? sizeof(struct in_addr)
-                    : inet_pton(AF_INET6, name, address) == 1 ? sizeof(struct in6_addr)
-                                                              : 0;
-    return size ? gnutls_x509_crt_set_subject_alt_name(leaf, GNUTLS_SAN_IPADDRESS, address, size,
-                                                       GNUTLS_FSAN_APPEND)
-                : gnutls_x509_crt_set_subject_alt_name(leaf, GNUTLS_SAN_DNSNAME, name,
-                                                       (unsigned)strlen(name), GNUTLS_FSAN_APPEND);
+    ip_address address;
+    if (!ip_read(&address, string_view_of(name))) {
+        return gnutls_x509_crt_set_subject_alt_name(leaf, GNUTLS_SAN_DNSNAME, name,
+                                                    (unsigned)strlen(name), GNUTLS_FSAN_APPEND);
+    }
+    unsigned size = ip_is_v4(address) ? V4_BYTES : sizeof address.bytes;
+    const uint8_t *bytes = address.bytes + sizeof address.bytes - size;
+    return gnutls_x509_crt_set_subject_alt_name(leaf, GNUTLS_SAN_IPADDRESS, bytes, size,
+                                                GNUTLS_FSAN_APPEND);
 }
 
 /* Firefox refuses outright a second certificate with the same issuer and serial number. */

@@ -5,12 +5,13 @@
 
 import { type Context2D, clearedContext, densityOf } from "../../drawing/canvas";
 import { glowSprite, stamp } from "../../drawing/glow";
+import { oval } from "../../drawing/oval";
 import type { CreateView } from "../../drawing/view";
 import { chance } from "../../math/chance";
 import { rgb } from "../../math/color";
 import type { Point } from "../../math/coordinates";
 import { inBox, SWARM } from "../../math/crop";
-import { clamp, cycleAngle, mix, TURN_RAD } from "../../math/numbers";
+import { clamp, cycleAngle, mix } from "../../math/numbers";
 import { fireflyGlow } from "../../world/formulas";
 
 const MOST_PIXELS = 3e6;
@@ -18,17 +19,6 @@ const MOST_PIXELS = 3e6;
 const HALO_RADIUS = 34;
 /** Any more are lights alone. */
 const MOST_IN_DETAIL = 150;
-
-function oval(
-  context: Context2D,
-  color: string,
-  ...shape: [number, number, number, number, number]
-) {
-  context.fillStyle = color;
-  context.beginPath();
-  context.ellipse(...shape, 0, TURN_RAD);
-  context.fill();
-}
 
 /** Its lantern is at `at`, and its head is up. */
 function paintBody(context: Context2D, at: Point, size: number, row: number, time: number): void {
@@ -40,10 +30,13 @@ function paintBody(context: Context2D, at: Point, size: number, row: number, tim
   context.rotate(2 * own - 1 + 0.5 * Math.sin(cycleAngle(time, 5 + 4 * own) + row));
   for (const side of [-1, 1]) {
     const [right, down] = [3.8 * side * Math.sin(spread), 3.8 * Math.cos(spread) - 5];
-    oval(context, "#a89cb866", right, down, 1.5, 3.8, -side * spread);
+    context.fillStyle = "#a89cb866";
+    oval(context, right, down, 1.5, 3.8, -side * spread);
   }
-  oval(context, "#f0a010", 0, 0, 2.6, 3.3, 0);
-  oval(context, "#5a4238", 0, -4.3, 1.6, 2.5, 0);
+  context.fillStyle = "#f0a010";
+  oval(context, 0, 0, 2.6, 3.3, 0);
+  context.fillStyle = "#5a4238";
+  oval(context, 0, -4.3, 1.6, 2.5, 0);
   context.restore();
 }
 

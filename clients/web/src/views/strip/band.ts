@@ -86,16 +86,3 @@ export function wash(
     gradient.addColorStop(at / (colors.length - 1), css(color));
   return gradient;
 }
-
-export function oval(
-  context: Context2D,
-  x: number,
-  y: number,
-  across: number,
-  down = across,
-  angle = 0,
-): void {
-  context.beginPath();
-  context.ellipse(x, y, across, down, angle, 0, TURN_RAD);
-  context.fill();
-}

@@ -2,13 +2,14 @@
 
 import type { Context2D } from "../../drawing/canvas";
 import { paintGlow } from "../../drawing/glow";
+import { oval } from "../../drawing/oval";
 import { dice, noise, strew } from "../../math/chance";
 import { blend, css, product, type Rgb, rgb } from "../../math/color";
 import { inBox, STRIP } from "../../math/crop";
 import { clamp, cycleAngle, mix, smooth, TURN_RAD } from "../../math/numbers";
 import { growthOf, seedOf } from "../../world/garden";
 import type { GardenRow } from "../../world/generated";
-import { type Band, FIELD, lit, oval } from "./band";
+import { type Band, FIELD, lit } from "./band";
 import { leanIn } from "./grass";
 
 /** Neighbours in this list grow in neighbouring drifts. Each has two shades, and so many petals. */

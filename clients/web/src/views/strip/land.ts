@@ -2,11 +2,12 @@
 
 import type { Context2D } from "../../drawing/canvas";
 import { paintGlow } from "../../drawing/glow";
+import { oval } from "../../drawing/oval";
 import { type Dice, strew, wander } from "../../math/chance";
 import { blend, css, type Rgb, rgb } from "../../math/color";
 import type { Point } from "../../math/coordinates";
 import { cycleAngle, mix, smooth, TURN_RAD } from "../../math/numbers";
-import { type Band, FIELD, HORIZON, hazed, lit, oval, seasonal, snowed, wash } from "./band";
+import { type Band, FIELD, HORIZON, hazed, lit, seasonal, snowed, wash } from "./band";
 import { grassColors } from "./grass";
 import { SUNSET } from "./sky";
 

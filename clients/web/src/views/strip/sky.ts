@@ -2,11 +2,12 @@
 
 import type { Context2D } from "../../drawing/canvas";
 import { paintGlow } from "../../drawing/glow";
+import { oval } from "../../drawing/oval";
 import { strew } from "../../math/chance";
 import { blend, css, rgb, WHITE } from "../../math/color";
 import { clamp, cycleAngle, mix, smooth, TURN_RAD } from "../../math/numbers";
 import { lightningAt } from "../../sky/light";
-import { type Band, HORIZON, oval, wash } from "./band";
+import { type Band, HORIZON, wash } from "./band";
 
 /** The share of the width at which the sun rises and sets. The hills part there. */
 export const SUNSET = 0.56;

@@ -1,7 +1,8 @@
 /** Canvas 2D, in stage units. */
 
 import { type Canvas, type Context2D, contextOf } from "../../../drawing/canvas";
-import { css, type Rgb } from "../../../math/color";
+import { paintFade } from "../../../drawing/glow";
+import type { Rgb } from "../../../math/color";
 import { type Point, STAGE_HEIGHT } from "../../../math/coordinates";
 import { smooth } from "../../../math/numbers";
 import type { Span } from "../space/projection";
@@ -34,20 +35,13 @@ export function wash(brush: Brush, top: number, bottom: number, stops: [number, 
 /** An ellipse of light that fades to nothing at its rim; the sooner, the greater its `focus`. */
 export function glow(
   brush: Brush,
-  { x, y }: Point,
-  [radiusX, radiusY]: readonly [number, number],
+  centre: Point,
+  radii: readonly [number, number],
   color: Rgb,
   alpha: number,
   focus = 1,
 ): void {
-  const gradient = brush.createRadialGradient(0, 0, 0, 0, 0, 1);
-  for (let stop = 0; stop <= GLOW_STOPS; stop++) {
-    const near = 1 - stop / GLOW_STOPS;
-    gradient.addColorStop(1 - near, css(color, alpha * smooth(0, 1, near) ** focus));
-  }
-  brush.save();
-  brush.transform(radiusX, 0, 0, radiusY, x, y);
-  brush.fillStyle = gradient;
-  brush.fillRect(-1, -1, 2, 2);
-  brush.restore();
+  const opacityAt = (_: unknown, stop: number) =>
+    alpha * smooth(0, 1, 1 - stop / GLOW_STOPS) ** focus;
+  paintFade(brush, centre, radii, color, Array.from({ length: GLOW_STOPS + 1 }, opacityAt));
 }
